@@ -1,0 +1,42 @@
+import type { Clock } from '../clock'
+import type { AgentConfig } from '../configs'
+import type { Scenario } from '../scenario'
+import type { Asks } from './asks'
+import { createSession, type Session } from './session'
+
+export type Settings = {
+  readonly scenarios: readonly Scenario[]
+  readonly configs: readonly AgentConfig[]
+  /** 1 is lifelike, and Infinity never waits. */
+  readonly speed: number
+  readonly token?: string
+  readonly shape: 'july' | 'march'
+  /** Takes any session id as its own, so that conversations stored elsewhere outlive this server. */
+  readonly keepsAnySession: boolean
+  readonly clock: Clock
+  readonly newId: () => string
+}
+
+/** A root session, with what the server holds for it in memory. */
+export type Hosted = {
+  readonly session: Session
+  /** Aborted when the session is deleted: the only thing that ends a background child. */
+  readonly lifetime: AbortController
+  /** Set by the first run. Later runs cannot choose another config or agent. */
+  team?: { readonly config: AgentConfig; readonly speaker: { agent: string } }
+  /** There for as long as a run is. */
+  asks?: Asks
+}
+
+export type Host = Omit<Settings, 'token'> & { readonly sessions: Map<string, Hosted> }
+
+export function hostSession(session: Session): Hosted {
+  return { session, lifetime: new AbortController() }
+}
+
+/** A session that is made up here is not listed until a route that changes it keeps it. */
+export function findSession(host: Host, id: string): Hosted | undefined {
+  const known = host.sessions.get(id)
+  if (known || !host.keepsAnySession) return known
+  return hostSession(createSession({ id, createdAt: host.clock.now(), title: '' }))
+}

@@ -1,0 +1,67 @@
+import { Hono } from 'hono'
+import * as v from 'valibot'
+import { findSession, type Host, hostSession } from './host'
+import { readBody, refuse } from './http'
+import { marchRecord } from './march'
+import { createSession } from './session'
+import { listedSession, rawSession, sessionHistory, sessionStatus } from './session-json'
+
+const NewSession = v.object({
+  title: v.nullish(v.string(), ''),
+  working_dir: v.nullish(v.string()),
+  tools_approved: v.nullish(v.boolean(), false),
+})
+const NewTitle = v.object({ title: v.nullish(v.string(), '') })
+
+export function sessionRoutes(host: Host): Hono {
+  const routes = new Hono()
+
+  routes.get('/', (c) => c.json([...host.sessions.values()].reverse().map(({ session }) => listedSession(session))))
+
+  routes.post('/', async (c) => {
+    const body = await readBody(c, NewSession, 'session.Session')
+    const session = createSession({
+      id: host.newId(),
+      createdAt: host.clock.now(),
+      title: body.title,
+      workingDir: body.working_dir || undefined,
+      toolsApproved: body.tools_approved,
+    })
+    host.sessions.set(session.id, hostSession(session))
+    return c.json(rawSession(session, 'root'))
+  })
+
+  routes.get('/:id', (c) => {
+    const { session } = findSession(host, c.req.param('id')) ?? refuse(404, 'session not found: session not found')
+    const history = sessionHistory(session)
+    return Response.json(host.shape === 'march' ? marchRecord(history) : history)
+  })
+
+  routes.delete('/:id', (c) => {
+    const id = c.req.param('id')
+    const root = findSession(host, id) ?? refuse(500, 'failed to delete session: session not found')
+    root.lifetime.abort()
+    host.sessions.delete(id)
+    return c.json({ message: 'session deleted' })
+  })
+
+  routes.patch('/:id/title', async (c) => {
+    const id = c.req.param('id')
+    const { title } = await readBody(c, NewTitle, 'api.UpdateSessionTitleRequest')
+    const root = findSession(host, id) ?? refuse(500, 'failed to update session title: session not found')
+    root.session.title = title
+    host.sessions.set(id, root)
+    return c.json({ id, title })
+  })
+
+  if (host.shape !== 'march') {
+    routes.get('/:id/status', (c) => {
+      const id = c.req.param('id')
+      const root = findSession(host, id)
+      if (!root || !(root.team || host.keepsAnySession)) refuse(404, `session not found: session ${id} not found`)
+      return c.json(sessionStatus(root.session, root.asks !== undefined, root.team?.speaker.agent))
+    })
+  }
+
+  return routes
+}
