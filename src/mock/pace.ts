@@ -2,7 +2,7 @@ import type { Clock } from './clock'
 import type { Text } from './scenario'
 
 /** Milliseconds at speed 1. Text comes at about 100 tokens a second. */
-export const PACE = { firstToken: 450, delta: 30, call: 200 } as const
+export const PACE = { firstToken: 900, delta: 30, call: 200 } as const
 
 const TEXT_DELTA = /.{1,12}/gsu
 const ARGUMENTS_DELTA = /.{1,40}/gsu

@@ -21,7 +21,7 @@ export function finishTurn(stage: Stage, turn: Turn, streamed: StreamedTurn, aft
   else if (empty && !(afterCalls && reason === 'stop')) warn(stage, 'returned an empty response', reason)
   if (empty) return emitUsage(stage)
 
-  const tools = new Set(calls.map((call) => call.function.name))
+  const definitions = calls.map((call) => toolDefinition(call.function.name))
   streamed.dropPartial()
   store(session, stage.host.clock.now(), {
     agent_name: stage.speaker.agent,
@@ -29,7 +29,7 @@ export function finishTurn(stage: Stage, turn: Turn, streamed: StreamedTurn, aft
       role: 'assistant',
       content: streamed.text,
       reasoning_content: streamed.reasoning || undefined,
-      ...(calls.length > 0 && { tool_calls: calls, tool_definitions: [...tools].map(toolDefinition) }),
+      ...(calls.length > 0 && { tool_calls: calls, tool_definitions: definitions }),
       ...charged,
       model: MODEL.ref,
       finish_reason: reason,

@@ -55,7 +55,7 @@ async function playTurns(stage: Stage, script: readonly Turn[]): Promise<Ending>
 async function compact(stage: Stage, summary: string): Promise<void> {
   const { session } = stage
   emitInSession(stage, 'session_compaction', { status: 'started' })
-  await stage.pacer.pause(3 * PACE.firstToken)
+  await stage.pacer.pause(2 * PACE.firstToken)
   const { cost } = charge(session, { input: session.contextTokens, output: estimateTokens(summary) })
   session.contextTokens = estimateTokens(summary)
   session.tokens = { input: session.contextTokens, output: 0 }

@@ -36,9 +36,11 @@ export function startRun(host: Host, run: Run): ReadableStream<Uint8Array> {
     start(body) {
       const close = (): void => end(() => body.close())
       const fail = (error: unknown): void => end(() => body.error(error))
-      // A body that is fetched over a network fails when its request is aborted, so this one does too.
-      if (request.signal.aborted) return fail(request.signal.reason)
-      request.signal.addEventListener('abort', () => fail(request.signal.reason), { signal: stop.signal })
+      // A caller's abort fails the body, as it does over a network. Hono's Node server gives a string as the
+      // reason when a client has gone, and would log a failed body.
+      const abandon = (): void => (typeof request.signal.reason === 'string' ? close() : fail(request.signal.reason))
+      if (request.signal.aborted) return abandon()
+      request.signal.addEventListener('abort', abandon, { signal: stop.signal })
       root.lifetime.signal.addEventListener('abort', close, { signal: stop.signal })
 
       root.asks = asks
