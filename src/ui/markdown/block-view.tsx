@@ -1,0 +1,77 @@
+import { memo, type ReactNode } from 'react'
+import { CodeBlock } from './code-block'
+import { Fallback } from './fallback'
+import { boxed, type Drawing, grouped } from './grouped'
+import { type Block, plainText } from './parse/blocks'
+import { itemAt } from './parse/sequence'
+import { Prose } from './prose'
+import { Table } from './table'
+
+interface Props {
+  block: Block
+  /** Set on outermost blocks only: `auto` ignores text inside a descendant that has a `dir` of its own. */
+  dir?: 'auto'
+}
+
+const LONG_LIST_CHUNKS = 16
+
+const BlockView = memo(function BlockView({ block, dir }: Props): ReactNode {
+  if ('children' in block) return draw(block, dir)
+  return <Fallback text={() => plainText(block)}>{draw(block, dir)}</Fallback>
+})
+
+export const OUTER_BLOCKS: Drawing<Block> = {
+  item: (block, index) => <BlockView key={index} block={block} dir="auto" />,
+  chunk: (blocks, index) => (index === 0 ? blocks : <div className="md-chunk">{blocks}</div>),
+}
+
+const INNER_BLOCKS: Drawing<Block> = {
+  ...OUTER_BLOCKS,
+  item: (block, index) => <BlockView key={index} block={block} />,
+}
+
+// A list should hold nothing but items, so only a very long one trades that for cheaper layout.
+const ITEMS: Drawing<Block> = {
+  ...INNER_BLOCKS,
+  chunk: (items, index) => (index < LONG_LIST_CHUNKS ? items : boxed(items, index)),
+}
+
+function draw(block: Block, dir: 'auto' | undefined): ReactNode {
+  switch (block.kind) {
+    case 'quote':
+      return <blockquote dir={dir}>{grouped(block.children, INNER_BLOCKS)}</blockquote>
+    case 'list': {
+      const Tag = block.start === undefined ? 'ul' : 'ol'
+      // Wider numbers than the usual indent holds would be clipped.
+      const isWide = block.start !== undefined && itemAt(block.children, Math.max(0, 100 - block.start)) !== undefined
+      return (
+        <Tag
+          dir={dir}
+          className={isWide ? 'md-hundreds' : undefined}
+          start={block.start === 1 ? undefined : block.start}
+        >
+          {grouped(block.children, ITEMS)}
+        </Tag>
+      )
+    }
+    case 'item':
+      return (
+        <li className={block.checked === undefined ? undefined : 'md-task'}>
+          {block.checked !== undefined && (
+            <input type="checkbox" checked={block.checked} disabled aria-label={block.checked ? 'Done' : 'To do'} />
+          )}
+          {grouped(block.children, INNER_BLOCKS)}
+        </li>
+      )
+    case 'prose':
+      return <Prose block={block} dir={dir} />
+    case 'code':
+      return <CodeBlock block={block} />
+    case 'table':
+      return <Table block={block} dir={dir} />
+    case 'rule':
+      return <hr />
+    case 'definition':
+      return null
+  }
+}

@@ -1,0 +1,39 @@
+import { type ReactElement, useEffect, useLayoutEffect, useMemo } from 'react'
+import { CopyButton } from '../copy-button'
+import './code.css'
+import { CodeLines, ColouringContext } from './code-lines'
+import { boxed, type Drawing, grouped } from './grouped'
+import { createColouring } from './highlight/colouring'
+import { languageOf } from './highlight/languages'
+import type { Block } from './parse/blocks'
+import { allPieces, wholeText } from './parse/pieces'
+
+const LINES: Drawing<string> = {
+  item: (source, index) => <CodeLines key={index} source={source} index={index} />,
+  chunk: boxed,
+}
+
+export function CodeBlock({ block }: { block: Block & { kind: 'code' } }): ReactElement {
+  const name = block.info.split(/\s/, 1)[0] ?? ''
+  const colouring = useMemo(() => {
+    const language = languageOf(name)
+    return language && createColouring(language)
+  }, [name])
+  const pieces = allPieces(block.text)
+  useLayoutEffect(() => colouring?.follow(pieces), [colouring, pieces])
+  useEffect(() => colouring?.release, [colouring])
+  return (
+    <div className="md-code" dir="ltr">
+      <div className="md-code-head">
+        <span>{name || 'text'}</span>
+        <CopyButton label="Copy code" text={() => wholeText(block.text).replace(/\n$/, '')} />
+      </div>
+      {/* oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- the keyboard must be able to scroll it */}
+      <pre role="group" aria-label="Code" tabIndex={0}>
+        <code>
+          <ColouringContext value={colouring}>{grouped(pieces, LINES)}</ColouringContext>
+        </code>
+      </pre>
+    </div>
+  )
+}

@@ -1,0 +1,20 @@
+import type { Language } from './languages'
+
+export interface ColouredLine {
+  /** Ends with its line feed. */
+  text: string
+  /** Each runs up to the next. An empty tone is plain ink. */
+  runs: { from: number; tone: string }[]
+}
+
+export interface ColourRequest {
+  fence: number
+  language: Language
+  piece: number
+  /** Whether `code` follows earlier lines of this piece, or starts it. */
+  continues: boolean
+  code: string
+}
+
+/** The worker answers each colour request with its lines, in order. A release has no answer. */
+export type Request = ColourRequest | { release: number }

@@ -1,0 +1,33 @@
+import { memo, type ReactElement, useRef, useState } from 'react'
+import { OUTER_BLOCKS } from './block-view'
+import { Fallback } from './fallback'
+import { grouped } from './grouped'
+import { ReferencesContext } from './inline'
+import { KeepSelection } from './keep-selection'
+import { createReader } from './parse/reader'
+import './markdown.css'
+
+interface Props {
+  text: string
+  streaming: boolean
+}
+
+export const Markdown = memo(function Markdown({ text, streaming }: Props): ReactElement {
+  const root = useRef<HTMLDivElement>(null)
+  return (
+    <div ref={root} className="md">
+      <KeepSelection within={root}>
+        <Fallback text={() => text}>
+          <Blocks text={text} streaming={streaming} />
+        </Fallback>
+      </KeepSelection>
+    </div>
+  )
+})
+
+function Blocks({ text, streaming }: Props): ReactElement {
+  // The reader is a cache that is right for any text in any order, so a repeated or abandoned render does no harm.
+  const [read] = useState(createReader)
+  const { blocks, references } = read(text, streaming)
+  return <ReferencesContext value={references}>{grouped(blocks, OUTER_BLOCKS)}</ReferencesContext>
+}

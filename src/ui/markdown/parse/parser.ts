@@ -1,0 +1,50 @@
+import MarkdownIt, { type Env, type StateBlock } from 'markdown-it'
+import cjkFriendly from 'markdown-it-cjk-friendly'
+
+export type References = NonNullable<Env['references']>
+
+const MAX_LEVEL = 32
+
+export const parser = new MarkdownIt({ linkify: true }).use(cjkFriendly)
+
+// Every destination is parsed, so that a refused one shows as its label. `destination.ts` does the refusing.
+parser.validateLink = () => true
+
+parser.linkify
+  .set({ fuzzyLink: false, fuzzyEmail: false })
+  .add('ftp:', null)
+  .add('//', null)
+  .add('www.', {
+    validate: (text, at, linkify) => {
+      const link = linkify.matchAtStart(`http://www.${text.slice(at, at + 2048)}`)
+      return link ? Math.max(0, link.lastIndex - 'http://www.'.length) : 0
+    },
+    normalize: (match) => {
+      match.url = `http://${match.url}`
+    },
+  })
+
+parser.core.ruler.disable('strip_references')
+parser.block.ruler.before('table', 'note_indents', noteIndents)
+parser.block.ruler.before('table', 'too_deep', tooDeep)
+
+/** Tokens omit indentation, which reopening an item or a fence needs. */
+function noteIndents(state: StateBlock, line: number): boolean {
+  const previous = state.tokens.at(-1)
+  if (previous?.type === 'list_item_open') previous.meta = { width: state.blkIndent - state.listIndent }
+  const indents = state.env.indents
+  if (indents instanceof Map) indents.set(line, (state.sCount[line] ?? 0) - state.blkIndent)
+  return false
+}
+
+/** Past its own nesting limit markdown-it drops text. Before that point, this keeps each line as a paragraph. */
+function tooDeep(state: StateBlock, line: number): boolean {
+  if (state.level < MAX_LEVEL) return false
+  state.line = line + 1
+  state.push('paragraph_open', 'p', 1).map = [line, state.line]
+  const inline = state.push('inline', '', 0)
+  inline.content = state.getLines(line, state.line, state.blkIndent, false).trim()
+  inline.children = []
+  state.push('paragraph_close', 'p', -1)
+  return true
+}
