@@ -1,7 +1,7 @@
 import { memo, type ReactNode } from 'react'
 import { CodeBlock } from './code-block'
 import { Fallback } from './fallback'
-import { boxed, type Drawing, grouped } from './grouped'
+import { type Drawing, grouped } from './grouped'
 import { type Block, plainText } from './parse/blocks'
 import { itemAt } from './parse/sequence'
 import { Prose } from './prose'
@@ -33,7 +33,14 @@ const INNER_BLOCKS: Drawing<Block> = {
 // A list should hold nothing but items, so only a very long one trades that for cheaper layout.
 const ITEMS: Drawing<Block> = {
   ...INNER_BLOCKS,
-  chunk: (items, index) => (index < LONG_LIST_CHUNKS ? items : boxed(items, index)),
+  chunk: (items, index) =>
+    index < LONG_LIST_CHUNKS ? (
+      items
+    ) : (
+      <div role="none" className="md-chunk">
+        {items}
+      </div>
+    ),
 }
 
 function draw(block: Block, dir: 'auto' | undefined): ReactNode {

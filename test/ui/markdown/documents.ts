@@ -18,12 +18,13 @@ const margin = fc.constantFrom(
   '\t',
   '-\t',
 )
-const content = fc.constantFrom(
-  ...['', '', '', 'text', 'two words', 'break  ', 'slash\\', '# Title', '#', '---', '===', '-', '***', '2.'],
-  ...['```', '```ts', '````', '~~~', '``` a|b', '| a | b |', '|---|:-:|', 'a | b', '--|--', '| 1 |', ':-'],
-  ...['**bold', 'end**', '*a* _b_ ~~c~~', '`code', 'span`', '[ ] task', '[x] done', '&amp; <b>', '先：**备**😀'],
-  ...['[link](https://a.example)', '![alt](/a.png)', 'https://b.example/x', 'see [ref]', 'www.c.example'],
-)
+const FRAGMENTS = [
+  ['', '', '', 'text', 'two words', 'break  ', 'slash\\', '# Title', '#', '---', '===', '-', '***', '2.'],
+  ['```', '```ts', '````', '~~~', '``` a|b', '| a | b |', '|---|:-:|', 'a | b', '--|--', '| 1 |', ':-'],
+  ['**bold', 'end**', '*a* _b_ ~~c~~', '`code', 'span`', '[ ] task', '[x] done', '&amp; <b>', '先：**备**😀'],
+  ['[link](https://a.example)', '![alt](/a.png)', 'https://b.example/x', 'see [ref]', 'www.c.example'],
+]
+const content = fc.constantFrom(...FRAGMENTS.flat())
 const definition = fc.constantFrom('[ref]: https://d.example', '[ref]:', '"a title', 'ends"', '[ref', ']: /x')
 const line = fc
   .tuple(

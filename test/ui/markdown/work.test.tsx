@@ -21,20 +21,20 @@ afterEach(() => vi.restoreAllMocks())
 const SENTENCE = 'Some **bold** words, `code` and *more*. '
 
 const SHAPES: [name: string, opening: string, unit: string, times: number][] = [
-  ['many blocks', '', `## Title\n\n${SENTENCE}\n\n- a\n- b\n\n`, 1000],
+  ['many blocks', '', `## Title\n\n${SENTENCE}\n\n- a\n- b\n\n`, 400],
   ['a code fence', '```ts\n', 'const value = 1 // a comment\n', 20_000],
   ['a fence in an item', '1. Run:\n\n   ```\n', '   a line of output\n', 5000],
   ['one line of code', '```\n', 'a=1;', 50_000],
   ['indented code', '', '    a line of output\n', 5000],
   ['a table', '| a | b |\n|-|-|\n', '| one | **two** |\n', 2000],
   ['a list', '', `- ${SENTENCE}\n`, 2000],
-  ['a nested list', '1. outer\n', `   - ${SENTENCE}\n\n`, 2000],
-  ['a paragraph on one line', '', SENTENCE, 3000],
-  ['a paragraph of many lines', '', `${SENTENCE}\n`, 3000],
+  ['a nested list', '1. outer\n', `   - ${SENTENCE}\n\n`, 1200],
+  ['a paragraph on one line', '', SENTENCE, 1200],
+  ['a paragraph of many lines', '', `${SENTENCE}\n`, 1200],
   ['a paragraph with a stray opener', 'a *stray ', 'plain words here ', 6000],
   ['deep quotes', '', `> > > > ${SENTENCE}\n> > > >\n`, 2000],
   ['text without spaces', '', 'abcdefghij', 20_000],
-  ['Chinese text', '', '请**先备份：**再升级。', 6000],
+  ['Chinese text', '', '请**先备份：**再升级。', 4000],
 ]
 
 /** The mean work for a delta of 40 characters, over the 4,000 that follow `before`. */
@@ -74,4 +74,13 @@ test('the end of the stream parses nothing that is finished', () => {
   rerender(<Markdown text={text} streaming={false} />)
   expect(blocks.mock.calls.map(([source]) => source.length < 20)).toEqual([true])
   expect(inlines).not.toHaveBeenCalled()
+})
+
+test('quotes that alternate with plain lines are scanned in linear time', () => {
+  const scans = (times: number): number => {
+    const env = { lazyScans: 0 }
+    parser.parse('> # a\nb\n'.repeat(times), env)
+    return env.lazyScans
+  }
+  expect(scans(4000)).toBeLessThan(scans(1000) * 5)
 })

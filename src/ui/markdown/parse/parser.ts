@@ -4,8 +4,10 @@ import cjkFriendly from 'markdown-it-cjk-friendly'
 export type References = NonNullable<Env['references']>
 
 const MAX_LEVEL = 32
+const OVERLONG_HOST = /^[\w.-]{254}/
+const LAZY_SCANS_PER_LINE = 64
 
-export const parser = new MarkdownIt({ linkify: true }).use(cjkFriendly)
+export const parser = new MarkdownIt({ linkify: true, maxNesting: MAX_LEVEL + 4 }).use(cjkFriendly)
 
 // Every destination is parsed, so that a refused one shows as its label. `destination.ts` does the refusing.
 parser.validateLink = () => true
@@ -16,6 +18,7 @@ parser.linkify
   .add('//', null)
   .add('www.', {
     validate: (text, at, linkify) => {
+      if (OVERLONG_HOST.test(text.slice(at))) return 0
       const link = linkify.matchAtStart(`http://www.${text.slice(at, at + 2048)}`)
       return link ? Math.max(0, link.lastIndex - 'http://www.'.length) : 0
     },
@@ -27,6 +30,7 @@ parser.linkify
 parser.core.ruler.disable('strip_references')
 parser.block.ruler.before('table', 'note_indents', noteIndents)
 parser.block.ruler.before('table', 'too_deep', tooDeep)
+parser.block.ruler.before('table', 'too_lazy', tooLazy, { alt: ['blockquote'] })
 
 /** Tokens omit indentation, which reopening an item or a fence needs. */
 function noteIndents(state: StateBlock, line: number): boolean {
@@ -47,4 +51,15 @@ function tooDeep(state: StateBlock, line: number): boolean {
   inline.children = []
   state.push('paragraph_close', 'p', -1)
   return true
+}
+
+/**
+ * Each quote scans every unmarked line up to the next blank one, which is quadratic when the two kinds alternate.
+ * Once far more has been scanned than any honest text needs, an unmarked line ends its quote.
+ */
+function tooLazy(state: StateBlock, _line: number, _end: number, silent: boolean): boolean {
+  if (!silent || state.parentType !== 'blockquote') return false
+  const scans = Number(state.env.lazyScans ?? 0) + 1
+  state.env.lazyScans = scans
+  return scans > LAZY_SCANS_PER_LINE * state.bMarks.length
 }
