@@ -1,0 +1,3 @@
+import { Lexer } from 'marked'
+
+export const parse = (text) => Lexer.lex(text)
