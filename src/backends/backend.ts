@@ -1,0 +1,55 @@
+import type { AgentEvent, Ask, Reply } from '../transcript/events'
+import type { Exchange } from '../transcript/model'
+
+/** One frame as the backend sent it. It comes before the events that it became, and is kept even if it became none. */
+export type Frame = { type: 'frame'; at: number; data: string }
+
+export type AgentChoice = { id: string; description?: string }
+export type SessionSummary = { id: string; title: string; createdAt: number; cwd?: string }
+export type RunInput = { sessionId: string; text: string; agent?: string }
+
+/** Only `check` and `run` are required. The page offers whatever else is there. */
+export type Backend = {
+  protocol: string
+  /** Rejects unless the backend can be used. It starts no run. */
+  check(): Promise<void>
+  /** Yields everything but the prompt, and closes with an `end` event or a `BackendError`. */
+  run(input: RunInput, signal: AbortSignal): AsyncIterable<AgentEvent | Frame>
+  /** Resolves once the backend has taken the reply. */
+  reply?(sessionId: string, ask: Ask, reply: Reply): Promise<void>
+  /** After a clean end: the events that correct or complete what was streamed. */
+  reconcile?(sessionId: string, exchange: Exchange, signal: AbortSignal): Promise<AgentEvent[]>
+  agents?(): Promise<AgentChoice[]>
+  create?(options: { title: string; cwd?: string }): Promise<{ id: string; cwd?: string }>
+  list?(): Promise<SessionSummary[]>
+  /** The stored exchanges that come after the prompts that the caller already has. */
+  load?(sessionId: string, knownPrompts: readonly string[]): Promise<AgentEvent[]>
+  rename?(sessionId: string, title: string): Promise<void>
+}
+
+export type Fetch = (url: string, init: RequestInit) => Promise<Response>
+
+export type BackendOptions = {
+  url: string
+  fetch: Fetch
+  now: () => number
+  headers?: Record<string, string>
+  model?: string
+}
+
+/** Its message names the cause and what to do, and is fit to show as it is. */
+export class BackendError extends Error {
+  readonly code: string
+
+  constructor(code: string, message: string) {
+    super(message)
+    this.code = code
+  }
+}
+
+/** The deepest reason given, since `fetch` wraps the telling one in "fetch failed". */
+export function causeOf(error: unknown): string {
+  if (error instanceof AggregateError && error.errors.length > 0) return causeOf(error.errors[0])
+  if (!(error instanceof Error)) return String(error)
+  return error.cause === undefined ? error.message : causeOf(error.cause)
+}

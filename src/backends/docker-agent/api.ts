@@ -1,0 +1,108 @@
+import type { GenericSchema } from 'valibot'
+import { BackendError, type BackendOptions, causeOf } from '../backend'
+import { excerpt, HttpError, type Request, send } from '../http'
+import { validate } from '../validate'
+import { Agents, Created, History, SessionStatus, Sessions } from './wire'
+
+/** The server holds a session for a moment after its stream ends or is aborted. A 409 has no side effects. */
+const BUSY_WAITS_MS = [50, 150, 300, 500, 1000]
+
+/** The server's router compares the raw path, so a name must be escaped exactly as Go escapes it. */
+function segment(name: string): string {
+  return encodeURIComponent(name)
+    .replace(/%(?:24|26|2B|2C|3A|3B|3D|40)/g, decodeURIComponent)
+    .replace(/[!'()*]/g, (mark) => `%${mark.charCodeAt(0).toString(16).toUpperCase()}`)
+}
+
+/** The routes of `docker agent serve api`. */
+export class Api {
+  private readonly options: BackendOptions
+
+  constructor(options: BackendOptions) {
+    this.options = { ...options, url: options.url.replace(/\/api$/, '') }
+  }
+
+  private async read<Output>(schema: GenericSchema<unknown, Output>, path: string, request?: Request): Promise<Output> {
+    const response = await send(this.options, `/api${path}`, request)
+    try {
+      return validate(schema, await response.json())
+    } catch (error) {
+      const cause = excerpt(causeOf(error), 120)
+      throw new BackendError(
+        'not_an_agent',
+        `${this.options.url} does not answer like docker-agent (${cause}). Check the address.`,
+      )
+    }
+  }
+
+  agents(): Promise<{ name: string; description: string }[]> {
+    return this.read(Agents, '/agents')
+  }
+
+  sessions(): Promise<{ id: string; title: string; created_at: string; working_dir: string }[]> {
+    return this.read(Sessions, '/sessions')
+  }
+
+  async create(title: string, cwd?: string): Promise<{ id: string; working_dir: string }> {
+    try {
+      return await this.read(Created, '/sessions', { body: { title, working_dir: cwd } })
+    } catch (error) {
+      if (!cwd || !(error instanceof HttpError) || !/director|stat /.test(error.detail)) throw error
+      throw new BackendError(
+        'bad_directory',
+        `The server cannot work in ${cwd} (${error.detail}). Choose a folder that exists on its machine.`,
+      )
+    }
+  }
+
+  history(id: string, signal?: AbortSignal): Promise<History> {
+    return this.read(History, `/sessions/${segment(id)}`, { signal })
+  }
+
+  /** The route is missing in March, and until this server process has run the session. */
+  async isRunning(id: string): Promise<boolean> {
+    const status = await this.read(SessionStatus, `/sessions/${segment(id)}/status`).catch(() => undefined)
+    return status?.streaming ?? false
+  }
+
+  async tell(id: string, route: 'resume' | 'elicitation' | 'title', body: object): Promise<void> {
+    const method = route === 'title' ? 'PATCH' : 'POST'
+    const response = await send(this.options, `/api/sessions/${segment(id)}/${route}`, { method, body })
+    await response.text()
+  }
+
+  async run(id: string, agent: string, content: string, signal: AbortSignal): Promise<ReadableStream<Uint8Array>> {
+    const messages = [{ role: 'user', content }]
+    const waits = [...BUSY_WAITS_MS]
+    let body: object = { messages, model: this.options.model }
+    for (;;) {
+      try {
+        return await this.streamOf(
+          await send(this.options, `/api/sessions/${segment(id)}/agent/${segment(agent)}`, { body, signal }),
+        )
+      } catch (error) {
+        if (!(error instanceof HttpError)) throw error
+        if (error.status === 400 && error.detail.includes('cannot unmarshal object') && body !== messages) {
+          // March takes a bare list, and decodes the body before it does anything.
+          body = messages
+        } else if (error.status === 409 && waits.length > 0) {
+          await new Promise((resolve) => setTimeout(resolve, waits.shift()))
+        } else if (/session not found/.test(error.detail)) {
+          throw new BackendError(
+            'unknown_session',
+            `${this.options.url} no longer has this session. Start a new conversation.`,
+          )
+        } else throw error
+      }
+    }
+  }
+
+  private async streamOf(response: Response): Promise<ReadableStream<Uint8Array>> {
+    if (response.body && /event-stream/.test(response.headers.get('content-type') ?? '')) return response.body
+    const start = excerpt(await response.text(), 120)
+    throw new BackendError(
+      'not_a_stream',
+      `${this.options.url} answered with something other than an event stream (${start}). Check the address, and any proxy before it.`,
+    )
+  }
+}

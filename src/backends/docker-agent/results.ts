@@ -1,0 +1,23 @@
+import type { Outcome, Usage } from '../../transcript/events'
+import type { WireTokens } from './wire'
+
+const REJECTION = 'The user rejected the tool call.'
+/** The shell tool reports these as successes. */
+const SHELL_FAILURE = /^(?:Error executing command:(?: exit status (\d+))?|Command timed out|Command cancelled)/
+
+export function outcomeOf(tool: string, output: string, isError: boolean): { outcome: Outcome; exitCode?: number } {
+  if (isError) return { outcome: output.startsWith(REJECTION) ? 'rejected' : 'error' }
+  const failure = tool === 'shell' ? SHELL_FAILURE.exec(output) : null
+  return failure ? { outcome: 'error', exitCode: failure[1] ? Number(failure[1]) : undefined } : { outcome: 'ok' }
+}
+
+/** `input_tokens` leaves cached input out, and a cost of 0 means that the model is unpriced. */
+export function usageOf(tokens: WireTokens | null | undefined, cost: number | null | undefined): Usage | undefined {
+  if (!tokens) return cost ? { cost } : undefined
+  const cached = (tokens.cached_input_tokens ?? 0) + (tokens.cached_write_tokens ?? 0)
+  return {
+    inputTokens: typeof tokens.input_tokens === 'number' ? tokens.input_tokens + cached : undefined,
+    outputTokens: tokens.output_tokens ?? undefined,
+    cost: cost || undefined,
+  }
+}

@@ -1,0 +1,31 @@
+import type { AgentEvent } from '../transcript/events'
+import { HistoryWriter } from './docker-agent/history'
+import { createStreamDecoder } from './docker-agent/stream-decoder'
+import { History } from './docker-agent/wire'
+import { validate } from './validate'
+
+export type RecordingDecoder = {
+  /** Throws on a malformed frame, and can go on afterwards. */
+  push(data: string): AgentEvent[]
+  /** Nothing if no frame was of a known protocol. */
+  end(): AgentEvent[] | undefined
+}
+
+export function createRecordingDecoder(): RecordingDecoder {
+  const decoder = createStreamDecoder()
+  let recognised = false
+  return {
+    push(data) {
+      const events = decoder.push(data)
+      recognised ||= events.length > 0
+      return events
+    },
+    end: () => (recognised ? decoder.end() : undefined),
+  }
+}
+
+/** Throws unless `json` is a stored session. */
+export function readHistory(json: unknown): { events: AgentEvent[]; sessionId: string; cwd?: string } {
+  const { id, messages, working_dir } = validate(History, json)
+  return { events: new HistoryWriter().exchanges(id, messages).events, sessionId: id, cwd: working_dir || undefined }
+}

@@ -1,0 +1,66 @@
+import { QueryClient, QueryClientProvider } from '@tanstack/react-query'
+import { createContext, type ReactElement, type ReactNode, use } from 'react'
+import { useStore } from 'zustand'
+import { lastItem } from '../transcript/list'
+import type { Exchange, Transcript } from '../transcript/model'
+import { createDrafts, type DraftStore } from './drafts'
+import { createEngineClient, type EngineClient, type EngineFetch } from './engine-client'
+import { createFolds, type FoldStore } from './folds'
+import { type ChatState, type ChatStore, createChatStore } from './store'
+
+export type Chat = {
+  client: EngineClient
+  store: ChatStore
+  queries: QueryClient
+  drafts: DraftStore
+  folds: FoldStore
+}
+
+export function createChat(fetch: EngineFetch): Chat {
+  // The engine is on this machine, so the browser's idea of being offline does not apply.
+  const always = { networkMode: 'always', retry: false } as const
+  const queries = new QueryClient({ defaultOptions: { queries: always, mutations: always } })
+  return {
+    client: createEngineClient(fetch),
+    store: createChatStore(),
+    queries,
+    drafts: createDrafts(),
+    folds: createFolds(),
+  }
+}
+
+const ChatContext = createContext<Chat | undefined>(undefined)
+
+export function ChatProvider({ chat, children }: { chat: Chat; children: ReactNode }): ReactElement {
+  return (
+    <ChatContext value={chat}>
+      <QueryClientProvider client={chat.queries}>{children}</QueryClientProvider>
+    </ChatContext>
+  )
+}
+
+export function useChat(): Chat {
+  const chat = use(ChatContext)
+  if (!chat) throw new Error('This component needs a ChatProvider above it.')
+  return chat
+}
+
+export function useChatState<Selected>(select: (state: ChatState) => Selected): Selected {
+  return useStore(useChat().store, select)
+}
+
+/** Undefined until its snapshot has arrived. */
+export function useTranscript(id: string): Transcript | undefined {
+  return useChatState((state) => state.transcripts.get(id)?.transcript)
+}
+
+export function useLastExchange<Selected>(
+  id: string | undefined,
+  select: (exchange: Exchange) => Selected,
+): Selected | undefined {
+  return useChatState((state) => {
+    const transcript = state.transcripts.get(id ?? '')?.transcript
+    const exchange = transcript && lastItem(transcript)
+    return exchange && select(exchange)
+  })
+}

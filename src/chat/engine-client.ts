@@ -1,0 +1,30 @@
+import type { Problem } from '../engine/contract'
+
+export type EngineFetch = (url: string, init: RequestInit) => Promise<Response>
+
+export type EngineClient = {
+  /** Rejects with an error whose message is fit to show. */
+  request<Result = void>(method: string, path: string, body?: unknown): Promise<Result>
+  openFeed(ids: readonly string[], lastEventId: string, signal: AbortSignal): Promise<Response>
+}
+
+const BASE = '/api/v1'
+
+export function createEngineClient(fetch: EngineFetch): EngineClient {
+  return {
+    async request<Result>(method: string, path: string, body?: unknown) {
+      const init = { method, headers: { 'content-type': 'application/json' }, body: JSON.stringify(body) }
+      const response = await fetch(BASE + path, init).catch(() => {
+        throw new Error('Upshot itself cannot be reached. Check that it is still running in its terminal.')
+      })
+      const json: unknown = await response.json().catch(() => undefined)
+      if (!response.ok) throw new Error((json as Problem | undefined)?.message ?? `Upshot answered ${response.status}.`)
+      return json as Result
+    },
+    openFeed: (ids, lastEventId, signal) =>
+      fetch(`${BASE}/feed?open=${ids.map(encodeURIComponent).join(',')}`, {
+        headers: lastEventId ? { 'last-event-id': lastEventId } : {},
+        signal,
+      }),
+  }
+}

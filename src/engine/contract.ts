@@ -1,0 +1,40 @@
+import type { AgentChoice } from '../backends/backend'
+import type { AgentEvent } from '../transcript/events'
+
+/* The bodies of the engine's routes and feed. docs/engine.md describes them. */
+
+export type Suggestion = { title: string; prompt: string }
+
+export type BackendInfo = {
+  /** Its address, or `mock` for the built-in agent. */
+  id: string
+  protocol: string
+  /** Present only for the scripted agent: the prompts that it knows. */
+  suggestions?: readonly Suggestion[]
+  can: { chooseAgent: boolean; chooseFolder: boolean }
+}
+
+export type ConversationSummary = {
+  id: string
+  title: string
+  /** When it last got a prompt. */
+  updatedAt: number
+  backend: string
+  agent?: string
+  cwd?: string
+}
+
+export type AgentList = AgentChoice[]
+export type NewConversation = { text: string; agent?: string; cwd?: string }
+export type NewPrompt = { text: string; agent?: string }
+export type Connect = { url: string; token?: string }
+export type Problem = { code: string; message: string }
+
+export type RunStatus = 'working' | 'waiting'
+
+export type FeedMessage =
+  /** Every running conversation. `revision` changes whenever a list should be read again. */
+  | { type: 'status'; running: Record<string, RunStatus>; revision: string }
+  /** The events between two positions in a conversation's log. From 0, they are a snapshot. */
+  | { type: 'events'; id: string; from: number; to: number; events: AgentEvent[] }
+  | ({ type: 'problem'; id: string } & Problem)

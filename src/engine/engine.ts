@@ -1,0 +1,133 @@
+import { type Context, Hono } from 'hono'
+import { bodyLimit } from 'hono/body-limit'
+import * as v from 'valibot'
+import { BackendError, causeOf } from '../backends/backend'
+import { validate } from '../backends/validate'
+import { catchUp } from './catch-up'
+import { Changes } from './changes'
+import { type Connection, Connections, type OpenBackend } from './connections'
+import { Conversations } from './conversations'
+import { ReplySchema } from './event-schema'
+import { type FeedSource, openFeed } from './feed'
+import type { LogStore } from './log'
+import { problemOf, Refusal } from './refusal'
+import { Runs } from './runs'
+
+const BODY_LIMIT_MB = 16
+
+export type EngineOptions = {
+  store: LogStore
+  /** The first is where new conversations go. */
+  connections: readonly [Connection, ...Connection[]]
+  openBackend: OpenBackend
+  now: () => number
+  newId: () => string
+}
+
+export type Engine = {
+  fetch(request: Request): Promise<Response>
+  /** Ends the live runs and finishes writing the logs. */
+  close(): Promise<void>
+}
+
+const filled = v.pipe(v.string(), v.regex(/\S/))
+const optional = v.optional(v.string())
+const Prompt = v.object({ text: filled, agent: optional, cwd: optional })
+
+async function bodyOf<Output>(context: Context, schema: v.GenericSchema<unknown, Output>): Promise<Output> {
+  try {
+    return validate(schema, await context.req.json())
+  } catch (error) {
+    throw new Refusal(400, 'bad_request', `The request's body is wrong: ${causeOf(error)}.`)
+  }
+}
+
+/** It checks no Host or Origin: a host that puts it on a socket must. docs/engine.md lists the routes. */
+export function createEngine({ store, openBackend, now, newId, ...options }: EngineOptions): Engine {
+  const changes = new Changes(now())
+  const connections = new Connections(options.connections, openBackend)
+  const services = { store, connections, changes, now, newId }
+  const conversations = new Conversations(services)
+  const runs = new Runs(services, conversations)
+
+  const source: FeedSource = {
+    changes,
+    status: () => ({ type: 'status', running: runs.statuses(), revision: changes.revision }),
+    async open(id) {
+      const conversation = await conversations.open(id)
+      const connection = connections.find(conversation.header.backend)
+      if (connection) void catchUp(conversation, connection.backend)
+      return conversation
+    },
+  }
+
+  const tooLarge = (): never => {
+    throw new Refusal(
+      413,
+      'too_large',
+      `The message is larger than ${BODY_LIMIT_MB} MB. Shorten it, or put the text in a file that the agent can read.`,
+    )
+  }
+
+  const app = new Hono()
+    .basePath('/api/v1')
+    .use(bodyLimit({ maxSize: BODY_LIMIT_MB * 2 ** 20, onError: tooLarge }))
+    .get('/backend', (c) => c.json(connections.info()))
+    .put('/backend', async (c) => {
+      await connections.connect(await bodyOf(c, v.object({ url: v.string(), token: optional })))
+      changes.listsChanged()
+      return c.json(connections.info())
+    })
+    .get('/backend/agents', async (c) => c.json((await connections.current.backend.agents?.()) ?? []))
+    .get('/backend/conversations', async (c) => c.json(await conversations.onBackend()))
+    .get('/conversations', async (c) => c.json(await conversations.stored()))
+    .post('/conversations', async (c) => {
+      const prompt = await bodyOf(c, Prompt)
+      const conversation = await conversations.create(prompt)
+      await runs.send(conversation, prompt)
+      return c.json({ id: conversation.header.id }, 201)
+    })
+    .patch('/conversations/:id', async (c) => {
+      const title = (await bodyOf(c, v.object({ title: filled }))).title.trim()
+      const conversation = await conversations.open(c.req.param('id'))
+      conversation.update({ title })
+      await conversation.flush()
+      // Our log holds the title, so a backend that is away only misses its copy.
+      const { backend, sessionId } = conversation.header
+      void connections
+        .find(backend)
+        ?.backend.rename?.(sessionId, title)
+        .catch(() => {})
+      return c.body(null, 204)
+    })
+    .post('/conversations/:id/prompts', async (c) => {
+      await runs.send(await conversations.open(c.req.param('id')), await bodyOf(c, Prompt))
+      return c.body(null, 204)
+    })
+    .post('/conversations/:id/asks/:askId', async (c) => {
+      await runs.reply(c.req.param('id'), c.req.param('askId'), await bodyOf(c, ReplySchema))
+      return c.body(null, 204)
+    })
+    .post('/conversations/:id/stop', async (c) => {
+      await runs.stop(c.req.param('id'))
+      return c.body(null, 204)
+    })
+    .get('/feed', (c) => {
+      const ids = c.req.query('open')?.split(',').filter(Boolean) ?? []
+      const headers = { 'content-type': 'text/event-stream', 'cache-control': 'no-store', 'x-accel-buffering': 'no' }
+      return c.body(openFeed(source, ids, c.req.header('last-event-id') ?? ''), 200, headers)
+    })
+    .notFound((c) => c.json({ code: 'not_found', message: `There is no route ${c.req.method} ${c.req.path}.` }, 404))
+    .onError((error, c) => {
+      if (error instanceof Refusal) return c.json(problemOf(error), error.status)
+      return c.json(problemOf(error), error instanceof BackendError ? 502 : 500)
+    })
+
+  return {
+    fetch: async (request) => app.fetch(request),
+    async close() {
+      await runs.stopAll('Upshot was closed while the agent was working.')
+      await conversations.flush()
+    },
+  }
+}

@@ -1,0 +1,61 @@
+import * as v from 'valibot'
+import type { AgentEvent, Reply } from '../transcript/events'
+
+const text = v.string()
+const maybeText = v.optional(v.string())
+const maybeNumber = v.optional(v.number())
+const usage = v.optional(
+  v.object({ inputTokens: maybeNumber, outputTokens: maybeNumber, cost: maybeNumber, contextLimit: maybeNumber }),
+)
+
+export const ReplySchema: v.GenericSchema<unknown, Reply> = v.variant('decision', [
+  v.object({ decision: v.literal('approve'), content: v.optional(v.record(text, v.unknown())) }),
+  v.object({ decision: v.literal('reject'), reason: maybeText, stop: v.optional(v.boolean()) }),
+])
+
+const about = { id: text, agent: maybeText, sessionId: maybeText, callId: maybeText }
+const ask = v.variant('kind', [
+  v.object({ ...about, kind: v.literal('approval'), tool: text, args: text, risk: maybeText }),
+  v.object({ ...about, kind: v.literal('limit'), iterations: maybeNumber }),
+  v.object({ ...about, kind: v.literal('form'), message: text, title: maybeText, schema: v.optional(v.unknown()) }),
+  v.object({ ...about, kind: v.literal('url'), message: text, url: maybeText, declineOnly: v.optional(v.boolean()) }),
+])
+
+const FIELDS = {
+  prompt: { text, from: v.picklist(['user', 'steer', 'hook']) },
+  session: { id: text, agent: text, parentId: maybeText, parentCallId: maybeText },
+  text: { sessionId: text, delta: text },
+  reasoning: { sessionId: text, delta: text },
+  call: { sessionId: text, id: text, name: maybeText, argsDelta: text },
+  finish: { sessionId: text, reason: text, usage },
+  execute: { callId: text, args: maybeText },
+  output: { callId: text, delta: text },
+  result: { callId: text, output: text, outcome: v.picklist(['ok', 'error', 'rejected']), exitCode: maybeNumber },
+  ask: { ask },
+  reply: { askId: text, reply: ReplySchema },
+  withdraw: { askId: text },
+  revise: { sessionId: text, text },
+  discard: { sessionId: text, only: v.optional(v.literal('reasoning')) },
+  retract: { callId: text },
+  move: { callId: text, sessionId: text, turn: v.number() },
+  compaction: { sessionId: text, summary: text, usage },
+  notice: { level: v.picklist(['info', 'warning', 'error']), text, sessionId: maybeText },
+  end: {
+    kind: v.picklist(['done', 'waiting', 'rejected', 'cancelled', 'failed', 'disconnected']),
+    code: maybeText,
+    message: maybeText,
+  },
+} satisfies {
+  [Type in AgentEvent['type']]: Record<Exclude<keyof (AgentEvent & { type: Type }), 'at' | 'type'>, v.GenericSchema>
+}
+
+/** By type. The `satisfies` above fails the build when an event gains a type or a field that is not checked here. */
+export const EVENT_SCHEMAS = new Map(
+  Object.entries(FIELDS).map(([type, fields]) => [
+    type,
+    v.object({ at: v.number(), type: v.literal(type), ...fields }) as v.GenericSchema<
+      unknown,
+      unknown
+    > as v.GenericSchema<unknown, AgentEvent>,
+  ]),
+)

@@ -1,0 +1,110 @@
+import { createParser } from 'eventsource-parser'
+import { causeOf } from '../../backends/backend'
+import { createRecordingDecoder, readHistory } from '../../backends/recorded'
+import type { AgentEvent } from '../../transcript/events'
+import { isEvent, parseHeader, parseRecord } from '../log'
+import { findJsonFault } from './json-fault'
+
+export type FileItem =
+  | AgentEvent
+  /** What the file says about the events that follow. */
+  | { type: 'context'; cwd?: string; sessionId?: string }
+  | { type: 'fault'; line: number; message: string }
+
+export type Emit = (item: FileItem) => void
+export type FormatReader = { line(text: string, number: number): void; end(): void }
+
+const fault = (line: number, what: string, error: unknown): FileItem => ({
+  type: 'fault',
+  line,
+  message: `${what} (${causeOf(error)})`,
+})
+
+/** A response body, with or without the headers that `curl -i` puts above it. */
+export function readStream(emit: Emit, firstLine: number): FormatReader {
+  const decoder = createRecordingDecoder()
+  let frames = 0
+  let faults = 0
+  let current = 0
+  let frameStart: number | undefined
+  const parser = createParser({
+    onEvent({ data }) {
+      try {
+        for (const event of decoder.push(data)) emit(event)
+        frames++
+      } catch (error) {
+        faults++
+        emit(fault(frameStart ?? current, 'this frame cannot be read', error))
+      }
+    },
+    onError() {
+      faults++
+      emit({
+        type: 'fault',
+        line: current,
+        message: 'this line is not part of an event stream: it should start with "data:"',
+      })
+    },
+  })
+  return {
+    line(text, number) {
+      current = number
+      const blank = text.trim() === ''
+      if (text.startsWith('data')) frameStart ??= number
+      parser.feed(blank ? '\n' : `${text}\n`)
+      if (blank) frameStart = undefined
+    },
+    end() {
+      parser.feed('\n')
+      const events = decoder.end()
+      if (events) for (const event of events) emit(event)
+      else if (frames > 0 || faults === 0)
+        emit({ type: 'fault', line: firstLine, message: 'this stream holds no docker-agent events' })
+    },
+  }
+}
+
+export function readLog(emit: Emit, firstLine: number): FormatReader {
+  let refused = false
+  return {
+    line(text, number) {
+      if (refused) return
+      try {
+        if (number === firstLine) {
+          const { cwd, sessionId } = parseHeader(text)
+          return emit({ type: 'context', cwd, sessionId })
+        }
+        const record = parseRecord(text)
+        if (record && isEvent(record)) emit(record)
+      } catch (error) {
+        refused = number === firstLine
+        emit(fault(number, 'this line of the log cannot be read', error))
+      }
+    },
+    end() {},
+  }
+}
+
+export function readDocument(emit: Emit, firstLine: number): FormatReader {
+  const lines: string[] = []
+  return {
+    line: (text) => void lines.push(text),
+    end() {
+      const text = lines.join('\n').trimEnd()
+      let json: unknown
+      try {
+        json = JSON.parse(text)
+      } catch {
+        const { line, problem } = findJsonFault(text)
+        return emit(fault(firstLine + line, 'this is not valid JSON', problem))
+      }
+      try {
+        const { events, ...context } = readHistory(json)
+        emit({ type: 'context', ...context })
+        for (const event of events) emit(event)
+      } catch (error) {
+        emit(fault(firstLine, 'this JSON is not a stored docker-agent session', error))
+      }
+    },
+  }
+}

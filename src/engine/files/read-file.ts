@@ -1,0 +1,74 @@
+import { createLineSplitter } from '../../backends/lines'
+import { FORMAT } from '../log'
+import { decodeText, NOT_TEXT } from './decode-text'
+import { type Emit, type FileItem, type FormatReader, readDocument, readLog, readStream } from './formats'
+
+const SKIP: FormatReader = { line() {}, end() {} }
+const LONE_SURROGATE = new RegExp(NOT_TEXT, 'u')
+
+function chooseFormat(text: string, number: number, emit: Emit): FormatReader {
+  if (/^(data|event|id|retry)?:/.test(text)) return readStream(emit, number)
+  if (text.startsWith('{') && text.slice(0, 60).includes(FORMAT)) return readLog(emit, number)
+  if (/^\s*[{[]/.test(text)) return readDocument(emit, number)
+  const what = /^\s*</.test(text) ? 'a page of HTML, not' : 'not'
+  emit({ type: 'fault', line: number, message: `this is ${what} an event stream, a stored session or an Upshot log` })
+  return SKIP
+}
+
+/** Passes over blank lines and blocks of HTTP headers, then lets the first other line choose the format. */
+function readAny(emit: Emit): FormatReader {
+  let format: FormatReader | undefined
+  let status: { text: string; line: number } | undefined
+  let inHeaders = false
+  const refusal = (body: string): FormatReader | undefined => {
+    if (!status || /^\S+ 2/.test(status.text)) return undefined
+    emit({
+      type: 'fault',
+      line: status.line,
+      message: `the server answered ${status.text.replace(/^\S+ /, '').trim()} ${body.slice(0, 200)}`.trim(),
+    })
+    return SKIP
+  }
+  return {
+    line(raw, number) {
+      // Joining files leaves byte-order marks in the middle.
+      const text = raw.startsWith('\ufeff') ? raw.slice(1) : raw
+      if (!format) {
+        if (/^HTTP\/[\d.]+ \d/.test(text)) status = { text, line: number }
+        inHeaders = status?.line === number || (inHeaders && text.trim() !== '')
+        if (inHeaders || text.trim() === '') return
+        format = refusal(text) ?? chooseFormat(text, number, emit)
+      }
+      if (format !== SKIP && LONE_SURROGATE.test(text)) {
+        emit({
+          type: 'fault',
+          line: number,
+          message: 'this line is not valid UTF-8: save the file in a Unicode encoding',
+        })
+        format = SKIP
+      }
+      format.line(text, number)
+    },
+    end() {
+      format ??= refusal('')
+      if (format) format.end()
+      else
+        emit({ type: 'fault', line: 1, message: status ? 'the response has headers but no body' : 'the file is empty' })
+    },
+  }
+}
+
+/** Reads a recording, a stored session or a log, as shells and editors save them. A fault costs as little as it can. */
+export async function* readFile(chunks: AsyncIterable<Uint8Array>): AsyncGenerator<FileItem[]> {
+  const items: FileItem[] = []
+  const reader = readAny((item) => items.push(item))
+  const splitter = createLineSplitter()
+  let number = 0
+  for await (const text of decodeText(chunks)) {
+    for (const line of splitter.push(text)) reader.line(line, ++number)
+    yield items.splice(0)
+  }
+  for (const line of splitter.flush()) reader.line(line, ++number)
+  reader.end()
+  yield items
+}

@@ -1,0 +1,19 @@
+import { BackendError, causeOf } from '../backends/backend'
+import type { Problem } from './contract'
+
+/** A request that the engine will not carry out. The message is fit to show as it is. */
+export class Refusal extends Error {
+  readonly status: 400 | 404 | 409 | 413
+  readonly code: string
+
+  constructor(status: Refusal['status'], code: string, message: string) {
+    super(message)
+    this.status = status
+    this.code = code
+  }
+}
+
+export function problemOf(error: unknown): Problem {
+  if (error instanceof Refusal || error instanceof BackendError) return { code: error.code, message: error.message }
+  return { code: 'error', message: `Upshot failed: ${causeOf(error)}` }
+}

@@ -1,0 +1,144 @@
+import type { Backend } from '../backends/backend'
+import type { Ask, End, Reply } from '../transcript/events'
+import { catchUp } from './catch-up'
+import type { RunStatus } from './contract'
+import type { Conversation } from './conversation'
+import { problemOf, Refusal } from './refusal'
+
+const CATCH_UP_MS = 1000
+const RECONCILE_MS = 2000
+const LAST_REPLY_MS = 1000
+
+/** Settles with `work`, or with nothing if that fails or is late. */
+async function within<Result>(ms: number, work: Promise<Result> | undefined): Promise<Result | undefined> {
+  let timer: ReturnType<typeof setTimeout> | undefined
+  const late = new Promise<undefined>((resolve) => {
+    timer = setTimeout(() => resolve(undefined), ms)
+  })
+  return Promise.race([work?.catch(() => undefined), late]).finally(() => clearTimeout(timer))
+}
+
+/** One request to the backend, from its prompt to the one `end` that it is sure to log. */
+export class Run {
+  private readonly conversation: Conversation
+  private readonly backend: Backend
+  private readonly now: () => number
+  private readonly changed: () => void
+  private readonly aborter = new AbortController()
+  private prompted = Promise.resolve()
+  private replyingTo?: string
+  over = false
+
+  constructor(conversation: Conversation, backend: Backend, now: () => number, changed: () => void) {
+    this.conversation = conversation
+    this.backend = backend
+    this.now = now
+    this.changed = changed
+  }
+
+  get status(): RunStatus {
+    return this.conversation.exchange?.asks.length ? 'waiting' : 'working'
+  }
+
+  /** Resolves once the prompt is in the log. The run goes on by itself. */
+  start(text: string, agent: string | undefined): Promise<void> {
+    this.prompted = this.prompt(text, agent)
+    return this.prompted
+  }
+
+  private async prompt(text: string, agent: string | undefined): Promise<void> {
+    const { conversation, backend } = this
+    if (conversation.exchange) await within(CATCH_UP_MS, catchUp(conversation, backend))
+    const at = this.now()
+    conversation.update(agent ? { updatedAt: at, agent } : { updatedAt: at })
+    conversation.record({ at, type: 'prompt', text, from: 'user' })
+    await conversation.flush()
+    void this.consume(text)
+      .catch((error: unknown): End => ({ kind: 'failed', ...problemOf(error) }))
+      .then((end) => this.finish(end))
+  }
+
+  private async consume(text: string): Promise<End> {
+    const { conversation, backend } = this
+    const { sessionId, agent } = conversation.header
+    for await (const item of backend.run({ sessionId, text, agent }, this.aborter.signal)) {
+      if (this.over) continue
+      if (item.type === 'end') return item.kind === 'done' ? this.reconcile(item) : item
+      const before = this.status
+      conversation.record(item)
+      if (this.status !== before) this.changed()
+    }
+    return { kind: 'disconnected' }
+  }
+
+  private async reconcile(end: End): Promise<End> {
+    const { conversation, backend } = this
+    const { header, exchange } = conversation
+    void conversation.flush()
+    const events = await within(
+      RECONCILE_MS,
+      exchange && backend.reconcile?.(header.sessionId, exchange, this.aborter.signal),
+    )
+    if (!this.over) for (const event of events ?? []) conversation.record(event)
+    return end
+  }
+
+  private logEnd({ kind, code, message }: End): Promise<void> {
+    if (!this.over) this.conversation.record({ at: this.now(), type: 'end', kind, code, message })
+    this.over = true
+    const written = this.conversation.flush()
+    this.changed()
+    return written
+  }
+
+  async finish(end: End): Promise<void> {
+    await this.prompted
+    this.aborter.abort()
+    await this.logEnd(end)
+  }
+
+  /** Asks are answered oldest first, and once: a backend may apply a reply to whichever ask is waiting. */
+  async reply(askId: string, reply: Reply): Promise<void> {
+    const { conversation, backend } = this
+    const asks = conversation.exchange?.asks ?? []
+    const ask = asks.find(({ id }) => id === askId)
+    if (!ask || this.replyingTo === askId) throw new Refusal(409, 'answered', 'This request has already been answered.')
+    if (ask !== asks[0]) throw new Refusal(409, 'out_of_turn', 'An earlier request must be answered first.')
+    // What was typed into a form may be a secret, so only the decision is logged.
+    const logged = {
+      at: this.now(),
+      type: 'reply',
+      askId,
+      reply: reply.decision === 'approve' ? { decision: reply.decision } : reply,
+    } as const
+    if (reply.decision === 'reject' && reply.stop) {
+      conversation.record(logged)
+      return this.rejectAndStop(ask, reply)
+    }
+    this.replyingTo = askId
+    try {
+      await backend.reply?.(conversation.header.sessionId, ask, reply)
+    } finally {
+      if (this.replyingTo === askId) this.replyingTo = undefined
+    }
+    conversation.record(logged)
+    this.changed()
+  }
+
+  /** The backend still hears the rejection before the abort, so that its model knows of it at the next prompt. */
+  private async rejectAndStop(ask: Ask, reply: Reply & { decision: 'reject' }): Promise<void> {
+    const { conversation, backend } = this
+    if (ask.callId !== undefined) {
+      conversation.record({
+        at: this.now(),
+        type: 'result',
+        callId: ask.callId,
+        output: reply.reason ?? '',
+        outcome: 'rejected',
+      })
+    }
+    void this.logEnd({ kind: 'rejected' })
+    await within(LAST_REPLY_MS, backend.reply?.(conversation.header.sessionId, ask, reply))
+    await this.finish({ kind: 'rejected' })
+  }
+}

@@ -1,0 +1,39 @@
+import { type ParseArgsConfig, parseArgs } from 'node:util'
+import { UsageError } from './terminal'
+
+const COMMON = { help: { type: 'boolean', short: 'h' }, version: { type: 'boolean', short: 'v' } } as const
+
+type Options = NonNullable<ParseArgsConfig['options']>
+type Parsed<Own extends Options> = ReturnType<
+  typeof parseArgs<{ options: Own & typeof COMMON; allowPositionals: true }>
+>
+
+export function parseCommand<const Own extends Options>(args: string[], own: Own): Parsed<Own> {
+  try {
+    return parseArgs({ args, options: { ...own, ...COMMON }, allowPositionals: true })
+  } catch (error) {
+    const [problem] = (error as Error).message.split(/\.\s/)
+    throw new UsageError(
+      `${problem}. The options are ${Object.keys(own)
+        .map((name) => `--${name}`)
+        .join(', ')}; see --help.`,
+    )
+  }
+}
+
+export function parsePort(text: string | undefined, fallback: number): number {
+  if (text === undefined) return fallback
+  if (/^\d{1,5}$/.test(text) && Number(text) <= 65535) return Number(text)
+  throw new UsageError(`--port takes a number from 0 to 65535, not "${text}".`)
+}
+
+export function parseHeaders(lines: readonly string[]): Record<string, string> {
+  return Object.fromEntries(
+    lines.map((line) => {
+      const [, name, value] = /^\s*([\w!#$%&'*+.^`|~-]+)\s*:([\t -~]*)$/.exec(line) ?? []
+      // The line is not repeated, since it is likely to hold a credential.
+      if (!name || value === undefined) throw new UsageError('--header takes "NAME: VALUE", in ASCII and on one line.')
+      return [name.toLowerCase(), value.trim()]
+    }),
+  )
+}

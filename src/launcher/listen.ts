@@ -1,0 +1,24 @@
+import { once } from 'node:events'
+import type { RequestListener, Server } from 'node:http'
+import type { AddressInfo } from 'node:net'
+import { getRequestListener } from '@hono/node-server'
+import { UsageError } from './terminal'
+
+export function listenerFor(fetch: (request: Request) => Response | Promise<Response>): RequestListener {
+  const listener = getRequestListener(fetch, { overrideGlobalObjects: false })
+  return (request, response) => void listener(request, response)
+}
+
+/** Resolves with the server's address. */
+export async function listen(server: Server, host: string, port: number): Promise<string> {
+  try {
+    await once(server.listen(port, host.replace(/^\[|\]$/g, '')), 'listening')
+  } catch (error) {
+    const { code, message } = error as NodeJS.ErrnoException
+    if (code === 'EADDRINUSE')
+      throw new UsageError(`port ${port} is in use. Pass another with --port, or --port 0 for any free one.`)
+    throw new UsageError(`cannot listen on ${host}, port ${port} (${message}). Check --host and --port.`)
+  }
+  const { address, family, port: chosen } = server.address() as AddressInfo
+  return `http://${family === 'IPv6' ? `[${address}]` : address}:${chosen}`
+}

@@ -1,0 +1,36 @@
+import { readdirSync, readFileSync, statSync } from 'node:fs'
+import type { RequestListener } from 'node:http'
+import { join, sep } from 'node:path'
+import { getMimeType } from 'hono/utils/mime'
+
+/** Images may come from anywhere because the page asks for one only when the person clicks it. */
+const POLICY =
+  "default-src 'self'; img-src 'self' data: http: https:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+
+/** Serves the built page. Only paths that the folder lists can be reached, and any other address gets the app. */
+export function servePageFiles(folder: string): RequestListener {
+  const names = readdirSync(folder, { recursive: true, encoding: 'utf8' }).filter((name) =>
+    statSync(join(folder, name)).isFile(),
+  )
+  const files = new Map(names.map((name) => [`/${name.replaceAll(sep, '/')}`, join(folder, name)]))
+  return (request, response) => {
+    const [path = '/'] = (request.url ?? '/').split('?')
+    const hashed = path.startsWith('/assets/')
+    const file = files.get(path) ?? (hashed ? undefined : files.get('/index.html'))
+    let body: Buffer
+    try {
+      body = readFileSync(file ?? '')
+    } catch {
+      return void response.writeHead(404).end()
+    }
+    response.writeHead(200, {
+      'content-type': getMimeType(file ?? '') ?? 'application/octet-stream',
+      'cache-control': hashed ? 'max-age=31536000, immutable' : 'no-cache',
+      'content-security-policy': POLICY,
+      'referrer-policy': 'no-referrer',
+      'x-content-type-options': 'nosniff',
+      'x-dns-prefetch-control': 'off',
+    })
+    response.end(body)
+  }
+}

@@ -1,0 +1,76 @@
+import { createReadStream } from 'node:fs'
+import { readFile } from '../engine/files/read-file'
+import { judge } from '../transcript/answer'
+import { describeEnding } from '../transcript/endings'
+import { EMPTY_LIST, itemAt, lastItem, withItem } from '../transcript/list'
+import { EMPTY_TRANSCRIPT, type Exchange } from '../transcript/model'
+import { reduce } from '../transcript/reduce'
+import { type PayloadContext, stopPayload } from '../transcript/stop-payload'
+import { inert, tell } from './terminal'
+
+const FILE_ERRORS = new Map([
+  ['ENOENT', 'there is no such file'],
+  ['EISDIR', 'this is a folder, not a file'],
+  ['EACCES', 'you may not read this file'],
+])
+
+type Print = (exchange: Exchange, context: PayloadContext) => void
+
+function printPayload(exchange: Exchange, context: PayloadContext): void {
+  const payload = stopPayload(exchange, context)
+  if (payload) process.stdout.write(`${JSON.stringify(payload)}\n`)
+}
+
+function textPrinter(): Print {
+  let count = 0
+  let gap = ''
+  return (exchange) => {
+    const verdict = judge(exchange)
+    const text = verdict.answer?.turn.text.trim()
+    if (text) process.stdout.write(`${gap}${process.stdout.isTTY ? inert(text) : text}\n`)
+    gap = text ? '\n' : gap
+    const remark = verdict.ending ? describeEnding(exchange, verdict) : { title: 'It has not ended', detail: '' }
+    count++
+    if (remark) tell(`upshot: exchange ${count}: ${remark.title}. ${remark.detail}`.trimEnd())
+  }
+}
+
+/** Prints whatever can be read, and says whether that was everything. */
+export async function printAnswers(files: readonly string[], json: boolean): Promise<boolean> {
+  process.stdout.on('error', (error: NodeJS.ErrnoException) => process.exit(error.code === 'EPIPE' ? 0 : 1))
+  const print = json ? printPayload : textPrinter()
+  let transcript = EMPTY_TRANSCRIPT
+  let exchangeContext: PayloadContext = { cwd: process.cwd() }
+  let sound = true
+  const report = (where: string, message: string): void => {
+    sound = false
+    tell(`upshot: ${where}: ${message}`)
+  }
+
+  for (const file of files) {
+    const name = file === '-' ? 'standard input' : file
+    let context: PayloadContext = { cwd: process.cwd() }
+    try {
+      for await (const items of readFile(file === '-' ? process.stdin : createReadStream(file))) {
+        for (const item of items) {
+          if (item.type === 'fault') report(`${name}:${item.line}`, item.message)
+          else if (item.type === 'context') context = { cwd: item.cwd ?? context.cwd, sessionId: item.sessionId }
+          else {
+            transcript = reduce(transcript, item)
+            // Only the latest exchange is kept, so memory does not grow with the conversation.
+            const next = itemAt(transcript, 1)
+            if (next) print(itemAt(transcript, 0) as Exchange, exchangeContext)
+            if (next) transcript = withItem(EMPTY_LIST, 0, { ...next, index: 0 })
+            exchangeContext = context
+          }
+        }
+      }
+    } catch (error) {
+      const { code = '', message } = error as NodeJS.ErrnoException
+      report(name, FILE_ERRORS.get(code) ?? message)
+    }
+  }
+  const last = lastItem(transcript)
+  if (last) print(last, exchangeContext)
+  return sound
+}

@@ -1,0 +1,33 @@
+import type { Verdict } from './answer'
+import type { NoticeLevel } from './events'
+import type { Exchange } from './model'
+
+export type EndingLabel = { level: NoticeLevel; title: string; detail: string }
+
+/** The label of every ending but a plain answer. */
+export function describeEnding({ end }: Exchange, { answer, ending }: Verdict): EndingLabel | undefined {
+  if (ending?.event === 'StopFailure') {
+    if (end?.kind === 'cancelled')
+      return { level: 'info', title: 'Stopped', detail: end.message ?? 'The agent had not finished.' }
+    return { level: 'error', title: end?.kind === 'failed' ? 'Failed' : 'Interrupted', detail: ending.message }
+  }
+  const label = (level: NoticeLevel, title: string, detail: string): EndingLabel => ({
+    level,
+    title,
+    detail: end?.message ? `${detail} ${end.message}` : detail,
+  })
+  if (answer?.state === 'cut-off') return label('warning', 'Cut off', 'The model reached its output limit.')
+  if (answer?.state === 'refused') return label('warning', 'Refused', 'The model declined to answer.')
+  if (answer?.state === 'stand-in')
+    return label('info', 'No final answer', 'The agent ended on a tool call, so this is the last thing it said.')
+  if (answer || !ending) return undefined
+  if (ending.reason === 'tool_rejected')
+    return label('info', 'Rejected and stopped', 'The call did not run, and the agent went no further.')
+  return label(
+    'info',
+    'No answer',
+    ending.reason === 'tool_calls'
+      ? 'The agent ended on a tool call and said nothing.'
+      : 'The agent ended without saying anything.',
+  )
+}

@@ -1,0 +1,51 @@
+/** `stop`, `tool_calls`, `length` and `refusal` carry meaning. Any other word, or none, just closes the turn. */
+export type FinishReason = string
+
+/** One turn's share. `cost` is in US dollars, and absent when the model is unpriced. */
+export type Usage = { inputTokens?: number; outputTokens?: number; cost?: number; contextLimit?: number }
+
+export type Ask = { id: string; agent?: string; sessionId?: string; callId?: string } & (
+  | { kind: 'approval'; tool: string; args: string; risk?: string }
+  | { kind: 'limit'; iterations?: number }
+  | { kind: 'form'; message: string; title?: string; schema?: unknown }
+  | { kind: 'url'; message: string; url?: string; declineOnly?: boolean }
+)
+
+export type Reply =
+  { decision: 'approve'; content?: Record<string, unknown> } | { decision: 'reject'; reason?: string; stop?: boolean }
+
+export type Outcome = 'ok' | 'error' | 'rejected'
+export type NoticeLevel = 'info' | 'warning' | 'error'
+
+export type End = {
+  kind: 'done' | 'waiting' | 'rejected' | 'cancelled' | 'failed' | 'disconnected'
+  /** The backend's own name for a failure. */
+  code?: string
+  message?: string
+}
+
+/** What happened, in words that no protocol owns. docs/architecture.md describes each type. */
+export type EventBody =
+  | { type: 'prompt'; text: string; from: 'user' | 'steer' | 'hook' }
+  | { type: 'session'; id: string; agent: string; parentId?: string; parentCallId?: string }
+  | { type: 'text' | 'reasoning'; sessionId: string; delta: string }
+  | { type: 'call'; sessionId: string; id: string; name?: string; argsDelta: string }
+  | { type: 'finish'; sessionId: string; reason: FinishReason; usage?: Usage }
+  | { type: 'execute'; callId: string; args?: string }
+  | { type: 'output'; callId: string; delta: string }
+  | { type: 'result'; callId: string; output: string; outcome: Outcome; exitCode?: number }
+  | { type: 'ask'; ask: Ask }
+  | { type: 'reply'; askId: string; reply: Reply }
+  | { type: 'withdraw'; askId: string }
+  | { type: 'revise'; sessionId: string; text: string }
+  | { type: 'discard'; sessionId: string; only?: 'reasoning' }
+  | { type: 'retract'; callId: string }
+  | { type: 'move'; callId: string; sessionId: string; turn: number }
+  | { type: 'compaction'; sessionId: string; summary: string; usage?: Usage }
+  | { type: 'notice'; level: NoticeLevel; text: string; sessionId?: string }
+  | ({ type: 'end' } & End)
+
+/** `at` is in milliseconds since 1970, or 0 when the source has no time. */
+export type AgentEvent = { at: number } & EventBody
+
+export type EventOf<Type extends AgentEvent['type']> = AgentEvent & { type: Type }

@@ -1,0 +1,55 @@
+import { latestTurn, sessionIn, withStep, withTally } from './edit'
+import type { EventOf, Usage } from './events'
+import { type Exchange, hasText, type Session, type Turn } from './model'
+
+export function openTurn(session: Session): Turn | undefined {
+  const turn = latestTurn(session)
+  return turn?.finish === undefined ? turn : undefined
+}
+
+export function newTurn(session: Session, at: number): Turn {
+  return { kind: 'turn', index: session.steps.size, at, agent: session.agent, reasoning: '', text: '', calls: [] }
+}
+
+export function addDelta(exchange: Exchange, event: EventOf<'text' | 'reasoning'>): Exchange {
+  if (event.delta === '') return exchange
+  const session = sessionIn(exchange, event.sessionId)
+  const turn = openTurn(session) ?? newTurn(session, event.at)
+  const next = withStep(exchange, session, { ...turn, [event.type]: turn[event.type] + event.delta })
+  if (event.type === 'reasoning') return next.tally.reasoned ? next : withTally(next, { reasoned: true })
+  return turn.text === '' ? withTally(next, { texts: next.tally.texts + 1 }) : next
+}
+
+export function addUsage(exchange: Exchange, usage: Usage | undefined): Exchange {
+  if (!usage) return exchange
+  const total = { ...exchange.tally.usage }
+  for (const key of ['inputTokens', 'outputTokens', 'cost'] as const) {
+    if (usage[key] !== undefined) total[key] = (total[key] ?? 0) + usage[key]
+  }
+  return withTally(exchange, { usage: total })
+}
+
+export function finishTurn(exchange: Exchange, event: EventOf<'finish'>): Exchange {
+  const session = sessionIn(exchange, event.sessionId)
+  const turn = openTurn(session) ?? newTurn(session, event.at)
+  return addUsage(withStep(exchange, session, { ...turn, finish: event.reason }), event.usage)
+}
+
+/** Replaces the text of the latest turn that said or did anything, or supplies a turn that was never streamed. */
+export function reviseText(exchange: Exchange, event: EventOf<'revise'>): Exchange {
+  const session = sessionIn(exchange, event.sessionId)
+  const turn = latestTurn(session, (it) => hasText(it) || it.calls.length > 0) ?? newTurn(session, event.at)
+  const texts = exchange.tally.texts + Number(event.text !== '') - Number(turn.text !== '')
+  return withTally(withStep(exchange, session, { ...turn, text: event.text }), { texts })
+}
+
+export function discardTurn(exchange: Exchange, event: EventOf<'discard'>): Exchange {
+  const session = sessionIn(exchange, event.sessionId)
+  const turn = openTurn(session)
+  if (!turn) return exchange
+  if (event.only === 'reasoning') return withStep(exchange, session, { ...turn, reasoning: '' })
+  return withTally(withStep(exchange, session, { ...turn, reasoning: '', text: '', calls: [] }), {
+    calls: exchange.tally.calls - turn.calls.length,
+    texts: exchange.tally.texts - Number(turn.text !== ''),
+  })
+}

@@ -1,0 +1,145 @@
+import { isConfirmed } from './answer'
+import { sessionIn, withStep, withTally } from './edit'
+import type { AgentEvent, Ask, EventOf } from './events'
+import { lastItem, withItem } from './list'
+import type { Exchange, Note, Transcript } from './model'
+import { addCall, advanceCall, declareSession, moveCall, retractCall } from './reduce-calls'
+import { addDelta, addUsage, discardTurn, finishTurn, reviseText } from './reduce-turns'
+
+/** Work that comes after an ending, with no prompt, belongs to an exchange of its own. */
+const OPENERS = new Set<AgentEvent['type']>(['session', 'text', 'reasoning', 'call', 'ask'])
+
+/** Whatever an event does not touch keeps its identity. */
+export function reduce(transcript: Transcript, event: AgentEvent): Transcript {
+  if (event.type === 'prompt') return addPrompt(transcript, event)
+  const last = lastItem(transcript)
+  const opens = !last || (last.end !== undefined && OPENERS.has(event.type))
+  const exchange = opens ? newExchange(transcript, event.at) : last
+  const next = apply(closeAsks(claimRoot(exchange, event), event), event)
+  return next === last ? transcript : withItem(transcript, next.index, next)
+}
+
+export function reduceAll(transcript: Transcript, events: Iterable<AgentEvent>): Transcript {
+  let next = transcript
+  for (const event of events) next = reduce(next, event)
+  return next
+}
+
+function newExchange(transcript: Transcript, startedAt: number): Exchange {
+  const tally = {
+    announced: 0,
+    calls: 0,
+    failed: 0,
+    rejected: 0,
+    texts: 0,
+    notes: 0,
+    reasoned: false,
+    agents: [],
+    usage: {},
+  }
+  return { index: transcript.size, startedAt, sessions: new Map(), asks: [], notes: [], tally }
+}
+
+function addPrompt(transcript: Transcript, { at, text, from }: EventOf<'prompt'>): Transcript {
+  const last = lastItem(transcript)
+  let settled = transcript
+  if (last && !last.end) {
+    const confirmed = isConfirmed(last)
+    if (from === 'steer' && !confirmed) {
+      return withItem(transcript, last.index, {
+        ...last,
+        notes: [...last.notes, { kind: 'steer', index: last.notes.length, text }],
+      })
+    }
+    settled = reduce(transcript, { type: 'end', at, kind: confirmed ? 'done' : 'disconnected' })
+  }
+  return withItem(settled, settled.size, { ...newExchange(settled, at), prompt: { text, from } })
+}
+
+/** The root is the first session of an exchange that has no parent. */
+function claimRoot(exchange: Exchange, event: AgentEvent): Exchange {
+  if (exchange.rootId !== undefined) return exchange
+  if (event.type === 'session') {
+    return event.parentId === undefined && event.parentCallId === undefined
+      ? { ...exchange, rootId: event.id }
+      : exchange
+  }
+  const id = 'sessionId' in event ? event.sessionId : undefined
+  return id === undefined || exchange.sessions.has(id) ? exchange : { ...exchange, rootId: id }
+}
+
+/** An ask is also over once the work that it held up goes on, since another client may have answered it. */
+export function settles(event: AgentEvent, ask: Ask): boolean {
+  switch (event.type) {
+    case 'reply':
+    case 'withdraw':
+      return ask.id === event.askId
+    case 'execute':
+    case 'result':
+    case 'retract':
+      return ask.callId === event.callId
+    case 'end':
+      return event.kind !== 'waiting'
+    default:
+      return false
+  }
+}
+
+function closeAsks(exchange: Exchange, event: AgentEvent): Exchange {
+  if (!exchange.asks.some((ask) => settles(event, ask))) return exchange
+  return { ...exchange, asks: exchange.asks.filter((ask) => !settles(event, ask)) }
+}
+
+function addNotice(exchange: Exchange, { level, text, sessionId = exchange.rootId }: EventOf<'notice'>): Exchange {
+  const note = (index: number): Note => ({ kind: 'notice', index, level, text })
+  if (sessionId === undefined || (sessionId === exchange.rootId && level !== 'info')) {
+    const repeated = exchange.notes.some((other) => other.text === text)
+    return repeated ? exchange : { ...exchange, notes: [...exchange.notes, note(exchange.notes.length)] }
+  }
+  return foldNote(exchange, sessionId, note)
+}
+
+function foldNote(exchange: Exchange, sessionId: string, note: (index: number) => Note): Exchange {
+  const session = sessionIn(exchange, sessionId)
+  return withTally(withStep(exchange, session, note(session.steps.size)), { notes: exchange.tally.notes + 1 })
+}
+
+function apply(exchange: Exchange, event: Exclude<AgentEvent, { type: 'prompt' }>): Exchange {
+  switch (event.type) {
+    case 'session':
+      return declareSession(exchange, event)
+    case 'text':
+    case 'reasoning':
+      return addDelta(exchange, event)
+    case 'finish':
+      return finishTurn(exchange, event)
+    case 'revise':
+      return reviseText(exchange, event)
+    case 'discard':
+      return discardTurn(exchange, event)
+    case 'call':
+      return addCall(exchange, event)
+    case 'execute':
+    case 'output':
+    case 'result':
+      return advanceCall(exchange, event)
+    case 'retract':
+      return retractCall(exchange, event)
+    case 'move':
+      return moveCall(exchange, event)
+    case 'ask':
+      return { ...exchange, asks: [...exchange.asks, event.ask] }
+    case 'notice':
+      return addNotice(exchange, event)
+    case 'compaction': {
+      const note = (index: number): Note => ({ kind: 'compaction', index, text: event.summary })
+      return addUsage(foldNote(exchange, event.sessionId, note), event.usage)
+    }
+    case 'end': {
+      const { at, kind, code, message } = event
+      return exchange.end || kind === 'waiting' ? exchange : { ...exchange, end: { at, kind, code, message } }
+    }
+    default:
+      return exchange
+  }
+}

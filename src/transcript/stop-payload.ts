@@ -1,0 +1,73 @@
+import { judge, type StopReason } from './answer'
+import { latestTurn } from './edit'
+import type { Outcome } from './events'
+import { toArray } from './list'
+import { type Exchange, rootOf } from './model'
+
+type ToolUse = { name: string; agent: string; outcome: Outcome | 'interrupted' }
+
+export type StopPayload = {
+  session_id?: string
+  cwd: string
+  stop_hook_active: boolean
+  response: string
+  last_assistant_message: string
+  finish_reason?: string
+  prompt?: string
+  agent?: string
+  tools: ToolUse[]
+  usage?: { input_tokens?: number; output_tokens?: number }
+  cost?: number
+  duration_ms?: number
+} & (
+  | { hook_event_name: 'Stop'; stop_reason: StopReason }
+  | { hook_event_name: 'StopFailure'; error_type: string; error_message: string }
+)
+
+/** `sessionId` stands in when the run failed before the backend named its session. */
+export type PayloadContext = { cwd: string; sessionId?: string }
+
+function toolsOf(exchange: Exchange): ToolUse[] {
+  return [...exchange.sessions.values()]
+    .flatMap((session) => toArray(session.steps))
+    .flatMap((step) => (step.kind === 'turn' ? step.calls.map((call) => ({ call, agent: step.agent })) : []))
+    .sort((a, b) => a.call.order - b.call.order)
+    .map(({ call, agent }) => ({ name: call.name, agent, outcome: call.result?.outcome ?? 'interrupted' }))
+}
+
+export function durationOf({ startedAt, end }: Exchange): number | undefined {
+  return startedAt > 0 && end && end.at >= startedAt ? end.at - startedAt : undefined
+}
+
+/** Nothing for an exchange that has not ended. What the backend did not report stays undefined. */
+export function stopPayload(exchange: Exchange, context: PayloadContext): StopPayload | undefined {
+  const { answer, ending } = judge(exchange)
+  if (!ending) return undefined
+  const root = rootOf(exchange)
+  const response = answer?.turn.text.trim() ?? ''
+  const finish = (answer && answer.state !== 'stand-in' ? answer.turn : latestTurn(root))?.finish
+  const { inputTokens, outputTokens, cost } = exchange.tally.usage
+  const session = {
+    session_id: exchange.rootId ?? context.sessionId,
+    cwd: context.cwd,
+    stop_hook_active: exchange.prompt?.from === 'hook',
+  }
+  return {
+    ...(ending.event === 'Stop'
+      ? { hook_event_name: ending.event, ...session, stop_reason: ending.reason }
+      : { hook_event_name: ending.event, ...session, error_type: ending.reason, error_message: ending.message }),
+    response,
+    last_assistant_message: response,
+    finish_reason: finish || undefined,
+    prompt: exchange.prompt?.text,
+    agent: answer?.turn.agent || root?.agent || undefined,
+    tools: toolsOf(exchange),
+    usage:
+      (inputTokens ?? outputTokens) === undefined
+        ? undefined
+        : { input_tokens: inputTokens, output_tokens: outputTokens },
+    // Rounding drops the noise that adding binary fractions leaves.
+    cost: cost === undefined ? undefined : Number(cost.toPrecision(12)),
+    duration_ms: durationOf(exchange),
+  }
+}

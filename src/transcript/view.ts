@@ -1,0 +1,95 @@
+import type { Answer } from './answer'
+import { latestTurn, turnsNewestFirst } from './edit'
+import type { Outcome } from './events'
+import { newestFirst } from './list'
+import { type Call, type Exchange, hasText, type Note, rootOf, type Session, type Turn } from './model'
+
+export type Status = 'working' | 'waiting' | 'ended'
+export type CallStatus = Outcome | 'preparing' | 'waiting' | 'running' | 'interrupted'
+
+/** One line of the live tail. `depth` counts the sessions between it and the root. */
+export type TailRow = { key: string; depth: number } & (
+  | { kind: 'text' | 'reasoning'; turn: Turn }
+  | { kind: 'call'; turn: Turn; call: Call }
+  | { kind: 'note'; note: Note }
+)
+
+const LONG_PROSE = { characters: 280, lines: 6 }
+const PREVIEW_REACH = 4
+const CHILD_ROWS = 2
+
+export function statusOf(exchange: Exchange): Status {
+  if (exchange.end) return 'ended'
+  return exchange.asks.length > 0 ? 'waiting' : 'working'
+}
+
+/** `live` is false once the exchange has ended, or the call that this one's session works for. */
+export function callStatus(call: Call, live: boolean, asked: boolean): CallStatus {
+  if (call.result) return call.result.outcome
+  if (!live) return 'interrupted'
+  if (asked) return 'waiting'
+  return call.startedAt === undefined ? 'preparing' : 'running'
+}
+
+/** Whether there is anything to fold besides the answer. */
+export function hasActivity({ tally, sessions }: Exchange, answer: Answer | undefined): boolean {
+  const answerTexts = answer && answer.turn.text !== '' ? 1 : 0
+  return tally.calls > 0 || tally.reasoned || tally.notes > 0 || tally.texts > answerTexts || sessions.size > 1
+}
+
+/** Long prose that the root wrote shortly before its end: it may be the real answer, so it stays in sight. */
+export function previewOf(exchange: Exchange, answer: Answer | undefined): Turn | undefined {
+  let reach = PREVIEW_REACH
+  for (const turn of turnsNewestFirst(rootOf(exchange))) {
+    if (answer && turn.index >= answer.turn.index) continue
+    const { text } = turn
+    if (text.length >= LONG_PROSE.characters || text.trim().split('\n').length >= LONG_PROSE.lines) return turn
+    if (--reach === 0) break
+  }
+  return undefined
+}
+
+/** Children that no call of this exchange could be matched to. */
+export function straysOf(exchange: Exchange): Session[] {
+  return [...exchange.sessions.values()].filter(({ id, parentCallId }) => id !== exchange.rootId && !parentCallId)
+}
+
+/** The call that the exchange is busy with, if any: the newest unanswered one of the session that acted last. */
+export function currentWork(exchange: Exchange): { agent: string; call?: Call } {
+  const session = exchange.sessions.get(exchange.activeId ?? '')
+  return { agent: session?.agent ?? '', call: latestTurn(session)?.calls.findLast((call) => !call.result) }
+}
+
+function* rowsNewestFirst(exchange: Exchange, session: Session, depth: number, answer?: Turn): Generator<TailRow> {
+  for (const step of newestFirst(session.steps)) {
+    const key = `${session.id}:${step.index}`
+    if (step.kind !== 'turn') {
+      yield { kind: 'note', key, depth, note: step }
+      continue
+    }
+    for (const call of step.calls.toReversed()) {
+      // A finished child is summed up by its call, so only a working one shows its steps.
+      for (const id of call.result ? [] : call.children) {
+        const child = exchange.sessions.get(id)
+        if (child) yield* take(rowsNewestFirst(exchange, child, depth + 1), CHILD_ROWS, depth + 1)
+      }
+      yield { kind: 'call', key: `call:${call.order}`, depth, turn: step, call }
+    }
+    if (step !== answer && hasText(step)) yield { kind: 'text', key: `${key}:text`, depth, turn: step }
+    if (step.reasoning !== '') yield { kind: 'reasoning', key: `${key}:reasoning`, depth, turn: step }
+  }
+}
+
+/** Goes past `count` only as far as the call that the last rows are nested under. */
+function* take(rows: Iterable<TailRow>, count: number, depth: number): Generator<TailRow> {
+  let left = count
+  for (const row of rows) {
+    yield row
+    if (--left <= 0 && row.depth === depth) return
+  }
+}
+
+export function tailOf(exchange: Exchange, answer: Answer | undefined, count: number): TailRow[] {
+  const root = rootOf(exchange)
+  return root ? [...take(rowsNewestFirst(exchange, root, 0, answer?.turn), count, 0)].reverse() : []
+}

@@ -1,0 +1,70 @@
+import { ChevronDown, ChevronRight, Pause } from 'lucide-react'
+import { type ReactElement, useMemo, useRef } from 'react'
+import { useChat } from '../../chat/chat'
+import type { Answer } from '../../transcript/answer'
+import { type Call, type Exchange, rootOf } from '../../transcript/model'
+import { hasActivity, statusOf, straysOf, tailOf } from '../../transcript/view'
+import { Spinner } from '../spinner'
+import { callFoldKey, ScopeContext, SessionsContext } from './scope'
+import { Steps, StrayChild } from './steps'
+import { Summary } from './summary'
+import { Tail } from './tail'
+import { useFold } from './use-fold'
+
+const TAIL_ROWS = 4
+/** Past this, the draft is likely the answer, and nothing above it may move any more. */
+const TAIL_UNTIL_CHARACTERS = 200
+
+type Props = { foldKey: string; exchange: Exchange; answer?: Answer }
+
+export function Activity({ foldKey, exchange, answer }: Props): ReactElement | null {
+  const { folds } = useChat()
+  const [open, setOpen] = useFold(foldKey)
+  const toggle = useRef<HTMLButtonElement>(null)
+  const status = statusOf(exchange)
+  const live = status !== 'ended'
+  const scope = useMemo(() => ({ foldKey, live, asks: exchange.asks }), [foldKey, live, exchange.asks])
+  const foldable = hasActivity(exchange, answer)
+  // With nothing to fold, the line only stands where the answer will come.
+  if (!foldable && (answer || !live)) return null
+
+  const root = rootOf(exchange)
+  const showsTail = live && open === undefined && (answer?.turn.text.length ?? 0) <= TAIL_UNTIL_CHARACTERS
+  const Chevron = open ? ChevronDown : ChevronRight
+  const icon = { working: <Spinner />, waiting: <Pause className="text-wait" />, ended: <Chevron /> }[status]
+
+  function openAt(call: Call): void {
+    folds.setState({ [foldKey]: true, [callFoldKey(foldKey, call)]: true })
+    toggle.current?.focus({ preventScroll: true })
+  }
+
+  return (
+    <div data-part="activity" className="text-small text-soft">
+      <ScopeContext value={scope}>
+        <button
+          ref={toggle}
+          type="button"
+          disabled={!foldable}
+          aria-expanded={foldable ? open === true : undefined}
+          onClick={() => setOpen(!open)}
+          className="step-row"
+        >
+          {icon}
+          <Summary exchange={exchange} answer={answer} />
+          {live && foldable && <Chevron />}
+        </button>
+        {showsTail && <Tail rows={tailOf(exchange, answer, TAIL_ROWS)} onOpen={openAt} />}
+        {open && root && (
+          <SessionsContext value={exchange.sessions}>
+            <div className="steps">
+              <Steps steps={root.steps} answerIndex={answer?.turn.index} />
+              {straysOf(exchange).map((session) => (
+                <StrayChild key={session.id} session={session} />
+              ))}
+            </div>
+          </SessionsContext>
+        )}
+      </ScopeContext>
+    </div>
+  )
+}

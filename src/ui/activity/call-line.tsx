@@ -1,0 +1,41 @@
+import { Ban, Check, CircleDashed, CircleSlash, Ellipsis, Pause, X } from 'lucide-react'
+import { memo, type ReactElement, use } from 'react'
+import type { Call } from '../../transcript/model'
+import type { CallStatus } from '../../transcript/view'
+import { formatDuration } from '../format'
+import { Spinner } from '../spinner'
+import { CallTitle } from '../tools/call-title'
+import { ScopeContext, useCallStatus } from './scope'
+
+const LOOKS: Record<CallStatus, { icon: ReactElement; word: string; colour?: string }> = {
+  preparing: { icon: <CircleDashed />, word: 'preparing' },
+  waiting: { icon: <Pause className="text-wait" />, word: 'waiting for you' },
+  running: { icon: <Spinner />, word: 'running' },
+  ok: { icon: <Check />, word: 'done' },
+  error: { icon: <X className="text-bad" />, word: 'failed', colour: 'text-bad' },
+  rejected: { icon: <Ban className="text-wait" />, word: 'rejected', colour: 'text-wait' },
+  interrupted: { icon: <CircleSlash />, word: 'interrupted', colour: 'italic' },
+}
+
+/** One call at a glance: its state, what it does, and how long it took. */
+export const CallLine = memo(function CallLine({ call }: { call: Call }) {
+  const status = useCallStatus(call)
+  const { icon, word, colour } = LOOKS[status]
+  // An ask can wait all night, and nothing should spin meanwhile.
+  const held = use(ScopeContext).asks.length > 0 && status === 'running'
+  const { result, startedAt } = call
+  return (
+    <>
+      {held ? <Ellipsis /> : icon}
+      <span className="min-w-0 truncate">
+        <CallTitle call={call} status={status} />
+      </span>
+      <span className={colour ? `shrink-0 ${colour}` : 'sr-only'}>
+        {result?.exitCode ? `exit ${result.exitCode}` : word}
+      </span>
+      {result && startedAt ? (
+        <span className="ms-auto shrink-0 tabular-nums">{formatDuration(result.at - startedAt)}</span>
+      ) : null}
+    </>
+  )
+})

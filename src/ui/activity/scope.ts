@@ -1,0 +1,30 @@
+import { createContext, use } from 'react'
+import type { Ask } from '../../transcript/events'
+import type { Call, Session } from '../../transcript/model'
+import { type CallStatus, callStatus } from '../../transcript/view'
+
+export type Scope = {
+  foldKey: string
+  /** False once the exchange has ended, or the call that this session works for. */
+  live: boolean
+  asks: readonly Ask[]
+}
+
+/** It changes seldom, so every row may listen to it. */
+export const ScopeContext = createContext<Scope>({ foldKey: '', live: false, asks: [] })
+
+/** It changes with every delta, so only the rows that hold a child listen to it. */
+export const SessionsContext = createContext<ReadonlyMap<string, Session>>(new Map())
+
+export function useCallStatus(call: Call): CallStatus {
+  const { live, asks } = use(ScopeContext)
+  return callStatus(
+    call,
+    live,
+    asks.some((ask) => ask.callId === call.id),
+  )
+}
+
+export function callFoldKey(foldKey: string, call: Call): string {
+  return `${foldKey}:${call.order}`
+}

@@ -1,0 +1,23 @@
+import { memo } from 'react'
+import { useFold } from '../activity/use-fold'
+import { Markdown } from '../markdown/markdown'
+
+/** Long prose from before the last calls. An open fold already shows it. */
+export const Preview = memo(function Preview({ foldKey, text }: { foldKey: string; text: string }) {
+  const [inFold] = useFold(foldKey)
+  const [whole = false, setWhole] = useFold(`${foldKey}:preview`)
+  if (inFold) return null
+  return (
+    <section aria-label="Written earlier" className="panel">
+      <div className="flex items-center justify-between border-b border-line px-3 py-1 text-xs text-soft">
+        Written earlier
+        <button type="button" aria-expanded={whole} onClick={() => setWhole(!whole)} className="text-button">
+          {whole ? 'Show less' : 'Show all'}
+        </button>
+      </div>
+      <div className={`px-3 py-2.5 ${whole ? '' : 'max-h-40 overflow-hidden mask-b-from-28 mask-b-to-40'}`}>
+        <Markdown text={text} streaming={false} />
+      </div>
+    </section>
+  )
+})

@@ -1,0 +1,37 @@
+import { type ReactElement, useState } from 'react'
+import { useRoute } from 'wouter'
+import { useFeed } from '../chat/use-feed'
+import { ConversationPage } from './conversation/conversation-page'
+import { Modal } from './modal'
+import { ConnectForm } from './sidebar/connect-form'
+import { Sidebar } from './sidebar/sidebar'
+
+export function App(): ReactElement {
+  const id = useRoute('/c/:id')[1]?.id
+  const [modal, setModal] = useState<'drawer' | 'connect'>()
+  useFeed(id)
+  const close = (): void => setModal(undefined)
+  const connect = (): void => setModal('connect')
+  const sidebar = <Sidebar openId={id} onConnect={connect} onNavigate={close} />
+
+  return (
+    <div className="flex h-dvh">
+      <div className="hidden w-62 shrink-0 border-e border-line md:block">{sidebar}</div>
+      <ConversationPage id={id} onMenu={() => setModal('drawer')} onConnect={connect} />
+      {modal === 'drawer' && (
+        <Modal label="Conversations" onClose={close} className="h-dvh max-h-none w-72 border-e">
+          {sidebar}
+        </Modal>
+      )}
+      {modal === 'connect' && (
+        <Modal
+          label="Connect to an agent"
+          onClose={close}
+          className="m-auto w-[min(26rem,100%-2rem)] rounded-2xl border"
+        >
+          <ConnectForm onClose={close} />
+        </Modal>
+      )}
+    </div>
+  )
+}

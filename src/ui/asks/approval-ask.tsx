@@ -1,0 +1,48 @@
+import { type ReactElement, useState } from 'react'
+import { isEnter } from '../enter-key'
+import { ScrollBox } from '../scroll-box'
+import { Action } from '../tools/action'
+import { AskHeading, type AskProps } from './ask-heading'
+
+export function ApprovalAsk({ ask, onReply }: AskProps<'approval'>): ReactElement {
+  const [reason, setReason] = useState('')
+  const reject = (stop?: true): void => onReply({ decision: 'reject', reason: reason.trim() || undefined, stop })
+  return (
+    <>
+      <AskHeading agent={ask.agent}>
+        wants to use <code className="text-code font-medium">{ask.tool}</code>
+      </AskHeading>
+      <ScrollBox label="The whole action" className="panel max-h-[36dvh] more-below">
+        <Action args={ask.args} />
+      </ScrollBox>
+      {ask.risk && <p className="text-small text-wait">{ask.risk}</p>}
+      <div className="flex flex-wrap items-center gap-2">
+        <button
+          type="button"
+          className="button button-main me-auto sm:me-6"
+          onClick={() => onReply({ decision: 'approve' })}
+        >
+          Approve
+        </button>
+        <input
+          aria-label="Reason for rejecting"
+          placeholder="Reason for rejecting (optional)"
+          value={reason}
+          onChange={(event) => setReason(event.target.value)}
+          onKeyDown={(event) => {
+            if (!isEnter(event) || !reason.trim()) return
+            event.preventDefault()
+            reject()
+          }}
+          className="field text-small max-sm:order-first sm:w-0 sm:grow"
+        />
+        <button type="button" className="button" onClick={() => reject()}>
+          Reject
+        </button>
+        <button type="button" className="button" onClick={() => reject(true)}>
+          Reject and stop
+        </button>
+      </div>
+    </>
+  )
+}

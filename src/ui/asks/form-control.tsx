@@ -1,0 +1,120 @@
+import { type ReactElement, useId } from 'react'
+import { holdComposedEnter } from '../enter-key'
+import type { Field } from './form-fields'
+
+const INPUT_TYPES = new Map<unknown, string>([
+  ['password', 'password'],
+  ['email', 'email'],
+  ['uri', 'url'],
+  ['date', 'date'],
+])
+
+const numberOf = (value: unknown): number | undefined => (typeof value === 'number' ? value : undefined)
+
+function Input({
+  field: { kind, schema, options, required },
+  ...shared
+}: {
+  field: Field
+  name: string
+  id: string
+  'aria-describedby'?: string
+}): ReactElement {
+  const common = { ...shared, required, className: 'field' }
+  const initial = schema.default
+  if (kind === 'choice') {
+    const chosen = options.findIndex(({ value }) => value === initial)
+    return (
+      <select {...common} defaultValue={chosen < 0 ? '' : chosen}>
+        <option value="">Choose…</option>
+        {options.map(({ label }, index) => (
+          <option key={index} value={index}>
+            {label}
+          </option>
+        ))}
+      </select>
+    )
+  }
+  if (kind === 'json')
+    return (
+      <textarea
+        {...common}
+        rows={3}
+        placeholder="JSON"
+        defaultValue={JSON.stringify(initial, null, 2)}
+        className="field font-mono text-code"
+      />
+    )
+  if (kind === 'number') {
+    return (
+      <input
+        {...common}
+        type="number"
+        step={schema.type === 'integer' ? 1 : 'any'}
+        min={numberOf(schema.minimum)}
+        max={numberOf(schema.maximum)}
+        defaultValue={numberOf(initial)}
+      />
+    )
+  }
+  return (
+    <input
+      {...common}
+      type={INPUT_TYPES.get(schema.format) ?? 'text'}
+      autoComplete="off"
+      minLength={numberOf(schema.minLength)}
+      maxLength={numberOf(schema.maxLength)}
+      // A schema's pattern may match anywhere in the value, while an input's must match all of it.
+      pattern={typeof schema.pattern === 'string' ? `.*(?:${schema.pattern}).*` : undefined}
+      defaultValue={typeof initial === 'string' ? initial : undefined}
+      onKeyDown={holdComposedEnter}
+    />
+  )
+}
+
+export function FormControl({ field, name }: { field: Field; name: string }): ReactElement {
+  const id = useId()
+  const { kind, label, help, required, options, schema } = field
+  const described = { 'aria-describedby': help && `${id}-help` }
+  const box = (text: string, value: number, checked: boolean): ReactElement => (
+    <label key={value} className="flex min-h-6 items-center gap-2">
+      <input
+        {...described}
+        type="checkbox"
+        name={name}
+        value={value}
+        defaultChecked={checked}
+        className="size-4 accent-accent"
+      />
+      {text}
+    </label>
+  )
+
+  return (
+    <div className="grid grid-cols-1 gap-1 text-small">
+      {kind === 'flag' && box(label, 1, schema.default === true)}
+      {kind === 'choices' && (
+        <fieldset className="min-w-0">
+          <legend className="mb-1 font-medium">{label}</legend>
+          {options.map((option, index) => box(option.label, index, [schema.default].flat().includes(option.value)))}
+        </fieldset>
+      )}
+      {kind !== 'flag' && kind !== 'choices' && (
+        <>
+          <div className="flex justify-between gap-2">
+            <label htmlFor={id} className="font-medium">
+              {label}
+            </label>
+            {required && <span className="text-xs text-soft">Required</span>}
+          </div>
+          <Input field={field} name={name} id={id} {...described} />
+        </>
+      )}
+      {help && (
+        <p id={`${id}-help`} className="text-xs text-soft">
+          {help}
+        </p>
+      )}
+    </div>
+  )
+}

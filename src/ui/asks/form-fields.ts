@@ -1,0 +1,83 @@
+import { isRecord } from '../tools/arguments'
+
+export type Option = { label: string; value: unknown }
+type Schema = Record<string, unknown>
+
+export type Field = {
+  key: string
+  label: string
+  help?: string
+  required: boolean
+  /** `json` is the way out for any schema that has no better control. */
+  kind: 'text' | 'number' | 'flag' | 'choice' | 'choices' | 'json'
+  options: Option[]
+  schema: Schema
+}
+
+const textOf = (value: unknown): string | undefined => (typeof value === 'string' && value ? value : undefined)
+const labelOf = (value: unknown): string => (typeof value === 'string' ? value : JSON.stringify(value))
+
+function optionsOf(schema: unknown): Option[] {
+  if (!isRecord(schema)) return []
+  const names: unknown[] = Array.isArray(schema.enumNames) ? schema.enumNames : []
+  if (Array.isArray(schema.enum))
+    return schema.enum.map((value: unknown, index) => ({ value, label: textOf(names[index]) ?? labelOf(value) }))
+  const branches = schema.oneOf ?? schema.anyOf
+  if (!Array.isArray(branches) || !branches.every((branch) => isRecord(branch) && 'const' in branch)) return []
+  return (branches as Schema[]).map((branch) => ({
+    value: branch.const,
+    label: textOf(branch.title) ?? labelOf(branch.const),
+  }))
+}
+
+function fieldOf(key: string, value: unknown, required: boolean): Field {
+  const schema = isRecord(value) ? value : {}
+  const type: unknown = [schema.type].flat().find((name) => name !== 'null')
+  const options = optionsOf(type === 'array' ? schema.items : schema)
+  const kinds: Record<string, Field['kind']> = {
+    undefined: 'text',
+    string: 'text',
+    number: 'number',
+    integer: 'number',
+    boolean: 'flag',
+  }
+  const plain = Object.hasOwn(kinds, String(type)) ? (kinds[String(type)] as Field['kind']) : 'json'
+  const kind = options.length === 0 ? plain : type === 'array' ? 'choices' : 'choice'
+  return { key, label: textOf(schema.title) ?? key, help: textOf(schema.description), required, kind, options, schema }
+}
+
+/** A reply must be an object, so a bare value goes under its title or `value`, and free text under `response`. */
+export function fieldsOf(schema: unknown): Field[] {
+  if (!isRecord(schema) || Object.keys(schema).length === 0)
+    return [fieldOf('response', { title: 'Your answer' }, false)]
+  if (schema.type !== 'object' && !isRecord(schema.properties))
+    return [fieldOf(textOf(schema.title) ?? 'value', schema, true)]
+  const required: unknown[] = Array.isArray(schema.required) ? schema.required : []
+  return Object.entries(isRecord(schema.properties) ? schema.properties : {}).map(([key, value]) =>
+    fieldOf(key, value, required.includes(key)),
+  )
+}
+
+function valueOf({ kind, options, label, required }: Field, typed: string[]): unknown {
+  const [first = ''] = typed
+  if (kind === 'flag') return typed.length > 0
+  if (kind === 'choices')
+    return typed.length > 0 || required ? typed.map((index) => options[Number(index)]?.value) : undefined
+  if (first === '') return undefined
+  if (kind === 'choice') return options[Number(first)]?.value
+  if (kind === 'number') return Number(first)
+  if (kind === 'text') return first
+  try {
+    return JSON.parse(first)
+  } catch {
+    throw new Error(`${label} is not valid JSON.`)
+  }
+}
+
+/** Controls are named by their field's position, and options by theirs. Throws if a value cannot be read. */
+export function contentOf(fields: readonly Field[], data: FormData): Record<string, unknown> {
+  const entries = fields.map(
+    (field, index) => [field.key, valueOf(field, data.getAll(String(index)) as string[])] as const,
+  )
+  return Object.fromEntries(entries.filter(([, value]) => value !== undefined))
+}

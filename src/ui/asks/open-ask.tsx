@@ -1,0 +1,53 @@
+import type { MouseEvent, ReactElement } from 'react'
+import { useReply } from '../../chat/actions'
+import { useLastExchange } from '../../chat/chat'
+import type { Ask, Reply } from '../../transcript/events'
+import { focusComposer } from '../composer/focus-composer'
+import { Notice } from '../notice'
+import { ApprovalAsk } from './approval-ask'
+import { FormAsk } from './form-ask'
+import { LimitAsk } from './limit-ask'
+import { UrlAsk } from './url-ask'
+
+/** The next ask can appear under the pointer between the two halves of a double click. */
+function dropSecondClick(event: MouseEvent): void {
+  if (event.detail < 2 || !(event.target as Element).closest('button')) return
+  event.preventDefault()
+  event.stopPropagation()
+}
+
+function AskCard({ id, ask, behind }: { id: string; ask: Ask; behind: number }): ReactElement {
+  const { mutate, isPending, isSuccess, error } = useReply(id, ask.id)
+  function onReply(reply: Reply): void {
+    // The card is about to go, and a key that is still held must not land on the next one.
+    if (matchMedia('(pointer: fine)').matches) focusComposer()
+    mutate(reply)
+  }
+
+  return (
+    <section
+      data-part="ask"
+      aria-label="Waiting for you"
+      className="rounded-[14px] border border-wait-line bg-wait-wash px-3.5 py-3"
+    >
+      <fieldset
+        disabled={isPending || isSuccess}
+        onClickCapture={dropSecondClick}
+        className="grid min-w-0 grid-cols-1 gap-2.5"
+      >
+        {ask.kind === 'approval' && <ApprovalAsk ask={ask} onReply={onReply} />}
+        {ask.kind === 'limit' && <LimitAsk ask={ask} onReply={onReply} />}
+        {ask.kind === 'form' && <FormAsk ask={ask} onReply={onReply} />}
+        {ask.kind === 'url' && <UrlAsk ask={ask} onReply={onReply} />}
+        {error && <Notice alert level="error" text={error.message} />}
+        {behind > 0 && <p className="text-xs text-soft">{behind} more after this one</p>}
+      </fieldset>
+    </section>
+  )
+}
+
+/** Only the oldest is shown, since asks are answered in order. It never takes the focus. */
+export function OpenAsk({ id }: { id: string }): ReactElement | null {
+  const [ask, ...later] = useLastExchange(id, (exchange) => exchange.asks) ?? []
+  return ask ? <AskCard key={`${id}:${ask.id}`} id={id} ask={ask} behind={later.length} /> : null
+}

@@ -1,0 +1,68 @@
+import { useEffect, useRef, useState } from 'react'
+import { useLocation } from 'wouter'
+import { useStore } from 'zustand'
+import { useSend } from '../../chat/actions'
+import { useChat } from '../../chat/chat'
+import { draftOf, NEW_DRAFT, setDraft } from '../../chat/drafts'
+import { useAgents } from '../../chat/lists'
+import type { ConversationSummary } from '../../engine/contract'
+
+export type Sender = {
+  /** What the next prompt will run on. */
+  agent?: string
+  cwd?: string
+  /** False once the conversation has an agent, which a session keeps. */
+  choosesAgent: boolean
+  sending: boolean
+  error?: string
+  send(text: string): void
+}
+
+/** Sends prompts to the open conversation, or starts one. A draft is cleared only once its prompt is in the log. */
+export function useSender(id: string | undefined, summary: ConversationSummary | undefined): Sender {
+  const { drafts } = useChat()
+  const [, navigate] = useLocation()
+  const agents = useAgents().data ?? []
+  const preferred = useStore(drafts, (state) => state.agent)
+  const folder = useStore(drafts, (state) => state.cwd.trim() || undefined)
+  const { mutateAsync } = useSend()
+  const [attempts, setAttempts] = useState<Record<string, { error?: string } | undefined>>({})
+  const underWay = useRef(new Set<string>())
+  const openId = useRef(id)
+  useEffect(() => {
+    openId.current = id
+  })
+
+  const key = id ?? NEW_DRAFT
+  const choosesAgent = id === undefined || (summary !== undefined && !summary.agent)
+  const agent = choosesAgent ? (agents.find((it) => it.id === preferred) ?? agents[0])?.id : summary?.agent
+  const cwd = id === undefined ? folder : summary?.cwd
+
+  async function send(text: string): Promise<void> {
+    if (underWay.current.has(key)) return
+    underWay.current.add(key)
+    const report = (attempt?: { error?: string }): void => setAttempts((all) => ({ ...all, [key]: attempt }))
+    report({})
+    try {
+      const target = await mutateAsync({ id, text, agent, cwd })
+      const typed = draftOf(drafts.getState(), key)
+      setDraft(drafts, key, '')
+      setDraft(drafts, target, typed.startsWith(text) ? typed.slice(text.length) : typed)
+      if (id === undefined && openId.current === undefined) navigate(`/c/${target}`)
+      report()
+    } catch (error) {
+      report({ error: (error as Error).message })
+    }
+    underWay.current.delete(key)
+  }
+
+  const attempt = attempts[key]
+  return {
+    agent,
+    cwd,
+    choosesAgent,
+    sending: attempt !== undefined && !attempt.error,
+    error: attempt?.error,
+    send: (text) => void send(text),
+  }
+}

@@ -1,0 +1,46 @@
+import { memo } from 'react'
+import { judge } from '../../transcript/answer'
+import { describeEnding } from '../../transcript/endings'
+import type { Exchange } from '../../transcript/model'
+import { previewOf } from '../../transcript/view'
+import { Activity } from '../activity/activity'
+import { AnswerFooter } from '../answer/answer-footer'
+import { Preview } from '../answer/preview'
+import { Markdown } from '../markdown/markdown'
+import { Notice } from '../notice'
+import { Prompt } from './prompt'
+import { RetryButtons } from './retry-buttons'
+
+type Props = { id: string; exchange: Exchange; isLast: boolean }
+
+/** Whatever can appear late comes below the answer, so that the answer stays where it is. */
+export const ExchangeView = memo(function ExchangeView({ id, exchange, isLast }: Props) {
+  const verdict = judge(exchange)
+  const { answer, ending } = verdict
+  const label = describeEnding(exchange, verdict)
+  const preview = previewOf(exchange, answer)
+  const { prompt, notes } = exchange
+  const foldKey = `${id}:${exchange.index}`
+  const retryText = isLast && ending?.event === 'StopFailure' ? prompt?.text : undefined
+
+  return (
+    <article className="space-y-3 pb-7">
+      {prompt && <Prompt text={prompt.text} />}
+      {notes.map((note) => note.kind === 'steer' && <Prompt key={note.index} text={note.text} steer />)}
+      <Activity foldKey={foldKey} exchange={exchange} answer={answer} />
+      {preview && <Preview key={`preview:${preview.index}`} foldKey={foldKey} text={preview.text} />}
+      {answer && (
+        <div key={answer.turn.index} data-part="answer" data-state={answer.state} className="text-prose">
+          <Markdown text={answer.turn.text} streaming={!ending && answer.turn.finish === undefined} />
+        </div>
+      )}
+      {notes.map((note) => note.kind === 'notice' && <Notice key={note.index} level={note.level} text={note.text} />)}
+      {label && (
+        <Notice level={label.level} title={label.title} text={label.detail}>
+          {retryText && <RetryButtons id={id} text={retryText} />}
+        </Notice>
+      )}
+      {answer && <AnswerFooter text={answer.state === 'draft' ? '' : answer.turn.text} usage={exchange.tally.usage} />}
+    </article>
+  )
+})

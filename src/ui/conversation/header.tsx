@@ -1,0 +1,85 @@
+import { Menu } from 'lucide-react'
+import { type KeyboardEvent, type ReactElement, useEffect, useState } from 'react'
+import { useRename } from '../../chat/actions'
+import { focusComposer } from '../composer/focus-composer'
+import { isEnter } from '../enter-key'
+
+const selectAll = (input: HTMLInputElement | null): void => {
+  input?.focus()
+  input?.select()
+}
+
+function Title({ id, title }: { id: string; title: string }): ReactElement {
+  const [edited, setEdited] = useState<string>()
+  const rename = useRename(id)
+
+  function save(): void {
+    if (edited?.trim() && edited !== title) rename.mutate(edited, { onSuccess: () => setEdited(undefined) })
+    else setEdited(undefined)
+  }
+
+  function onKeyDown(event: KeyboardEvent): void {
+    if (event.key === 'Escape') setEdited(undefined)
+    if (!isEnter(event)) return
+    // Leaving the field saves it. Left alone, this Enter would go on to the composer.
+    event.preventDefault()
+    focusComposer()
+  }
+
+  if (edited === undefined) {
+    return (
+      <button
+        type="button"
+        title="Rename"
+        onClick={() => setEdited(title)}
+        className="-mx-1.5 block max-w-[calc(100%+0.75rem)] truncate rounded-md px-1.5 py-0.5 hover:bg-shade"
+      >
+        <bdi>{title}</bdi>
+      </button>
+    )
+  }
+  return (
+    <>
+      <input
+        ref={selectAll}
+        aria-label="Title"
+        dir="auto"
+        value={edited}
+        onChange={(event) => setEdited(event.target.value)}
+        onKeyDown={onKeyDown}
+        onBlur={save}
+        className="field min-h-7 w-96 max-w-full py-0"
+      />
+      {rename.error && (
+        <span role="alert" className="block text-xs font-normal text-bad">
+          {rename.error.message}
+        </span>
+      )}
+    </>
+  )
+}
+
+type Props = { id?: string; title?: string; agent?: string; cwd?: string; onMenu: () => void }
+
+export function Header({ id, title, agent, cwd, onMenu }: Props): ReactElement {
+  useEffect(() => {
+    document.title = id && title ? `${title} · Upshot` : 'Upshot'
+  }, [id, title])
+  const setting = [agent, cwd].filter(Boolean).join(' · ')
+
+  return (
+    <header className="flex min-h-12 shrink-0 items-center gap-2 border-b border-line px-2.5 md:px-6">
+      <button type="button" aria-label="Conversations" className="icon-button md:hidden" onClick={onMenu}>
+        <Menu className="size-4.5" />
+      </button>
+      <div className="flex min-w-0 flex-col py-1 sm:flex-row sm:items-baseline sm:gap-2.5">
+        <h1 className="min-w-0 font-semibold">
+          {id && title ? <Title id={id} title={title} /> : (title ?? 'Conversation')}
+        </h1>
+        <p title={setting} className="truncate text-xs text-soft sm:max-w-80 sm:shrink-0 sm:text-small">
+          {setting}
+        </p>
+      </div>
+    </header>
+  )
+}

@@ -1,0 +1,28 @@
+import { CircleAlert, Info, TriangleAlert } from 'lucide-react'
+import type { ReactElement, ReactNode } from 'react'
+import type { NoticeLevel } from '../transcript/events'
+
+const LOOKS = {
+  info: { Icon: Info, colour: 'text-soft' },
+  warning: { Icon: TriangleAlert, colour: 'text-wait' },
+  error: { Icon: CircleAlert, colour: 'text-bad' },
+}
+
+type Props = { level: NoticeLevel; title?: string; text: string; alert?: boolean; children?: ReactNode }
+
+/** `children` are its buttons. `alert` is for what has just gone wrong, and makes a screen reader say it. */
+export function Notice({ level, title, text, alert, children }: Props): ReactElement {
+  const { Icon, colour } = LOOKS[level]
+  return (
+    <div data-part="notice" role={alert ? 'alert' : undefined} className="flex gap-2 text-small text-soft">
+      <Icon className={`mt-0.5 ${colour}`} />
+      <div className="grid min-w-0 gap-2">
+        <p className="wrap-anywhere">
+          {title && <strong className={`font-semibold ${level === 'info' ? 'text-ink' : colour}`}>{title}. </strong>}
+          {text}
+        </p>
+        {children && <div className="flex flex-wrap gap-2">{children}</div>}
+      </div>
+    </div>
+  )
+}

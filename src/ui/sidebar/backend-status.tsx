@@ -1,0 +1,24 @@
+import type { ReactElement } from 'react'
+import { useAgents, useBackend } from '../../chat/lists'
+import { formatBackend } from '../format'
+
+export function BackendStatus({ onConnect }: { onConnect: () => void }): ReactElement | null {
+  const backend = useBackend().data
+  const { status } = useAgents()
+  if (!backend) return null
+  const dot = { pending: 'bg-line', success: 'bg-accent', error: 'bg-bad' }[status]
+  return (
+    <div className="flex items-center gap-2.5 border-t border-line py-2.5 ps-4.5 pe-3 text-xs">
+      <span className={`size-2 shrink-0 rounded-full ${dot}`} />
+      <div className="min-w-0 grow">
+        <div className="truncate font-medium">
+          {backend.suggestions ? 'Scripted agent' : status === 'error' ? 'Not connected' : backend.protocol}
+        </div>
+        <div className="truncate text-soft">{backend.suggestions ? 'Built in' : formatBackend(backend.id)}</div>
+      </div>
+      <button type="button" className="button" onClick={onConnect}>
+        Connect
+      </button>
+    </div>
+  )
+}

@@ -1,0 +1,53 @@
+import { memo, type ReactElement } from 'react'
+import { parseArguments } from './arguments'
+import { type DiffLine, diffOf } from './diff'
+
+const TEXT = 'px-3 font-mono text-code whitespace-pre-wrap wrap-anywhere'
+
+/** Control and direction marks can make a command look like another, so they are spelled out. */
+function visible(text: string): string {
+  return text.replace(
+    /(?![\n\t]|\r\n)[\p{Cc}\p{Bidi_Control}\u200b\u2060\ufeff]/gu,
+    (mark) => `‹U+${mark.charCodeAt(0).toString(16).toUpperCase().padStart(4, '0')}›`,
+  )
+}
+
+function Hunk({ lines }: { lines: readonly DiffLine[] }): ReactElement {
+  return (
+    <div className="py-1.5">
+      {lines.map(({ sign, text }, index) => (
+        <div key={index} className={`${TEXT} ps-7 -indent-4 ${{ '+': 'bg-add', '-': 'bg-del', ' ': '' }[sign]}`}>
+          {`${sign} ${visible(text)}`}
+        </div>
+      ))}
+    </div>
+  )
+}
+
+function Argument({ name, value }: { name: string; value: unknown }): ReactElement | ReactElement[] {
+  const hunks = name === 'edits' ? diffOf(value) : undefined
+  if (hunks) return hunks.map((lines, index) => <Hunk key={index} lines={lines} />)
+  return (
+    <div className="flex items-baseline py-1.5 ps-3">
+      <span className="max-w-[40%] shrink-0 text-xs text-soft wrap-anywhere">{visible(name)}</span>
+      <pre className={`${TEXT} min-w-0`}>
+        {visible(typeof value === 'string' ? value : JSON.stringify(value, null, 2))}
+      </pre>
+    </div>
+  )
+}
+
+/** Every argument of a call, whole: this is what a person approves. */
+export const Action = memo(function Action({ args }: { args: string }) {
+  const parsed = parseArguments(args)
+  if (!parsed) return <pre className={`${TEXT} py-1.5 text-ink`}>{visible(args)}</pre>
+  const entries = Object.entries(parsed)
+  return (
+    <div dir="ltr" className="divide-y divide-line text-ink">
+      {entries.length === 0 && <p className="px-3 py-1.5 text-xs text-soft">No arguments</p>}
+      {entries.map(([name, value]) => (
+        <Argument key={name} name={name} value={value} />
+      ))}
+    </div>
+  )
+})

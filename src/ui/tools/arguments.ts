@@ -1,0 +1,15 @@
+export type Arguments = Record<string, unknown>
+
+export function isRecord(value: unknown): value is Record<string, unknown> {
+  return typeof value === 'object' && value !== null && !Array.isArray(value)
+}
+
+/** Nothing unless the text is a whole JSON object: a model's arguments need not be. */
+export function parseArguments(text: string): Arguments | undefined {
+  try {
+    const value: unknown = JSON.parse(text || '{}')
+    return isRecord(value) ? value : undefined
+  } catch {
+    return undefined
+  }
+}

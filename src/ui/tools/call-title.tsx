@@ -1,0 +1,42 @@
+import { type ReactElement, useMemo } from 'react'
+import type { Call } from '../../transcript/model'
+import type { CallStatus } from '../../transcript/view'
+import { AgentName } from '../agent-name'
+import { firstWords } from '../format'
+import { parseArguments } from './arguments'
+import { describeTool } from './describe-tool'
+import { diffOf } from './diff'
+
+/** Arguments are parsed on each delta only while they are this short, so a long one costs no more as it grows. */
+const PARSED_WHILE_STREAMING = 2000
+
+const TENSES: Record<CallStatus, 0 | 1 | 2> = {
+  waiting: 0,
+  rejected: 0,
+  interrupted: 0,
+  preparing: 1,
+  running: 1,
+  ok: 2,
+  error: 2,
+}
+
+export function CallTitle({ call, status }: { call: Call; status: CallStatus }): ReactElement {
+  const text = status === 'preparing' && call.args.length > PARSED_WHILE_STREAMING ? '' : call.args
+  const { verbs, agent, code, prose, lines } = useMemo(() => {
+    const args = parseArguments(text)
+    return { ...describeTool(call.name, args), lines: diffOf(args?.edits)?.flat() }
+  }, [call.name, text])
+  const count = (sign: string): number => lines?.filter((line) => line.sign === sign).length ?? 0
+
+  return (
+    <>
+      {verbs[TENSES[status]]} {agent && <AgentName name={agent} />}{' '}
+      {code && <code className="text-code text-ink">{firstWords(code)}</code>} {prose && firstWords(prose)}
+      {lines && (
+        <span className="ms-1">
+          <span className="text-accent">+{count('+')}</span> <span className="text-bad">−{count('-')}</span>
+        </span>
+      )}
+    </>
+  )
+}

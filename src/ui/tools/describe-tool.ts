@@ -1,0 +1,59 @@
+import type { Arguments } from './arguments'
+
+type Words = {
+  /** To do, doing, done. */
+  verbs: readonly [string, string, string]
+  /** The arguments that may hold what it acts on. */
+  code?: readonly string[]
+  prose?: readonly string[]
+  /** The argument that names an agent. */
+  agent?: string
+}
+
+const RUN = ['Run', 'Running', 'Ran'] as const
+const READ = ['Read', 'Reading', 'Read'] as const
+const LIST = ['List', 'Listing', 'Listed'] as const
+const PLAN = ['Plan', 'Planning', 'Planned'] as const
+
+const TOOLS = new Map<string, Words>([
+  ['shell', { verbs: RUN, code: ['cmd', 'command'] }],
+  ['read_file', { verbs: READ, code: ['path'] }],
+  ['read_multiple_files', { verbs: READ, code: ['paths'] }],
+  ['write_file', { verbs: ['Write', 'Writing', 'Wrote'], code: ['path'] }],
+  ['edit_file', { verbs: ['Edit', 'Editing', 'Edited'], code: ['path'] }],
+  ['list_directory', { verbs: LIST, code: ['path'] }],
+  ['directory_tree', { verbs: LIST, code: ['path'] }],
+  ['search_files_content', { verbs: ['Search for', 'Searching for', 'Searched for'], code: ['query'] }],
+  ['fetch', { verbs: ['Fetch', 'Fetching', 'Fetched'], code: ['urls'] }],
+  ['think', { verbs: ['Think', 'Thinking:', 'Thought:'], prose: ['thought'] }],
+  ['create_todo', { verbs: PLAN, prose: ['description'] }],
+  ['create_todos', { verbs: PLAN, prose: ['descriptions'] }],
+  ['update_todos', { verbs: ['Update the plan', 'Updating the plan', 'Updated the plan'] }],
+  ['user_prompt', { verbs: ['Ask you', 'Asking you:', 'Asked you:'], prose: ['message'] }],
+  ['transfer_task', { verbs: ['Ask', 'Asking', 'Asked'], agent: 'agent', prose: ['task'] }],
+  ['run_background_agent', { verbs: ['Start', 'Starting', 'Started'], agent: 'agent', prose: ['task'] }],
+  ['handoff', { verbs: ['Hand over to', 'Handing over to', 'Handed over to'], agent: 'agent' }],
+  ['run_skill', { verbs: ['Use the skill', 'Using the skill', 'Used the skill'], code: ['name'] }],
+])
+
+export type ToolDescription = { verbs: Words['verbs']; agent?: string; code?: string; prose?: string }
+
+function pick(args: Arguments, keys: readonly (string | undefined)[] = []): string | undefined {
+  const value = keys.map((key) => args[key ?? '']).find(Boolean)
+  const texts = [value].flat().filter((item) => typeof item === 'string')
+  return texts.join(', ') || undefined
+}
+
+export function describeTool(name: string, args: Arguments = {}): ToolDescription {
+  const words = TOOLS.get(name)
+  if (!words) {
+    const firstText = Object.keys(args).find((key) => typeof args[key] === 'string')
+    return { verbs: ['Call', 'Calling', 'Called'], code: name, prose: pick(args, ['description', firstText]) }
+  }
+  return {
+    verbs: words.verbs,
+    agent: pick(args, [words.agent]),
+    code: pick(args, words.code),
+    prose: pick(args, words.prose),
+  }
+}
