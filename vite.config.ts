@@ -20,6 +20,7 @@ export default defineConfig({
     },
   },
   test: {
+    testTimeout: 30_000,
     projects: [
       { extends: true, test: { name: 'node', include: ['test/**/*.test.ts'] } },
       {

@@ -5,7 +5,7 @@ export function parseAddress(input: string): string {
   const typed = input.trim()
   const full = /^[a-z][\w+.-]*:\/\//i.test(typed) ? typed : `http://${typed.replace(/^:/, '127.0.0.1:')}`
   const url = URL.canParse(full) ? new URL(full) : undefined
-  if (url && (url.username || url.password)) {
+  if (/:\/\/[^/]*@/.test(full)) {
     throw new BackendError('bad_address', 'The address holds a user name or password. Give the token separately.')
   }
   if (!url || !/^https?:$/.test(url.protocol) || /^\d+$/.test(typed)) {

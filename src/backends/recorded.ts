@@ -27,5 +27,7 @@ export function createRecordingDecoder(): RecordingDecoder {
 /** Throws unless `json` is a stored session. */
 export function readHistory(json: unknown): { events: AgentEvent[]; sessionId: string; cwd?: string } {
   const { id, messages, working_dir } = validate(History, json)
+  // An empty session has no `messages`, and an id alone could be anything's.
+  if (!['messages', 'tools_approved'].some((key) => key in (json as object))) throw new Error('"messages" is missing')
   return { events: new HistoryWriter().exchanges(id, messages).events, sessionId: id, cwd: working_dir || undefined }
 }

@@ -6,7 +6,7 @@ import { createParser } from 'eventsource-parser'
  */
 export async function* readEvents(body: ReadableStream<Uint8Array>, signal: AbortSignal): AsyncGenerator<string> {
   const ready: string[] = []
-  const parser = createParser({ onEvent: ({ data }) => ready.push(data) })
+  const parser = createParser({ onEvent: ({ data }) => data.trim() && ready.push(data) })
   const decoder = new TextDecoder()
   const reader = body.getReader()
   // A handler that is called directly, with no socket between, learns of an abort only through its body.

@@ -1,7 +1,16 @@
-import { type CallPlace, findCall, sessionIn, withCall, withSession, withStep, withTally } from './edit'
+import {
+  type CallPlace,
+  findCall,
+  sessionIn,
+  turnsNewestFirst,
+  withCall,
+  withSession,
+  withStep,
+  withTally,
+} from './edit'
 import type { EventOf } from './events'
 import { toArray } from './list'
-import type { Exchange } from './model'
+import type { Exchange, Session } from './model'
 import { newTurn, openTurn } from './reduce-turns'
 
 export function addCall(exchange: Exchange, event: EventOf<'call'>): Exchange {
@@ -53,32 +62,39 @@ export function moveCall(exchange: Exchange, event: EventOf<'move'>): Exchange {
   const session = sessionIn(exchange, event.sessionId)
   const turn = toArray(session.steps).filter((step) => step.kind === 'turn')[event.turn]
   if (!place || !turn || place.session === session) return exchange
-  return withStep(withoutCall(exchange, place), session, { ...turn, calls: [...turn.calls, place.call] })
+  const { children } = place.call
+  if (children.some((id) => worksFor(exchange, session.id, id))) return exchange
+  const adopted = children.reduce(
+    (next, id) => withSession(next, { ...sessionIn(next, id), parentId: session.id }),
+    exchange,
+  )
+  return withStep(withoutCall(adopted, place), session, { ...turn, calls: [...turn.calls, place.call] })
 }
 
-function withChildren(
-  exchange: Exchange,
-  callId: string | undefined,
-  change: (ids: readonly string[]) => string[],
-): Exchange {
-  const place = callId === undefined ? undefined : findCall(exchange, callId)
-  return place ? withCall(exchange, place, { children: change(place.call.children) }) : exchange
+function withoutChild(exchange: Exchange, { id, parentId }: Session): Exchange {
+  const session = exchange.sessions.get(parentId ?? '')
+  for (const turn of turnsNewestFirst(session)) {
+    const call = turn.calls.find(({ children }) => children.includes(id))
+    if (call && session)
+      return withCall(exchange, { session, turn, call }, { children: call.children.filter((other) => other !== id) })
+  }
+  return exchange
 }
 
 /** Announces a session, or corrects its agent or the call that it works for. */
 export function declareSession(exchange: Exchange, { id, agent, parentCallId }: EventOf<'session'>): Exchange {
-  const before = sessionIn(exchange, id)
-  const parent = parentCallId === undefined ? undefined : findCall(exchange, parentCallId)
-  const adopts = parent && parentCallId !== before.parentCallId && !worksFor(exchange, parent.session.id, id)
+  let session = { ...sessionIn(exchange, id), agent }
   let next = exchange
-  if (adopts) {
-    next = withChildren(next, before.parentCallId, (ids) => ids.filter((other) => other !== id))
-    next = withChildren(next, parentCallId, (ids) => [...ids, id])
+  if (parentCallId !== undefined && parentCallId !== session.parentCallId) {
+    const freed = withoutChild(exchange, session)
+    const parent = findCall(freed, parentCallId)
+    if (parent && !worksFor(freed, parent.session.id, id)) {
+      next = withCall(freed, parent, { children: [...parent.call.children, id] })
+      session = { ...session, parentCallId, parentId: parent.session.id }
+    }
   }
-  const link = adopts ? { parentCallId, parentId: parent.session.id } : {}
-  next = withSession(next, { ...sessionIn(next, id), agent, ...link })
   const { agents } = next.tally
-  return agents.includes(agent) ? next : withTally(next, { agents: [...agents, agent] })
+  return withTally(withSession(next, session), { agents: agents.includes(agent) ? agents : [...agents, agent] })
 }
 
 /** The sessions must stay a tree under the root, whatever a stream claims. */

@@ -54,10 +54,12 @@ export function straysOf(exchange: Exchange): Session[] {
   return [...exchange.sessions.values()].filter(({ id, parentCallId }) => id !== exchange.rootId && !parentCallId)
 }
 
-/** The call that the exchange is busy with, if any: the newest unanswered one of the session that acted last. */
-export function currentWork(exchange: Exchange): { agent: string; call?: Call } {
-  const session = exchange.sessions.get(exchange.activeId ?? '')
-  return { agent: session?.agent ?? '', call: latestTurn(session)?.calls.findLast((call) => !call.result) }
+/** Who is busy with what: from the session that acted last, down through its calls to the one that does the work. */
+export function currentWork(exchange: Exchange, sessionId = exchange.activeId): { agent: string; call?: Call } {
+  const session = exchange.sessions.get(sessionId ?? '')
+  const call = latestTurn(session)?.calls.findLast(({ result }) => !result)
+  const childId = call?.children.at(-1)
+  return childId === undefined ? { agent: session?.agent ?? '', call } : currentWork(exchange, childId)
 }
 
 function* rowsNewestFirst(exchange: Exchange, session: Session, depth: number, answer?: Turn): Generator<TailRow> {

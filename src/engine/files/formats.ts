@@ -29,6 +29,7 @@ export function readStream(emit: Emit, firstLine: number): FormatReader {
   let frameStart: number | undefined
   const parser = createParser({
     onEvent({ data }) {
+      if (data.trim() === '') return
       try {
         for (const event of decoder.push(data)) emit(event)
         frames++
@@ -50,6 +51,11 @@ export function readStream(emit: Emit, firstLine: number): FormatReader {
     line(text, number) {
       current = number
       const blank = text.trim() === ''
+      // An editor may strip the blank lines. A line that opens an object starts a frame, as indented JSON never does.
+      if (frameStart !== undefined && /^data: ?\{"/.test(text)) {
+        parser.feed('\n')
+        frameStart = undefined
+      }
       if (text.startsWith('data')) frameStart ??= number
       parser.feed(blank ? '\n' : `${text}\n`)
       if (blank) frameStart = undefined

@@ -31,7 +31,9 @@ export function Activity({ foldKey, exchange, answer }: Props): ReactElement | n
   const root = rootOf(exchange)
   const showsTail = live && open === undefined && (answer?.turn.text.length ?? 0) <= TAIL_UNTIL_CHARACTERS
   const Chevron = open ? ChevronDown : ChevronRight
-  const icon = { working: <Spinner />, waiting: <Pause className="text-wait" />, ended: <Chevron /> }[status]
+  const icon = { working: <Spinner />, waiting: <Pause className="scale-80 fill-wait stroke-0" />, ended: <Chevron /> }[
+    status
+  ]
 
   function openAt(call: Call): void {
     folds.setState({ [foldKey]: true, [callFoldKey(foldKey, call)]: true })

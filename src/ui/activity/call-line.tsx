@@ -1,4 +1,4 @@
-import { Ban, Check, CircleDashed, CircleSlash, Ellipsis, Pause, X } from 'lucide-react'
+import { Ban, Check, ChevronDown, CircleDashed, CircleSlash, Ellipsis, Pause, X } from 'lucide-react'
 import { memo, type ReactElement, use } from 'react'
 import type { Call } from '../../transcript/model'
 import type { CallStatus } from '../../transcript/view'
@@ -9,7 +9,7 @@ import { ScopeContext, useCallStatus } from './scope'
 
 const LOOKS: Record<CallStatus, { icon: ReactElement; word: string; colour?: string }> = {
   preparing: { icon: <CircleDashed />, word: 'preparing' },
-  waiting: { icon: <Pause className="text-wait" />, word: 'waiting for you' },
+  waiting: { icon: <Pause className="scale-80 fill-wait stroke-0" />, word: 'waiting for you' },
   running: { icon: <Spinner />, word: 'running' },
   ok: { icon: <Check />, word: 'done' },
   error: { icon: <X className="text-bad" />, word: 'failed', colour: 'text-bad' },
@@ -26,7 +26,7 @@ export const CallLine = memo(function CallLine({ call }: { call: Call }) {
   const { result, startedAt } = call
   return (
     <>
-      {held ? <Ellipsis /> : icon}
+      {status === 'running' && call.children.length > 0 ? <ChevronDown /> : held ? <Ellipsis /> : icon}
       <span className="min-w-0 truncate">
         <CallTitle call={call} status={status} />
       </span>

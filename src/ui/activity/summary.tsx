@@ -74,7 +74,9 @@ export function Summary({ exchange, answer }: { exchange: Exchange; answer?: Ans
           <span className="text-ink">Waiting for you</span>
         ) : (
           <>
-            {agent && <AgentName name={agent} />} {call ? <CurrentCall call={call} /> : answer ? 'Writing' : 'Thinking'}
+            {agent && <AgentName name={agent} />}
+            {agent && ' · '}
+            {call ? <CurrentCall call={call} /> : answer ? 'Writing' : 'Thinking'}
           </>
         )}
       </span>

@@ -49,6 +49,7 @@ export const Log = memo(function Log({ id }: { id: string }): ReactElement {
           ))}
         </div>
       </div>
+      <div className="column pointer-events-none absolute inset-x-0 bottom-0 h-4 bg-linear-to-t from-page" />
       {away && (
         <button
           type="button"

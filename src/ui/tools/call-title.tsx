@@ -30,10 +30,22 @@ export function CallTitle({ call, status }: { call: Call; status: CallStatus }):
 
   return (
     <>
-      {verbs[TENSES[status]]} {agent && <AgentName name={agent} />}{' '}
-      {code && <code className="text-code text-ink">{firstWords(code)}</code>} {prose && firstWords(prose)}
+      {verbs[TENSES[status]]}
+      {agent && (
+        <>
+          {' '}
+          <AgentName name={agent} />
+        </>
+      )}
+      {code && (
+        <>
+          {' '}
+          <code className="text-code text-ink">{firstWords(code)}</code>
+        </>
+      )}
+      {prose && `: ${firstWords(prose)}`}
       {lines && (
-        <span className="ms-1">
+        <span className="ms-2">
           <span className="text-accent">+{count('+')}</span> <span className="text-bad">−{count('-')}</span>
         </span>
       )}

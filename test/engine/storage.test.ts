@@ -1,0 +1,167 @@
+import { describe, expect, test } from 'vitest'
+import { createMemoryStore } from '../../src/engine/memory-store'
+import { gate, mockOf, never, openSession, sessionAt } from '../mock/client'
+import { eventually, startEngine } from '../support/engine'
+import { outline } from '../support/outline'
+import { R, replayAgent, sse } from '../support/wire'
+
+const TURNS = [{ text: 'Looking.', calls: [{ name: 'read_file', args: {}, result: 'x' }] }, { text: 'A' }]
+const OUTLINE = '"Looking." read_file:ok => final "A"'
+
+async function finished(mock = mockOf(TURNS)) {
+  const app = startEngine(mock.fetch)
+  const chat = await app.start()
+  await chat.ended()
+  return {
+    mock,
+    app,
+    chat,
+    id: chat.id,
+    restart: (options = {}) => startEngine(mock.fetch, { logs: app.logs, ...options }),
+  }
+}
+
+describe('a log', () => {
+  test('opens after a restart as it was, under its latest title', async () => {
+    const { app, chat, id, restart } = await finished()
+    await app.client.request('PATCH', `/conversations/${id}`, { title: 'Renamed' })
+    const again = restart()
+    expect(await again.open(id).ended()).toEqual(chat.exchanges()[0])
+    expect(await again.client.request('GET', '/conversations')).toMatchObject([
+      { id, title: 'Renamed', agent: 'dev-team' },
+    ])
+  })
+
+  test('that was left open is closed as interrupted, after its torn line', async () => {
+    const app = startEngine(mockOf([{ text: ['Half', never] }]).fetch)
+    const chat = await app.start()
+    await chat.until((last) => last?.tally.texts)
+    const logs = new Map([[chat.id, `${app.logs.get(chat.id)}{"at":1,"ty`]])
+    for (const _ of ['first start', 'second start']) {
+      const exchange = await startEngine(mockOf([]).fetch, { logs }).open(chat.id).ended()
+      expect(outline(exchange)).toBe('=> interrupted "Half"')
+      expect(exchange.notes).toMatchObject([{ text: expect.stringMatching(/^Line \d+ .* damaged/) }])
+    }
+    expect(logs.get(chat.id).match(/"type":"end"/g)).toHaveLength(1)
+  })
+
+  test('of a newer format is refused, untouched', async () => {
+    const { app, id, restart } = await finished()
+    const newer = app.logs.get(id).replace('"version":1', '"version":2')
+    app.logs.set(id, newer)
+    const { chat } = restart().open(id)
+    await eventually(() => expect(chat.getState().problem?.message).toMatch(/format 2.*Update Upshot/))
+    expect(app.logs.get(id)).toBe(newer)
+  })
+
+  test('that cannot be written gives a warning, and is completed when it can', async () => {
+    const logs = new Map()
+    const memory = createMemoryStore(logs)
+    let full = true
+    const store = {
+      ...memory,
+      append: (...args) => (full ? Promise.reject(new Error('no space left')) : memory.append(...args)),
+    }
+    const mock = mockOf(TURNS)
+    const chat = await startEngine(mock.fetch, { store }).start()
+    await chat.ended()
+    expect(await chat.until((last) => last.notes[0]?.text)).toMatch(/cannot be saved \(no space left\)/)
+    full = false
+    await chat.send('Go.')
+    await chat.ended(2)
+    const again = startEngine(mock.fetch, { logs }).open(chat.id)
+    await again.ended(2)
+    expect(again.exchanges().map(outline)).toEqual([OUTLINE, OUTLINE])
+  })
+
+  test("is never named by a server's id that could be a path", async () => {
+    const app = startEngine(replayAgent({ id: '../../x', runs: [sse(R.says('A'))] }))
+    await (await app.start()).ended()
+    expect([...app.logs.keys()]).toEqual([expect.stringMatching(/^\w+$/)])
+  })
+})
+
+describe("the server's own sessions", () => {
+  test('are listed, open from history, and can be carried on', async () => {
+    const mock = mockOf(TURNS)
+    const session = await openSession(mock, { title: 'From the terminal' })
+    await (await session.post()).text()
+    const app = startEngine(mock.fetch)
+    expect(await app.client.request('GET', '/backend/conversations')).toMatchObject([
+      { id: session.id, title: 'From the terminal' },
+    ])
+    const chat = app.open(session.id)
+    expect(outline(await chat.ended())).toBe(OUTLINE)
+    await app.client.request('POST', `/conversations/${session.id}/prompts`, { text: 'Go.', agent: 'assistant' })
+    await chat.ended(2)
+    expect(chat.exchanges().map(outline)).toEqual([OUTLINE, OUTLINE])
+  })
+
+  test('gain what another client added, once, on opening and before a prompt', async () => {
+    const { mock, app, id } = await finished()
+    const other = async (prompt) => (await sessionAt(mock, id).post(prompt)).text()
+    await other('Go.')
+    const [chat, twin] = [app.open(id), app.open(id)]
+    await Promise.all([chat.ended(2), twin.ended(2)])
+    await other('Elsewhere')
+    await chat.send('Here')
+    await chat.ended(4)
+    expect(chat.exchanges().map(({ prompt }) => prompt.text)).toEqual(['Go.', 'Go.', 'Elsewhere', 'Here'])
+  })
+
+  test('go on under a new address, but not on another server', async () => {
+    const { app, id, restart } = await finished()
+    const stranger = startEngine(mockOf(TURNS).fetch, { logs: new Map(app.logs), url: 'http://other.test' })
+    await expect(stranger.open(id).send('Go.')).rejects.toThrow(/is with http:\/\/agent.test. Connect to it/)
+    const moved = restart({ url: 'http://moved.test' }).open(id)
+    await moved.send('Go.')
+    expect(outline(await moved.ended(2))).toBe(OUTLINE)
+  })
+})
+
+describe('the feed', () => {
+  async function firstEvents(app, id, lastEventId) {
+    const reader = (await app.client.openFeed([id], lastEventId)).body.getReader()
+    let text = ''
+    while (!text.includes('"type":"events"')) text += new TextDecoder().decode((await reader.read()).value)
+    await reader.cancel()
+    return { eventId: /^id: (.*)/m.exec(text)[1], ...JSON.parse(/^data: (\{"type":"events".*)/m.exec(text)[1]) }
+  }
+
+  test('resumes from Last-Event-ID, also after a restart, and gives an unknown id a snapshot', async () => {
+    const { app, chat, id, restart } = await finished()
+    const { eventId, to } = await firstEvents(app, id, '')
+    await chat.send('Second')
+    await chat.ended(2)
+    for (const engine of [app, restart()]) {
+      const resumed = await firstEvents(engine, id, eventId)
+      expect([resumed.from, resumed.events[0].text]).toEqual([to, 'Second'])
+    }
+    for (const unknown of [`${id}:99999`, 'nonsense']) expect((await firstEvents(app, id, unknown)).from).toBe(0)
+  })
+
+  test('carries nothing that has not been written', async () => {
+    const [word, disk, writing] = [gate(), gate(), gate()]
+    const memory = createMemoryStore()
+    async function append(id, text) {
+      if (text.includes('Unwritten')) await (writing.open(), disk.wait())
+      await memory.append(id, text)
+    }
+    const app = startEngine(mockOf([{ text: [word.wait, 'Unwritten'] }]).fetch, { store: { ...memory, append } })
+    const chat = await app.start()
+    word.open()
+    await writing.wait()
+    expect(JSON.stringify(await firstEvents(app, chat.id, ''))).not.toContain('Unwritten')
+    disk.open()
+    expect(outline(await chat.ended())).toBe('=> final "Unwritten"')
+  })
+
+  test('merges a burst of deltas, while the log keeps every frame', async () => {
+    const app = startEngine(replayAgent({ runs: [sse(R.open(), Array(500).fill(R.text('x')), R.finish('stop'))] }))
+    const chat = await app.start()
+    await chat.ended()
+    const types = app.logs.get(chat.id).match(/"type":"(text|frame)"/g)
+    expect(types.filter((type) => type.includes('frame'))).toHaveLength(505)
+    expect(types.filter((type) => type.includes('text'))).toHaveLength(1)
+  })
+})

@@ -1,0 +1,20 @@
+import { defineConfig } from '@playwright/test'
+
+export default defineConfig({
+  outputDir: '../test-results',
+  reporter: 'list',
+  forbidOnly: true,
+  workers: 2,
+  timeout: 60_000,
+  expect: { timeout: 15_000 },
+  use: {
+    launchOptions: {
+      executablePath: process.env.CHROMIUM_PATH,
+      args: ['--disable-background-networking', '--disable-component-update', '--no-first-run', '--no-proxy-server'],
+    },
+  },
+  projects: [
+    { name: 'browser', testDir: 'browser', fullyParallel: true },
+    { name: 'live', testDir: 'live' },
+  ],
+})

@@ -1,0 +1,67 @@
+import { onTestFinished, vi } from 'vitest'
+import { createDockerAgent } from '../../src/backends/docker-agent/adapter'
+import { createEngineClient } from '../../src/chat/engine-client'
+import { followFeed } from '../../src/chat/follow-feed'
+import { createChatStore } from '../../src/chat/store'
+import { createEngine } from '../../src/engine/engine'
+import { createMemoryStore } from '../../src/engine/memory-store'
+import { toArray } from '../../src/transcript/list'
+import { EMPTY_TRANSCRIPT } from '../../src/transcript/model'
+
+export const AGENT_URL = 'http://agent.test'
+
+export const eventually = (check) => vi.waitFor(check, { timeout: 10_000, interval: 5 })
+
+/** The real engine and adapter in front of `agent`, a fetch handler, with no socket between. */
+export function startEngine(
+  agent,
+  { logs = new Map(), store = createMemoryStore(logs), url = AGENT_URL, suggestions } = {},
+) {
+  const requests = []
+  const fetch = async (address, init) => {
+    requests.push({
+      route: `${init.method} ${new URL(address).pathname}`,
+      body: init.body && JSON.parse(init.body),
+      signal: init.signal,
+    })
+    return agent(new Request(address, init))
+  }
+  const openBackend = (address, headers = {}) => createDockerAgent({ url: address, headers, fetch, now: Date.now })
+  const connections = [{ id: url, backend: openBackend(url), suggestions }]
+  const engine = createEngine({ store, connections, openBackend, now: Date.now, newId: () => crypto.randomUUID() })
+  const engineFetch = (path, init = {}) => engine.fetch(new Request(`http://127.0.0.1${path}`, init))
+  const client = createEngineClient(engineFetch)
+  onTestFinished(() => engine.close())
+
+  /** Follows a conversation as a page does. */
+  function open(id) {
+    const chat = createChatStore()
+    const aborter = new AbortController()
+    onTestFinished(() => aborter.abort())
+    void followFeed({ client, store: chat, ids: [id], onRevision() {} }, aborter.signal)
+    const exchanges = () => toArray(chat.getState().transcripts.get(id)?.transcript ?? EMPTY_TRANSCRIPT)
+    const until = (pick) =>
+      eventually(() => {
+        const picked = pick(exchanges().at(-1))
+        if (!picked) throw new Error(`The conversation is not there yet: ${JSON.stringify(exchanges().at(-1)?.end)}`)
+        return picked
+      })
+    const post = (path, body?) => client.request('POST', `/conversations/${id}${path}`, body)
+    return {
+      id,
+      chat,
+      exchanges,
+      until,
+      ended: (count = 1) => until((last) => last?.end && last.index === count - 1 && last),
+      asked: (not?) => until((last) => last?.asks[0]?.id !== not?.id && last?.asks[0]),
+      send: (text) => post('/prompts', { text }),
+      reply: (ask, reply) => post(`/asks/${encodeURIComponent(ask.id)}`, reply),
+      stop: () => post('/stop'),
+    }
+  }
+
+  const start = async (text = 'Go.', options = { agent: 'dev-team' }) =>
+    open((await client.request('POST', '/conversations', { text, ...options })).id)
+  const sent = (suffix) => requests.filter(({ route }) => route.includes(suffix))
+  return { engine, engineFetch, client, logs, sent, open, start }
+}

@@ -1,0 +1,47 @@
+import { execFile, spawn } from 'node:child_process'
+import { once } from 'node:events'
+import { createServer } from 'node:http'
+import { join } from 'node:path'
+import { getRequestListener } from '@hono/node-server'
+
+/** The built command, which `npm test` builds first. */
+export const UPSHOT = join(import.meta.dirname, '../../dist/launcher/upshot.js')
+
+export function runUpshot(args, { input = '', ...options } = {}) {
+  return new Promise((resolve) => {
+    const child = execFile(process.execPath, [UPSHOT, ...args], options, (error, stdout, stderr) =>
+      resolve({ status: error?.code ?? 0, stdout, stderr }),
+    )
+    child.stdin.on('error', () => {}).end(input)
+  })
+}
+
+/** Starts a command that serves, and waits for the address that it prints. */
+export async function startUpshot(args) {
+  const child = spawn(process.execPath, [UPSHOT, ...args], { stdio: ['ignore', 'pipe', 'pipe'] })
+  const exited = once(child, 'exit')
+  let stderr = ''
+  child.stderr.on('data', (data) => {
+    stderr += data
+  })
+  const [line] = await Promise.race([once(child.stdout, 'data'), exited.then(() => [])])
+  if (!line) throw new Error(`upshot did not start: ${stderr}`)
+  async function stop(signal = 'SIGTERM') {
+    child.kill(signal)
+    await exited
+  }
+  return { url: String(line).trim(), stop }
+}
+
+/** Puts a fetch handler on a loopback socket, and notes the requests that it gets. */
+export async function serve(handler) {
+  const requests = []
+  const listener = getRequestListener(handler, { overrideGlobalObjects: false })
+  const server = createServer((request, response) => {
+    requests.push(request)
+    void listener(request, response)
+  })
+  await once(server.listen(0, '127.0.0.1'), 'listening')
+  const stop = () => server.close().closeAllConnections()
+  return { url: `http://127.0.0.1:${server.address().port}`, requests, stop }
+}

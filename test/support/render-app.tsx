@@ -1,0 +1,25 @@
+import { render, screen } from '@testing-library/react'
+import userEvent from '@testing-library/user-event'
+import { ChatProvider, createChat } from '../../src/chat/chat'
+import { App } from '../../src/ui/app'
+import { mockOf } from '../mock/client'
+import { startEngine } from './engine'
+
+export const part = (name) => document.querySelector(`[data-part="${name}"]`)
+
+/** The whole page, with the engine and the mock behind it, after it has sent the prompt for `turns`. */
+export async function renderChat(turns, agent = mockOf(turns).fetch) {
+  history.replaceState(null, '', '/')
+  sessionStorage.clear()
+  const app = startEngine(agent)
+  render(
+    <ChatProvider chat={createChat(app.engineFetch)}>
+      <App />
+    </ChatProvider>,
+  )
+  const user = userEvent.setup()
+  await screen.findByRole('combobox', { name: 'Agent' })
+  await user.type(screen.getByRole('textbox', { name: 'Message' }), 'Go.{Enter}')
+  const press = async (name) => user.click(await screen.findByRole('button', { name }))
+  return { ...app, user, press }
+}

@@ -1,0 +1,121 @@
+import { screen, waitFor, within } from '@testing-library/react'
+import { describe, expect, test } from 'vitest'
+import { part, renderChat } from '../support/render-app'
+
+async function asked(call, turn = {}) {
+  const app = await renderChat([{ calls: [{ name: 'tool', args: {}, ...call }] }, { text: 'Done.', ...turn }])
+  const card = await screen.findByRole('region', { name: 'Waiting for you' })
+  async function sentTo(route) {
+    await screen.findByRole('button', { name: 'Send' })
+    return app.sent(route).map(({ body: { elicitation_id, ...body } }) => body)
+  }
+  return { ...app, card, sentTo }
+}
+
+describe('an approval', () => {
+  test.each([
+    [
+      'a diff for an edit',
+      { path: 'a.js', edits: [{ oldText: 'keep\nold', newText: 'keep\nnew' }] },
+      /a\.js\s*keep- old\+ new/,
+    ],
+    ['edits that came as a string', { edits: '[{"oldText":"old","newText":"new"}]' }, /- old\+ new/],
+    [
+      'an edit with more in it than a diff shows',
+      { edits: [{ oldText: 'a', newText: 'b', replaceAll: true }] },
+      /"replaceAll": true/,
+    ],
+    ['arguments beside the command', { cmd: 'ls', cwd: '/etc' }, /cmdlscwd\/etc/],
+    ['arguments that are not JSON', '{"cmd": rm', /\{"cmd": rm/],
+    ['marks that would disguise a command', { cmd: 'ls\r\u202erm' }, /ls‹U\+000D›‹U\+202E›rm/],
+  ])('shows %s', async (_, args, text) => {
+    const { card } = await asked({ args, approval: true })
+    expect(within(card).getByRole('group', { name: 'The whole action' })).toHaveTextContent(text)
+  })
+
+  test('is rejected with the reason given', async () => {
+    const { user, press, sentTo } = await asked({ approval: true })
+    await user.type(screen.getByRole('textbox', { name: 'Reason for rejecting' }), 'Not now')
+    await press('Reject')
+    expect(await sentTo('/resume')).toEqual([{ confirmation: 'reject', reason: 'Not now' }])
+  })
+})
+
+test.each([
+  ['Approve', 'Done.'],
+  ['Reject', 'The agent stopped at its iteration limit.'],
+])('the iteration limit takes %s', async (button, text) => {
+  const { card, press } = await asked({}, { iterationLimit: 20 })
+  expect(card).toHaveTextContent('root has reached its limit of 20 iterations')
+  await press(button)
+  expect(await screen.findByText(text)).toBeVisible()
+  expect(part('ask')).toBeNull()
+})
+
+describe('a form', () => {
+  test('gives each field its type, and leaves out what was left empty', async () => {
+    const properties = {
+      size: {
+        title: 'Size',
+        oneOf: [
+          { const: 1, title: 'Small' },
+          { const: 2, title: 'Large' },
+        ],
+      },
+      count: { type: 'integer' },
+      secret: { type: 'string', format: 'password' },
+      notify: { type: 'boolean', default: true },
+      tags: { type: 'array', items: { enum: ['a', 'b'] } },
+      extra: { type: 'object' },
+      note: { type: ['string', 'null'] },
+    }
+    const { user, press, sentTo } = await asked({ ask: { message: 'Which?', schema: { type: 'object', properties } } })
+    await user.selectOptions(screen.getByRole('combobox', { name: 'Size' }), 'Large')
+    await user.type(screen.getByRole('spinbutton', { name: 'count' }), '0')
+    await user.click(screen.getByRole('checkbox', { name: 'b' }))
+    expect(screen.getByLabelText('secret')).toHaveAttribute('type', 'password')
+    await user.type(screen.getByRole('textbox', { name: 'extra' }), '{{"a":1')
+    await press('Submit')
+    expect(await screen.findByText('extra is not valid JSON.')).toBeVisible()
+    await user.type(screen.getByRole('textbox', { name: 'extra' }), '}')
+    await press('Submit')
+    expect(await sentTo('/elicitation')).toEqual([
+      { action: 'accept', content: { size: 2, count: 0, notify: true, tags: ['b'], extra: { a: 1 } } },
+    ])
+  })
+
+  test.each([
+    [undefined, 'Your answer', { response: 'x' }],
+    [{ type: 'string' }, 'value', { value: 'x' }],
+    [{ type: 'string', title: 'Name' }, 'Name', { Name: 'x' }],
+  ])('with the schema %j is one field', async (schema, name, content) => {
+    const { user, sentTo } = await asked({ ask: { message: 'Which?', schema } })
+    await user.type(screen.getByRole('textbox', { name }), 'x{Enter}')
+    expect(await sentTo('/elicitation')).toEqual([{ action: 'accept', content }])
+  })
+
+  test('can be declined, however odd its schema', async () => {
+    const schema = {
+      properties: { a: null, b: { type: 7, enum: 'x', title: {} }, c: { type: 'constructor' } },
+      required: ['a'],
+    }
+    const { press, sentTo } = await asked({ ask: { message: 'Which?', schema } })
+    await press('Decline')
+    expect(await sentTo('/elicitation')).toEqual([{ action: 'decline' }])
+  })
+})
+
+test.each([
+  ['https://example.com/login', ['Open example.com']],
+  ['javascript:alert(1)', []],
+])('a request to open %s', async (url, links) => {
+  const { card, press, sentTo } = await asked({ ask: { message: 'Sign in.', url } })
+  expect(
+    within(card)
+      .queryAllByRole('link')
+      .map((link) => link.textContent),
+  ).toEqual(links)
+  await press('Continue')
+  expect(await sentTo('/elicitation')).toEqual([{ action: 'accept', content: {} }])
+  await waitFor(() => expect(part('ask')).toBeNull())
+})
