@@ -4,6 +4,8 @@ import { createStreamDecoder } from './docker-agent/stream-decoder'
 import { History } from './docker-agent/wire'
 import { validate } from './validate'
 
+const ROLES = new Set(['user', 'assistant', 'tool', 'system'])
+
 export type RecordingDecoder = {
   /** Throws on a malformed frame, and can go on afterwards. */
   push(data: string): AgentEvent[]
@@ -29,5 +31,7 @@ export function readHistory(json: unknown): { events: AgentEvent[]; sessionId: s
   const { id, messages, working_dir } = validate(History, json)
   // An empty session has no `messages`, and an id alone could be anything's.
   if (!['messages', 'tools_approved'].some((key) => key in (json as object))) throw new Error('"messages" is missing')
+  const odd = messages.findIndex(({ message }) => !ROLES.has(message.role))
+  if (odd >= 0) throw new Error(`"messages.${odd}.message.role" is none of ${[...ROLES].join(', ')}`)
   return { events: new HistoryWriter().exchanges(id, messages).events, sessionId: id, cwd: working_dir || undefined }
 }

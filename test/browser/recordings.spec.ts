@@ -5,46 +5,69 @@ import { replayAgent } from '../support/wire'
 
 const STATES = { no_tool_calls: 'final', length: 'cut-off', refusal: 'refused', tool_calls: 'stand-in' }
 
-/** Without its Markdown marks and its spacing, as the page shows it. */
-const shown = (text) => text.replace(/[*`\s]/g, '')
+/** Without its Markdown marks and its spacing. */
+const bare = (text) => text.replace(/[*`\s]/g, '')
 
-for (const { name, files, payloads } of EXPECTED) {
-  test(`${name} gives its answers in the page`, async ({ app, page, ui }) => {
-    const texts = files.map((file) => capture(file.split('/')[1]))
-    if (name.endsWith('.json')) {
-      const history = JSON.parse(texts[0])
-      await app.open(replayAgent({ id: history.id, history }))
-      await page.getByRole('link', { name: 'Stored session' }).click()
-    } else {
-      const openings = texts.map((text) => framesOf(text).find(({ type }) => type === 'user_message'))
-      await app.open(replayAgent({ id: openings[0].session_id, runs: texts }))
-      for (const { message } of openings) {
-        await ui.send(message)
-        await ui.idle()
+async function expectAnswers(page, payloads) {
+  const read = (articles) =>
+    articles.map((article) => {
+      const answers = [...article.querySelectorAll('[data-part="answer"]')]
+      const text = answers.map((answer) => answer.textContent).join('|')
+      return {
+        state: answers[0]?.dataset.state,
+        text,
+        labelled: article.querySelector('[data-part="notice"] strong') !== null,
       }
-    }
-
-    const expected = payloads.map(({ event, reason, response }) => ({
+    })
+  const shown = async () =>
+    (await page.locator('article').evaluateAll(read)).map((it) => ({ ...it, text: bare(it.text) }))
+  await expect.poll(shown).toEqual(
+    payloads.map(({ event, reason, response }) => ({
       state: response ? (event === 'Stop' ? STATES[reason] : 'interrupted') : undefined,
-      text: shown(response),
+      text: bare(response),
       labelled: reason !== 'no_tool_calls' || response === '',
-    }))
-    const actual = async () => {
-      const exchanges = await page.getByRole('article').evaluateAll((articles) =>
-        articles.map((article) => {
-          const answers = [...article.querySelectorAll('[data-part="answer"]')]
-          const text = answers.map((answer) => answer.textContent).join('|')
-          return {
-            state: answers[0]?.dataset.state,
-            text,
-            labelled: article.querySelector('[data-part="notice"] strong') !== null,
-          }
-        }),
-      )
-      return exchanges.map((exchange) => ({ ...exchange, text: shown(exchange.text) }))
+    })),
+  )
+}
+
+/** One page serves them all, since opening a page costs more than checking a recording. */
+function testEach(title, extension, check) {
+  test(title, async ({ app, page, ui }) => {
+    test.setTimeout(240_000)
+    let agent = replayAgent({})
+    const { launcher } = await app.open((request) => agent(request))
+    const serve = (options) => {
+      agent = replayAgent(options)
     }
-    await expect.poll(actual).toEqual(expected)
-    await page.reload()
-    await expect.poll(actual).toEqual(expected)
+    const entries = EXPECTED.filter(({ name }) => name.endsWith(extension))
+    expect(entries.length).toBeGreaterThan(30)
+    for (const { name, files, payloads } of entries) {
+      const texts = files.map((file) => capture(file.split('/')[1]))
+      await test.step(name, () => check({ page, ui, url: launcher.url, serve, texts, payloads }))
+    }
   })
 }
+
+testEach(
+  'every recorded stream gives its answers, live and after a reload',
+  '.sse',
+  async ({ page, ui, serve, texts, payloads }) => {
+    const openings = texts.map((text) => framesOf(text).find(({ type }) => type === 'user_message'))
+    serve({ id: openings[0].session_id, runs: texts })
+    await ui.button('New conversation').click()
+    for (const { message } of openings) {
+      await ui.send(message)
+      await ui.idle()
+    }
+    await expectAnswers(page, payloads)
+    await page.reload()
+    await expectAnswers(page, payloads)
+  },
+)
+
+testEach('every stored session gives its answers', '.json', async ({ page, url, serve, texts, payloads }) => {
+  const history = JSON.parse(texts[0])
+  serve({ id: history.id, history })
+  await page.goto(`${url}/c/${history.id}`)
+  await expectAnswers(page, payloads)
+})

@@ -58,6 +58,7 @@ test.each([
   ['broken JSON', '{\n  "id": "R",\n  "messages": [}\n}', 3, /not valid JSON/],
   ['other JSON', '{"message":"session not found"}', 1, /not a stored docker-agent session/],
   ['JSON with only an id', '{"id":"chatcmpl-1","choices":[]}', 1, /not a stored docker-agent session/],
+  ['an unknown role', '{"id":"R","messages":[{"message":{"role":"Assistant"}}]}', 1, /messages.0.message.role/],
   ['a newer log', '{"format":"upshot-conversation","version":9}\n', 1, /format 9/],
 ])('%s is reported with its line', async (_, file, line, message) => {
   expect((await read(file)).faults).toEqual([{ type: 'fault', line, message: expect.stringMatching(message) }])
