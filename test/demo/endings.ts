@@ -1,0 +1,55 @@
+/** `says` is a phrase of the answer or, where there is none, of the notice. */
+export type ExpectedEnding = { state: string | undefined; reason: string; says: string }
+
+const final = (says: string): ExpectedEnding => ({ state: 'final', reason: 'no_tool_calls', says })
+
+/** How each story's last exchange ends with its own replies, by the table in docs/answer.md. Model-labelled. */
+export const ENDINGS: Record<string, ExpectedEnding> = {
+  'the-point': final('looks up stock once for every item in the cart'),
+  conversation: final('those keep their 24 hours'),
+  'long-prose': final('I saved that plan'),
+
+  reasoning: final('Schedule it in UTC'),
+  'bug-fix': final('all 3 tests now pass'),
+  'streaming-output': final('One link is broken'),
+  'huge-output': final('5,996 of 6,000 rows would import'),
+  'parallel-calls': final('lint fails on an unused import'),
+  'thousand-calls': final('Three receipts have no currency'),
+
+  'sub-agents': final('Use Tidewheel'),
+  'failing-sub-agent': final('is under GPL-3.0'),
+  'background-agent': final('the reviewer found no broken link'),
+  skill: final('It would block new orders'),
+  'hand-off': final('Invitations brought 240'),
+  'forced-hand-off': final('I shortened the draft'),
+
+  'approve-command': final('I deleted the three branches'),
+  'approve-edit': final('the change is live on staging'),
+  'nested-approval': final('14 accounts called it last week'),
+  'reject-with-reason': final('I rebased your two commits'),
+  'iteration-limit': final('Seed 4 makes it fail'),
+  form: final('Take your ledger with you'),
+  'url-request': final('from 10:00 and from 15:30'),
+
+  'plain-answer': final('leaves your branch alone'),
+  'no-finish-reason': final('port 4100'),
+  'cut-off': { state: 'cut-off', reason: 'length', says: 'Restore into a new database' },
+  refused: { state: 'refused', reason: 'refusal', says: 'reviews under invented names' },
+  'stand-in': { state: 'stand-in', reason: 'tool_calls', says: 'one letter too many' },
+  'reject-and-stop': { state: undefined, reason: 'tool_rejected', says: 'The call did not run' },
+  empty: { state: undefined, reason: 'no_tool_calls', says: 'ended without saying anything' },
+
+  stopped: { state: 'interrupted', reason: 'cancelled', says: 'passes through five layers' },
+  'dropped-stream': { state: 'interrupted', reason: 'disconnected', says: 'It is safe to delete' },
+  'model-error': { state: 'interrupted', reason: 'rate_limited', says: 'the volume was full' },
+  'server-refusal': { state: undefined, reason: 'http_401', says: 'it needs a valid token' },
+
+  'silent-retry': final('every Sunday at 04:00'),
+  fallback: final('Return 204 if clients retry'),
+  compaction: final('The other 60 were uploads'),
+  'cached-answer': final('Pass its path after two dashes'),
+
+  markdown: final('Then move the clients'),
+  'unsafe-content': final('This ticket looks like phishing'),
+  'other-scripts': final('更新后无法撤销'),
+}
