@@ -1,13 +1,36 @@
 import tailwindcss from '@tailwindcss/vite'
 import react from '@vitejs/plugin-react'
-import { defineConfig } from 'vitest/config'
+import { defineConfig, type Plugin } from 'vitest/config'
 
-export default defineConfig({
-  plugins: [react(), tailwindcss()],
+/** A static host may send no headers of ours, and the page must reach whichever backend the person names. */
+const STATIC_POLICY =
+  "default-src 'self'; connect-src *; img-src 'self' http: https:; base-uri 'none'; form-action 'none'"
+
+const staticFiles: Plugin = {
+  name: 'static-files',
+  transformIndexHtml: () => [
+    { tag: 'meta', attrs: { 'http-equiv': 'Content-Security-Policy', content: STATIC_POLICY } },
+    { tag: 'meta', attrs: { name: 'referrer', content: 'no-referrer' } },
+  ],
+  generateBundle() {
+    this.emitFile({ type: 'asset', fileName: 'upshot.json', source: '{}\n' })
+  },
+}
+
+export default defineConfig(({ command, mode }) => ({
+  base: mode === 'static' ? './' : '/',
+  logLevel: command === 'build' ? 'warn' : 'info',
+  plugins: [react(), tailwindcss(), mode === 'static' && staticFiles],
   worker: { format: 'es' },
   environments: {
     // Nothing is inlined, since the page's Content-Security-Policy allows no data: fonts.
-    client: { build: { outDir: 'dist/page', assetsInlineLimit: 0, reportCompressedSize: false } },
+    client: {
+      build: {
+        outDir: mode === 'static' ? 'dist/static' : 'dist/page',
+        assetsInlineLimit: 0,
+        reportCompressedSize: false,
+      },
+    },
     ssr: {
       build: {
         outDir: 'dist/launcher',
@@ -16,7 +39,7 @@ export default defineConfig({
         rolldownOptions: { input: { upshot: 'src/launcher/upshot.ts' } },
       },
       // The launcher is bundled whole, so that it needs nothing installed beside it.
-      resolve: process.argv.includes('build') ? { noExternal: true } : {},
+      resolve: command === 'build' ? { noExternal: true } : {},
     },
   },
   test: {
@@ -34,4 +57,4 @@ export default defineConfig({
       },
     ],
   },
-})
+}))

@@ -53,7 +53,7 @@ export function install() {
 
 export function build() {
   const inputs = ['src', 'public', 'index.html', 'vite.config.ts', 'package.json', 'package-lock.json']
-  refresh('dist/launcher/.stamp', inputs, 'npm run --silent build -- --logLevel warn')
+  refresh('dist/launcher/.stamp', inputs, 'npm run --silent build')
 }
 
 /** npm moves to the project's folder, but paths on the command line are meant from where it was typed. */

@@ -1,15 +1,43 @@
 import './ui/theme.css'
-import { StrictMode } from 'react'
+import { lazy, type ReactElement, StrictMode, Suspense } from 'react'
 import { createRoot } from 'react-dom/client'
+import { Router, useLocation } from 'wouter'
 import { ChatProvider, createChat } from './chat/chat'
+import type { EngineFetch } from './chat/engine-client'
+import { HASH_ROUTING } from './page-host/hash-location'
 import { App } from './ui/app'
 
-const chat = createChat((url, init) => fetch(url, init))
+const isStatic = import.meta.env.MODE === 'static'
+const Gallery = lazy(async () => ({ default: (await import('./demo/gallery')).Gallery }))
 
-createRoot(document.getElementById('root') as HTMLElement).render(
-  <StrictMode>
+function reachEngine(): EngineFetch {
+  if (!isStatic) return (url, init) => fetch(url, init)
+  const engine = import('./page-host/page-engine').then(({ startPageEngine }) => startPageEngine())
+  return async (url, init) => (await engine).fetch(new Request(`http://engine${url}`, init))
+}
+
+const chat = createChat(reachEngine())
+
+function Page(): ReactElement {
+  const [path] = useLocation()
+  if (/^\/demo(\/|$)/.test(path)) {
+    return (
+      <Suspense>
+        <Gallery />
+      </Suspense>
+    )
+  }
+  return (
     <ChatProvider chat={chat}>
       <App />
     </ChatProvider>
+  )
+}
+
+createRoot(document.getElementById('root') as HTMLElement).render(
+  <StrictMode>
+    <Router {...(isStatic && HASH_ROUTING)}>
+      <Page />
+    </Router>
   </StrictMode>,
 )

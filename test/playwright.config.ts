@@ -22,5 +22,6 @@ export default defineConfig({
   projects: [
     { name: 'browser', testDir: 'browser', fullyParallel: true },
     { name: 'live', testDir: 'live' },
+    { name: 'nginx', testDir: 'nginx' },
   ],
 })

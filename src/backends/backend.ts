@@ -1,8 +1,8 @@
 import type { AgentEvent, Ask, Reply } from '../transcript/events'
 import type { Exchange } from '../transcript/model'
 
-/** One frame as the backend sent it. It comes before the events that it became, and is kept even if it became none. */
-export type Frame = { type: 'frame'; at: number; data: string }
+/** One frame as the backend sent it. It comes before the events that it became, which `events` counts unless there are none. */
+export type Frame = { type: 'frame'; at: number; data: string; events?: number }
 
 export type AgentChoice = { id: string; description?: string }
 export type SessionSummary = { id: string; title: string; createdAt: number; cwd?: string }
@@ -20,10 +20,12 @@ export type Backend = {
   /** After a clean end: the events that correct or complete what was streamed. */
   reconcile?(sessionId: string, exchange: Exchange, signal: AbortSignal): Promise<AgentEvent[]>
   agents?(): Promise<AgentChoice[]>
-  create?(options: { title: string; cwd?: string }): Promise<{ id: string; cwd?: string }>
+  create?(options: { title: string; cwd?: string }, signal?: AbortSignal): Promise<{ id: string; cwd?: string }>
   list?(): Promise<SessionSummary[]>
   /** The stored exchanges that come after the prompts that the caller already has. */
   load?(sessionId: string, knownPrompts: readonly string[]): Promise<AgentEvent[]>
+  /** Whether any client has a run in the session. */
+  isRunning?(sessionId: string): Promise<boolean>
   rename?(sessionId: string, title: string): Promise<void>
 }
 
@@ -35,6 +37,10 @@ export type BackendOptions = {
   now: () => number
   headers?: Record<string, string>
   model?: string
+}
+
+export function withFrame(data: string, at: number, events: readonly AgentEvent[]): (Frame | AgentEvent)[] {
+  return [{ type: 'frame', at, data, events: events.length || undefined }, ...events]
 }
 
 /** Its message names the cause and what to do, and is fit to show as it is. */

@@ -14,7 +14,8 @@ export class HttpError extends BackendError {
   }
 }
 
-export type Request = { method?: string; body?: unknown; signal?: AbortSignal }
+/** Only a `patient` request may take as long as it likes. */
+export type Request = { method?: string; body?: unknown; signal?: AbortSignal; patient?: boolean }
 
 export function excerpt(text: string, length = 300): string {
   const line = text
@@ -22,6 +23,15 @@ export function excerpt(text: string, length = 300): string {
     .replace(/\s+/g, ' ')
     .trim()
   return line.length > length ? `${line.slice(0, length)}…` : line
+}
+
+/** Node can collect a timeout signal that only `AbortSignal.any` refers to, which a listener prevents. */
+function limited(signal: AbortSignal | undefined): AbortSignal {
+  const aborter = new AbortController()
+  const timeout = AbortSignal.timeout(SHORT_REQUEST_MS)
+  for (const source of signal ? [signal, timeout] : [timeout])
+    source.addEventListener('abort', () => aborter.abort(source.reason))
+  return aborter.signal
 }
 
 function isHtml(response: Response): boolean {
@@ -60,7 +70,7 @@ function explain(url: string, response: Response, detail: string): string {
 export async function send(
   options: BackendOptions,
   path: string,
-  { method, body, signal }: Request = {},
+  { method, body, signal, patient }: Request = {},
 ): Promise<Response> {
   const { url, fetch } = options
   const headers = { ...options.headers, ...(body === undefined ? {} : { 'content-type': 'application/json' }) }
@@ -71,9 +81,10 @@ export async function send(
       headers,
       body: JSON.stringify(body),
       redirect: 'manual',
-      signal: signal ?? AbortSignal.timeout(SHORT_REQUEST_MS),
+      signal: patient ? signal : limited(signal),
     })
   } catch (error) {
+    if (error instanceof BackendError) throw error
     throw new BackendError(
       'unreachable',
       `Cannot reach ${url} (${causeOf(error)}). Check that the server is running and that the address is right.`,

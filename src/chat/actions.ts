@@ -8,11 +8,11 @@ type Action<Input, Result = void> = UseMutationResult<Result, Error, Input>
 const pathOf = (id: string): string => `/conversations/${encodeURIComponent(id)}`
 
 /** Without an id it starts a conversation. It gives the id either way. */
-export function useSend(): Action<NewConversation & { id?: string }, string> {
+export function useSend(): Action<NewConversation & { id?: string; signal?: AbortSignal }, string> {
   const { client, queries } = useChat()
   return useMutation({
-    async mutationFn({ id, ...prompt }) {
-      if (id === undefined) return (await client.request<{ id: string }>('POST', '/conversations', prompt)).id
+    async mutationFn({ id, signal, ...prompt }) {
+      if (id === undefined) return (await client.request<{ id: string }>('POST', '/conversations', prompt, signal)).id
       await client.request('POST', `${pathOf(id)}/prompts`, prompt)
       return id
     },

@@ -3,6 +3,7 @@ import { createContext, type ReactElement, type ReactNode, use } from 'react'
 import { useStore } from 'zustand'
 import { lastItem } from '../transcript/list'
 import type { Exchange, Transcript } from '../transcript/model'
+import { type Clock, wallClock } from './clock'
 import { createDrafts, type DraftStore } from './drafts'
 import { createEngineClient, type EngineClient, type EngineFetch } from './engine-client'
 import { createFolds, type FoldStore } from './folds'
@@ -14,6 +15,9 @@ export type Chat = {
   queries: QueryClient
   drafts: DraftStore
   folds: FoldStore
+  clock: Clock
+  /** A story takes replies but no prompts, and a replayed file takes neither. */
+  takes: { prompts: boolean; replies: boolean }
 }
 
 export function createChat(fetch: EngineFetch): Chat {
@@ -26,6 +30,8 @@ export function createChat(fetch: EngineFetch): Chat {
     queries,
     drafts: createDrafts(),
     folds: createFolds(),
+    clock: wallClock,
+    takes: { prompts: true, replies: true },
   }
 }
 

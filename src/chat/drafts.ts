@@ -7,7 +7,8 @@ export const NEW_DRAFT = '/'
 export type Drafts = {
   /** Unsent text, by conversation. */
   texts: Record<string, string>
-  agent?: string
+  /** The agent chosen, by conversation. */
+  agents: Record<string, string>
   cwd: string
 }
 
@@ -31,7 +32,10 @@ function tabStorage(): StateStorage {
 
 export function createDrafts(): DraftStore {
   return createStore<Drafts>()(
-    persist(() => ({ texts: {}, cwd: '' }), { name: 'upshot.drafts', storage: createJSONStorage(tabStorage) }),
+    persist(() => ({ texts: {}, agents: {}, cwd: '' }), {
+      name: 'upshot.drafts',
+      storage: createJSONStorage(tabStorage),
+    }),
   )
 }
 

@@ -4,7 +4,7 @@ export type EngineFetch = (url: string, init: RequestInit) => Promise<Response>
 
 export type EngineClient = {
   /** Rejects with an error whose message is fit to show. */
-  request<Result = void>(method: string, path: string, body?: unknown): Promise<Result>
+  request<Result = void>(method: string, path: string, body?: unknown, signal?: AbortSignal): Promise<Result>
   openFeed(ids: readonly string[], lastEventId: string, signal: AbortSignal): Promise<Response>
 }
 
@@ -12,8 +12,8 @@ const BASE = '/api/v1'
 
 export function createEngineClient(fetch: EngineFetch): EngineClient {
   return {
-    async request<Result>(method: string, path: string, body?: unknown) {
-      const init = { method, headers: { 'content-type': 'application/json' }, body: JSON.stringify(body) }
+    async request<Result>(method: string, path: string, body?: unknown, signal?: AbortSignal) {
+      const init = { method, headers: { 'content-type': 'application/json' }, body: JSON.stringify(body), signal }
       const response = await fetch(BASE + path, init).catch(() => {
         throw new Error('Upshot itself cannot be reached. Check that it is still running in its terminal.')
       })

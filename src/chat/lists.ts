@@ -1,6 +1,6 @@
 import { type UseQueryResult, useQuery } from '@tanstack/react-query'
 import { useMemo } from 'react'
-import type { AgentList, BackendInfo, ConversationSummary } from '../engine/contract'
+import type { AgentList, BackendInfo, ConversationSummary, HostInfo } from '../engine/contract'
 import { useChat } from './chat'
 
 /** The feed says when these change, so they are never read again for any other reason. */
@@ -26,6 +26,10 @@ function useBackendQuery<Data>(path: string): UseQueryResult<Data> {
     refetchOnMount: false,
     retryOnMount: false,
   })
+}
+
+export function useHost(): HostInfo | undefined {
+  return useEngineQuery<HostInfo>('/host').data
 }
 
 export function useBackend(): UseQueryResult<BackendInfo> {

@@ -1,9 +1,22 @@
-import type { AgentChoice } from '../backends/backend'
+import type { AgentChoice, Frame } from '../backends/backend'
 import type { AgentEvent } from '../transcript/events'
 
 /* The bodies of the engine's routes and feed. docs/engine.md describes them. */
 
 export type Suggestion = { title: string; prompt: string }
+
+export type HostInfo = {
+  /** Whether a run goes on after its tab has closed. */
+  keepsRuns: boolean
+  /** The payload's `cwd` for a conversation that has none. */
+  cwd: string
+}
+
+/** A frame or an event, as the log holds them. */
+export type Entry = AgentEvent | Frame
+
+/** `from` is 0 when the entries replace those that the reader has. `to` is where to read on from. */
+export type Entries = { from: number; to: number; entries: Entry[] }
 
 export type BackendInfo = {
   /** Its address, or `mock` for the built-in agent. */
@@ -30,7 +43,8 @@ export type NewPrompt = { text: string; agent?: string }
 export type Connect = { url: string; token?: string }
 export type Problem = { code: string; message: string }
 
-export type RunStatus = 'working' | 'waiting'
+/** `elsewhere` is another client's run, known only while the conversation is open. */
+export type RunStatus = 'working' | 'waiting' | 'elsewhere'
 
 export type FeedMessage =
   /** Every running conversation. `revision` changes whenever a list should be read again. */

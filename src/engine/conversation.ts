@@ -3,14 +3,22 @@ import type { AgentEvent } from '../transcript/events'
 import { lastItem } from '../transcript/list'
 import { mergeDeltas } from '../transcript/merge-deltas'
 import { EMPTY_TRANSCRIPT, type Exchange, type Transcript } from '../transcript/model'
-import { reduce, reduceAll } from '../transcript/reduce'
-import { type Header, isEvent, type LogRecord, type LogStore, type Meta, toLines } from './log'
+import { reduce } from '../transcript/reduce'
+import type { Entries } from './contract'
+import { type Header, isEvent, type LogRecord, type LogStore, type Meta, withMeta } from './log'
+import { LogFile, type LogPosition } from './log-file'
+import { writtenElsewhere } from './refusal'
 
 /** A page that is woken for each token spends more on waking than on drawing. */
 const BATCH_MS = 40
+/** Long enough for another tab to finish a small edit, though not a run. */
+const CLAIM_MS = 1000
+
+export const CLOSED_MIDWAY = 'Upshot was closed while the agent was working.'
 
 export type ConversationHost = {
   store: LogStore
+  keepsEachDelta?: boolean
   /** New events have been written, and can be fed. */
   written(conversation: Conversation): void
   headerChanged(header: Header): void
@@ -20,27 +28,82 @@ export type ConversationHost = {
 export class Conversation {
   header: Header
   /** Includes what is still to be written. */
-  transcript: Transcript
+  transcript: Transcript = EMPTY_TRANSCRIPT
   /** What has been written. A position in it is the feed's cursor, and so survives a restart. */
-  readonly events: AgentEvent[]
+  readonly events: AgentEvent[] = []
   private readonly host: ConversationHost
+  private readonly log: LogFile
   private pending: LogRecord[] = []
-  private unwritten: string
   private timer?: ReturnType<typeof setTimeout>
-  private writing = Promise.resolve()
-  private diskFailed = false
+  private unsaved = false
+  private mending?: Promise<void>
 
-  /** `lead` is written before anything else: a new log's header, or the newline that a torn line lacks. */
-  constructor(host: ConversationHost, header: Header, events: AgentEvent[], lead: string) {
+  constructor(host: ConversationHost, header: Header, stored?: { records: LogRecord[]; position: LogPosition }) {
     this.host = host
     this.header = header
-    this.events = events
-    this.unwritten = lead
-    this.transcript = reduceAll(EMPTY_TRANSCRIPT, events)
+    this.log = new LogFile(host.store, header, stored?.position)
+    this.take(stored?.records ?? [])
   }
 
   get exchange(): Exchange | undefined {
     return lastItem(this.transcript)
+  }
+
+  /** Takes in records that are already in the log. */
+  private take(records: readonly LogRecord[]): void {
+    this.header = withMeta(this.header, records)
+    for (const event of records.filter(isEvent)) {
+      this.transcript = reduce(this.transcript, event)
+      this.events.push(event)
+    }
+  }
+
+  private pull(): Promise<void> {
+    return this.log.pull((records) => {
+      const { header } = this
+      this.take(records)
+      if (this.header !== header) this.host.headerChanged(this.header)
+      this.host.written(this)
+    })
+  }
+
+  /** Another engine has written to the log. */
+  async follow(): Promise<void> {
+    await this.pull()
+    await this.mend()
+  }
+
+  /** Makes this engine the log's only writer, and up to date with it, until the function returned is called. */
+  async claim(signal: AbortSignal | null = AbortSignal.timeout(CLAIM_MS)): Promise<() => Promise<void>> {
+    await this.log.hold(signal ?? undefined).catch(() => Promise.reject(writtenElsewhere()))
+    await this.pull()
+    return () => this.flush().then(() => this.log.release())
+  }
+
+  async edit(change: () => void, signal?: null): Promise<void> {
+    const release = await this.claim(signal)
+    change()
+    await release()
+  }
+
+  /** Reports damaged lines, and closes an exchange whose engine has gone, which shows in its lock coming free. */
+  async mend(damaged: readonly number[] = []): Promise<void> {
+    const isOpen = (): boolean => this.exchange !== undefined && !this.exchange.end
+    const text = `Line ${damaged.join(', ')} of this conversation's log is damaged, and was skipped.`
+    const reports = damaged.length > 0 && !this.events.some((event) => event.type === 'notice' && event.text === text)
+    if (this.log.held || !(reports || isOpen())) return
+    this.mending ??= this.edit(() => {
+      this.mending = undefined
+      const at = this.events.at(-1)?.at ?? 0
+      if (reports) this.record({ at, type: 'notice', level: 'warning', text })
+      if (isOpen()) this.record({ at, type: 'end', kind: 'disconnected', message: CLOSED_MIDWAY })
+    }, null)
+    await this.mending
+  }
+
+  async records(position: number): Promise<Entries> {
+    const { records, ...range } = await this.log.read(position)
+    return { ...range, entries: records.filter((record) => record.type !== 'meta') }
   }
 
   update(set: Meta['set']): void {
@@ -58,7 +121,7 @@ export class Conversation {
   /** A merged delta moves behind the frames that it came from. */
   private absorb(event: AgentEvent): AgentEvent {
     this.transcript = reduce(this.transcript, event)
-    const index = this.pending.findLastIndex(isEvent)
+    const index = this.host.keepsEachDelta ? -1 : this.pending.findLastIndex(isEvent)
     const merged = index < 0 ? undefined : mergeDeltas(this.pending[index] as AgentEvent, event)
     if (merged) this.pending.splice(index, 1)
     return merged ?? event
@@ -73,23 +136,14 @@ export class Conversation {
   flush(): Promise<void> {
     const batch = this.pending
     this.pending = []
-    this.writing = this.writing.then(() => this.write(batch))
-    return this.writing
-  }
-
-  private async write(batch: readonly LogRecord[]): Promise<void> {
-    this.unwritten += toLines(batch)
-    if (this.unwritten === '') return
-    try {
-      await this.host.store.append(this.header.id, this.unwritten)
-      this.unwritten = ''
-      this.diskFailed = false
-    } catch (error) {
-      const text = `This conversation cannot be saved (${causeOf(error)}). It goes on, and is saved when the data folder takes writes again.`
-      if (!this.diskFailed) this.record({ at: this.events.at(-1)?.at ?? 0, type: 'notice', level: 'warning', text })
-      this.diskFailed = true
-    }
-    for (const record of batch) if (isEvent(record)) this.events.push(record)
-    this.host.written(this)
+    return this.log.write(batch, (failure) => {
+      if (failure && !this.unsaved) {
+        const text = `This conversation cannot be saved (${causeOf(failure.error)}). It goes on, and is saved if that becomes possible.`
+        this.record({ at: this.events.at(-1)?.at ?? 0, type: 'notice', level: 'warning', text })
+      }
+      this.unsaved = failure !== undefined
+      for (const record of batch) if (isEvent(record)) this.events.push(record)
+      this.host.written(this)
+    })
   }
 }

@@ -1,14 +1,11 @@
-import { causeOf, type SessionSummary } from '../backends/backend'
 import type { AgentEvent } from '../transcript/events'
 import type { Changes } from './changes'
 import type { Connection, Connections } from './connections'
 import type { ConversationSummary, NewConversation } from './contract'
 import { Conversation, type ConversationHost } from './conversation'
-import { FORMAT, FORMAT_VERSION, type Header, type LogStore, META_PREFIX, parseLog, toLines } from './log'
+import { headerFor, SAFE_ID, storedHeader, summarise, titleFrom } from './header'
+import { type Header, type LogStore, META_PREFIX, parseHeader, parseRecords, withMeta } from './log'
 import { Refusal } from './refusal'
-
-const SAFE_ID = /^[\w-]{1,100}$/
-const TITLE_LENGTH = 60
 
 export type Services = {
   store: LogStore
@@ -16,41 +13,7 @@ export type Services = {
   changes: Changes
   now: () => number
   newId: () => string
-}
-
-/** A session keeps one id however its server is reached. An id names a file, so an unsafe one is hashed (FNV-1a). */
-function idFor(sessionId: string): string {
-  if (SAFE_ID.test(sessionId)) return sessionId
-  let hash = 0xcbf29ce484222325n
-  for (const byte of new TextEncoder().encode(sessionId))
-    hash = BigInt.asUintN(64, (hash ^ BigInt(byte)) * 0x100000001b3n)
-  return hash.toString(36)
-}
-
-function titleFrom(prompt: string): string {
-  const characters = Array.from(prompt.slice(0, 1000).trim().replace(/\s+/g, ' '))
-  return characters.length > TITLE_LENGTH
-    ? `${characters.slice(0, TITLE_LENGTH).join('').trimEnd()}…`
-    : characters.join('')
-}
-
-function summarise({ id, title, updatedAt, backend, agent, cwd }: ConversationSummary): ConversationSummary {
-  return { id, title, updatedAt, backend, agent, cwd }
-}
-
-function headerFor({ id: backend, backend: { protocol } }: Connection, session: SessionSummary): Header {
-  const { id: sessionId, title, createdAt: updatedAt, cwd } = session
-  return {
-    format: FORMAT,
-    version: FORMAT_VERSION,
-    id: idFor(sessionId),
-    protocol,
-    sessionId,
-    backend,
-    title: title || 'Untitled',
-    updatedAt,
-    cwd,
-  }
+  keepsEachDelta?: boolean
 }
 
 /** Lists, creates and opens conversations, whether they are stored here or so far only on the backend. */
@@ -65,12 +28,22 @@ export class Conversations {
     this.services = services
     this.host = {
       store: services.store,
+      keepsEachDelta: services.keepsEachDelta,
       written: ({ header }) => services.changes.notify(header.id),
       headerChanged: (header) => {
         this.headers.set(header.id, header)
         services.changes.listsChanged()
       },
     }
+    services.store.sharing?.watch((id, listed) => {
+      this.opened
+        .get(id)
+        ?.then((conversation) => conversation.follow())
+        .catch(() => {})
+      if (!listed) return
+      this.scanned = undefined
+      services.changes.listsChanged()
+    })
   }
 
   async stored(): Promise<ConversationSummary[]> {
@@ -80,10 +53,10 @@ export class Conversations {
   }
 
   private async scan(): Promise<void> {
-    for await (const lines of this.services.store.scan(META_PREFIX)) {
+    for await (const [first = '', ...rest] of this.services.store.scan(META_PREFIX)) {
       try {
-        const { header } = parseLog(lines)
-        if (!this.headers.has(header.id)) this.headers.set(header.id, header)
+        const header = withMeta(parseHeader(first), parseRecords(rest).records)
+        if (!this.opened.has(header.id) || !this.headers.has(header.id)) this.headers.set(header.id, header)
       } catch {
         // A log without a readable header cannot be listed. Opening its address says what is wrong with it.
       }
@@ -99,18 +72,19 @@ export class Conversations {
     return ((await current.backend.list?.()) ?? []).map((session) => headerFor(current, session))
   }
 
-  async create({ text, agent, cwd }: NewConversation): Promise<Conversation> {
+  async create({ text, agent, cwd }: NewConversation, signal: AbortSignal): Promise<Conversation> {
     const { connections, now, newId } = this.services
     const { current } = connections
     const title = titleFrom(text)
-    const session = (await current.backend.create?.({ title, cwd })) ?? { id: newId() }
+    const session = (await current.backend.create?.({ title, cwd }, signal)) ?? { id: newId() }
+    signal.throwIfAborted()
     const conversation = this.begin({ ...headerFor(current, { ...session, title, createdAt: now() }), agent }, [])
     this.opened.set(conversation.header.id, Promise.resolve(conversation))
     return conversation
   }
 
   private begin(header: Header, events: readonly AgentEvent[]): Conversation {
-    const conversation = new Conversation(this.host, header, [], toLines([header]))
+    const conversation = new Conversation(this.host, header)
     for (const event of events) conversation.record(event)
     this.host.headerChanged(header)
     return conversation
@@ -124,46 +98,36 @@ export class Conversations {
   }
 
   private async load(id: string): Promise<Conversation> {
-    const text = SAFE_ID.test(id) ? await this.services.store.read(id) : undefined
-    const conversation = text ? this.restore(id, text) : await this.adopt(id)
-    await conversation.flush()
-    return conversation
+    return (await this.restore(id)) ?? this.adopt(id)
   }
 
-  private restore(id: string, text: string): Conversation {
-    let log: ReturnType<typeof parseLog>
-    try {
-      log = parseLog(text.split('\n'))
-    } catch (error) {
-      if (error instanceof Refusal) throw error
-      throw new Refusal(
-        409,
-        'damaged',
-        `The first line of ${id}.jsonl cannot be read (${causeOf(error)}). The file was left as it is.`,
-      )
-    }
-    const conversation = new Conversation(this.host, { ...log.header, id }, log.events, text.endsWith('\n') ? '' : '\n')
-    const at = log.events.at(-1)?.at ?? 0
-    const damage = `Line ${log.damaged.join(', ')} of this conversation's log is damaged, and was skipped.`
-    if (log.damaged.length > 0 && !log.events.some((event) => event.type === 'notice' && event.text === damage)) {
-      conversation.record({ at, type: 'notice', level: 'warning', text: damage })
-    }
-    if (conversation.exchange && !conversation.exchange.end) {
-      conversation.record({
-        at,
-        type: 'end',
-        kind: 'disconnected',
-        message: 'Upshot was closed while the agent was working.',
-      })
-    }
+  private async restore(id: string): Promise<Conversation | undefined> {
+    const stored = SAFE_ID.test(id) ? await this.services.store.read(id) : undefined
+    if (!stored?.text) return undefined
+    const [first = '', ...rest] = stored.text.split('\n')
+    const { records, damaged } = parseRecords(rest)
+    const position = { end: stored.end, torn: !stored.text.endsWith('\n') }
+    const conversation = new Conversation(this.host, { ...storedHeader(id, first), id }, { records, position })
+    const mended = conversation.mend(damaged.map((index) => index + 2))
+    // Another tab may be running it, and then the wait is as long as its run.
+    if (!this.services.store.sharing) await mended
     return conversation
   }
 
   private async adopt(id: string): Promise<Conversation> {
-    const { backend } = this.services.connections.current
+    const { connections, store } = this.services
+    const { backend } = connections.current
     const header = (await this.backendHeaders()).find((candidate) => candidate.id === id)
     if (!header) throw new Refusal(404, 'not_found', 'There is no such conversation, here or on the connected backend.')
-    return this.begin(header, (await backend.load?.(header.sessionId, [])) ?? [])
+    const events = (await backend.load?.(header.sessionId, [])) ?? []
+    const unlock = await store.sharing?.lock(id)
+    try {
+      const conversation = (await this.restore(id)) ?? this.begin(header, events)
+      await conversation.flush()
+      return conversation
+    } finally {
+      unlock?.()
+    }
   }
 
   /** The conversation's own backend, or else the current one if it holds the same session under another address. */
@@ -177,7 +141,7 @@ export class Conversations {
     if (!headers.some((header) => header.id === id)) {
       throw new Refusal(409, 'not_connected', `This conversation is with ${backend}. Connect to it to go on.`)
     }
-    conversation.update({ backend: current.id })
+    await conversation.edit(() => conversation.update({ backend: current.id }))
     return current
   }
 

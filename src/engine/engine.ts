@@ -3,9 +3,11 @@ import { bodyLimit } from 'hono/body-limit'
 import * as v from 'valibot'
 import { BackendError, causeOf } from '../backends/backend'
 import { validate } from '../backends/validate'
-import { catchUp } from './catch-up'
+
 import { Changes } from './changes'
 import { type Connection, Connections, type OpenBackend } from './connections'
+import type { HostInfo } from './contract'
+import { CLOSED_MIDWAY } from './conversation'
 import { Conversations } from './conversations'
 import { ReplySchema } from './event-schema'
 import { type FeedSource, openFeed } from './feed'
@@ -22,10 +24,14 @@ export type EngineOptions = {
   openBackend: OpenBackend
   now: () => number
   newId: () => string
+  host: HostInfo
+  /** Logs deltas one by one, as a recording that will be stepped through needs. */
+  keepsEachDelta?: boolean
 }
 
 export type Engine = {
   fetch(request: Request): Promise<Response>
+  liveRuns(): number
   /** Ends the live runs and finishes writing the logs. */
   close(): Promise<void>
 }
@@ -43,20 +49,28 @@ async function bodyOf<Output>(context: Context, schema: v.GenericSchema<unknown,
 }
 
 /** It checks no Host or Origin: a host that puts it on a socket must. docs/engine.md lists the routes. */
-export function createEngine({ store, openBackend, now, newId, ...options }: EngineOptions): Engine {
+export function createEngine({
+  store,
+  openBackend,
+  now,
+  newId,
+  host,
+  keepsEachDelta,
+  ...options
+}: EngineOptions): Engine {
   const changes = new Changes(now())
   const connections = new Connections(options.connections, openBackend)
-  const services = { store, connections, changes, now, newId }
+  const services = { store, connections, changes, now, newId, keepsEachDelta }
   const conversations = new Conversations(services)
   const runs = new Runs(services, conversations)
 
   const source: FeedSource = {
     changes,
     status: () => ({ type: 'status', running: runs.statuses(), revision: changes.revision }),
-    async open(id) {
+    async open(id, signal) {
       const conversation = await conversations.open(id)
       const connection = connections.find(conversation.header.backend)
-      if (connection) void catchUp(conversation, connection.backend)
+      if (connection) void runs.watchOthers(conversation, connection.backend, signal)
       return conversation
     },
   }
@@ -72,6 +86,7 @@ export function createEngine({ store, openBackend, now, newId, ...options }: Eng
   const app = new Hono()
     .basePath('/api/v1')
     .use(bodyLimit({ maxSize: BODY_LIMIT_MB * 2 ** 20, onError: tooLarge }))
+    .get('/host', (c) => c.json(host))
     .get('/backend', (c) => c.json(connections.info()))
     .put('/backend', async (c) => {
       await connections.connect(await bodyOf(c, v.object({ url: v.string(), token: optional })))
@@ -83,15 +98,14 @@ export function createEngine({ store, openBackend, now, newId, ...options }: Eng
     .get('/conversations', async (c) => c.json(await conversations.stored()))
     .post('/conversations', async (c) => {
       const prompt = await bodyOf(c, Prompt)
-      const conversation = await conversations.create(prompt)
+      const conversation = await conversations.create(prompt, c.req.raw.signal)
       await runs.send(conversation, prompt)
       return c.json({ id: conversation.header.id }, 201)
     })
     .patch('/conversations/:id', async (c) => {
       const title = (await bodyOf(c, v.object({ title: filled }))).title.trim()
       const conversation = await conversations.open(c.req.param('id'))
-      conversation.update({ title })
-      await conversation.flush()
+      await conversation.edit(() => conversation.update({ title }))
       // Our log holds the title, so a backend that is away only misses its copy.
       const { backend, sessionId } = conversation.header
       void connections
@@ -99,6 +113,10 @@ export function createEngine({ store, openBackend, now, newId, ...options }: Eng
         ?.backend.rename?.(sessionId, title)
         .catch(() => {})
       return c.body(null, 204)
+    })
+    .get('/conversations/:id/records', async (c) => {
+      const conversation = await conversations.open(c.req.param('id'))
+      return c.json(await conversation.records(Math.max(0, Math.trunc(Number(c.req.query('from'))) || 0)))
     })
     .post('/conversations/:id/prompts', async (c) => {
       await runs.send(await conversations.open(c.req.param('id')), await bodyOf(c, Prompt))
@@ -125,8 +143,9 @@ export function createEngine({ store, openBackend, now, newId, ...options }: Eng
 
   return {
     fetch: async (request) => app.fetch(request),
+    liveRuns: () => runs.size,
     async close() {
-      await runs.stopAll('Upshot was closed while the agent was working.')
+      await runs.stopAll(CLOSED_MIDWAY)
       await conversations.flush()
     },
   }

@@ -9,7 +9,8 @@ const KEEP_ALIVE_MS = 25_000
 export type FeedSource = {
   changes: Changes
   status(): FeedMessage
-  open(id: string): Promise<Conversation>
+  /** `signal` aborts when the reader leaves. */
+  open(id: string, signal: AbortSignal): Promise<Conversation>
 }
 
 /** An event id lists a position in each open conversation's log, as in `a1:12,b7:40`. */
@@ -27,7 +28,8 @@ export function openFeed(source: FeedSource, ids: readonly string[], lastEventId
   const conversations = new Map<string, Conversation>()
   const problems: FeedMessage[] = []
   let sentStatus = ''
-  let closed = false
+  const leaving = new AbortController()
+  const { signal } = leaving
   let wake = (): void => {}
   const unlisten = source.changes.listen((id) => {
     if (id === undefined || conversations.has(id)) wake()
@@ -35,7 +37,7 @@ export function openFeed(source: FeedSource, ids: readonly string[], lastEventId
 
   for (const id of ids) {
     source
-      .open(id)
+      .open(id, signal)
       .then(
         (conversation) => conversations.set(id, conversation),
         (error: unknown) => problems.push({ type: 'problem', id, ...problemOf(error) }),
@@ -75,13 +77,13 @@ export function openFeed(source: FeedSource, ids: readonly string[], lastEventId
   return new ReadableStream(
     {
       async pull(controller) {
-        while (!closed) {
+        while (!signal.aborted) {
           const text = due() || (await change())
-          if (text && !closed) return controller.enqueue(encoder.encode(text))
+          if (text && !signal.aborted) return controller.enqueue(encoder.encode(text))
         }
       },
       cancel() {
-        closed = true
+        leaving.abort()
         unlisten()
         wake()
       },

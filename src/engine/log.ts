@@ -19,7 +19,12 @@ const HeaderSchema = v.object({
   ...changeable,
 })
 const MetaSchema = v.object({ type: v.literal('meta'), set: v.partial(v.object(changeable)) })
-const FrameSchema = v.object({ type: v.literal('frame'), at: v.number(), data: v.string() })
+const FrameSchema = v.object({
+  type: v.literal('frame'),
+  at: v.number(),
+  data: v.string(),
+  events: v.optional(v.number()),
+})
 const Typed = v.object({ type: v.string() })
 
 /** The first line of a log. */
@@ -31,12 +36,22 @@ export type LogRecord = AgentEvent | Frame | Meta
 /** How every `meta` line starts, so that a list can be made without parsing the rest. */
 export const META_PREFIX = '{"type":"meta"'
 
-/** Where the logs live. The engine never has two appends to one log under way. */
+export type Unlock = () => void
+
+/** Where the logs live. Positions in a log are the store's own. The engine never has two appends to one under way. */
 export type LogStore = {
   /** For each log: its first line, then its lines that start with `prefix`. */
   scan(prefix: string): AsyncIterable<string[]>
-  read(id: string): Promise<string | undefined>
-  append(id: string, text: string): Promise<void>
+  read(id: string, from?: number): Promise<{ text: string; end: number } | undefined>
+  /** Resolves with the log's new end. */
+  append(id: string, text: string): Promise<number>
+  /** Present when other engines use the same store, as the tabs of one browser do. */
+  sharing?: {
+    /** Waits to be the log's only writer, and rejects if `signal` aborts first. An engine that dies lets go. */
+    lock(id: string, signal?: AbortSignal): Promise<Unlock>
+    /** Reports other engines' appends. `listed` is true when one may have changed the list. */
+    watch(listener: (id: string, listed: boolean) => void): void
+  }
 }
 
 export function toLines(records: readonly (Header | LogRecord)[]): string {
@@ -71,19 +86,22 @@ export function isEvent(record: LogRecord): record is AgentEvent {
   return record.type !== 'frame' && record.type !== 'meta'
 }
 
-export type ParsedLog = { header: Header; events: AgentEvent[]; damaged: number[] }
+export type ParsedLines = { records: LogRecord[]; damaged: number[] }
 
-/** `damaged` holds line numbers. Only a damaged header throws. */
-export function parseLog([first = '', ...rest]: readonly string[]): ParsedLog {
-  const log: ParsedLog = { header: parseHeader(first), events: [], damaged: [] }
-  for (const [index, line] of rest.entries()) {
+/** For the lines after the header. `damaged` holds their indexes. */
+export function parseRecords(lines: readonly string[]): ParsedLines {
+  const parsed: ParsedLines = { records: [], damaged: [] }
+  for (const [index, line] of lines.entries()) {
     try {
       const record = parseRecord(line)
-      if (record?.type === 'meta') log.header = { ...log.header, ...record.set }
-      else if (record && isEvent(record)) log.events.push(record)
+      if (record) parsed.records.push(record)
     } catch {
-      log.damaged.push(index + 2)
+      parsed.damaged.push(index)
     }
   }
-  return log
+  return parsed
+}
+
+export function withMeta(header: Header, records: readonly LogRecord[]): Header {
+  return records.reduce((next, record) => (record.type === 'meta' ? { ...next, ...record.set } : next), header)
 }

@@ -6,7 +6,14 @@ export function createMemoryStore(logs = new Map<string, string>()): LogStore {
       for (const text of logs.values())
         yield text.split('\n').filter((line, index) => index === 0 || line.startsWith(prefix))
     },
-    read: async (id) => logs.get(id),
-    append: async (id, text) => void logs.set(id, (logs.get(id) ?? '') + text),
+    async read(id, from = 0) {
+      const text = logs.get(id)
+      return text === undefined ? undefined : { text: text.slice(from), end: text.length }
+    },
+    async append(id, text) {
+      const whole = (logs.get(id) ?? '') + text
+      logs.set(id, whole)
+      return whole.length
+    },
   }
 }

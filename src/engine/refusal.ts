@@ -13,6 +13,10 @@ export class Refusal extends Error {
   }
 }
 
+export function writtenElsewhere(): Refusal {
+  return new Refusal(409, 'elsewhere', 'Another tab is running this conversation. Use that tab, or close it.')
+}
+
 export function problemOf(error: unknown): Problem {
   if (error instanceof Refusal || error instanceof BackendError) return { code: error.code, message: error.message }
   return { code: 'error', message: `Upshot failed: ${causeOf(error)}` }

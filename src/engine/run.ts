@@ -1,11 +1,12 @@
 import type { Backend } from '../backends/backend'
-import type { Ask, End, Reply } from '../transcript/events'
+import type { AgentEvent, Ask, End, Reply } from '../transcript/events'
+import { settles } from '../transcript/reduce'
 import { catchUp } from './catch-up'
 import type { RunStatus } from './contract'
 import type { Conversation } from './conversation'
 import { problemOf, Refusal } from './refusal'
 
-const CATCH_UP_MS = 1000
+const CATCH_UP_MS = 5000
 const RECONCILE_MS = 2000
 const LAST_REPLY_MS = 1000
 
@@ -26,7 +27,10 @@ export class Run {
   private readonly changed: () => void
   private readonly aborter = new AbortController()
   private prompted = Promise.resolve()
-  private replyingTo?: string
+  /** A reply that the backend has not yet been seen to take. */
+  private sending?: { ask: Ask; event: AgentEvent }
+  /** The first reason given stands, since the abort that it causes fails the stream too. */
+  private ending?: End
   over = false
 
   constructor(conversation: Conversation, backend: Backend, now: () => number, changed: () => void) {
@@ -48,11 +52,13 @@ export class Run {
 
   private async prompt(text: string, agent: string | undefined): Promise<void> {
     const { conversation, backend } = this
-    if (conversation.exchange) await within(CATCH_UP_MS, catchUp(conversation, backend))
+    const stopped = new Promise((resolve) => this.aborter.signal.addEventListener('abort', resolve))
+    if (conversation.exchange) await within(CATCH_UP_MS, Promise.race([catchUp(conversation, backend), stopped]))
     const at = this.now()
     conversation.update(agent ? { updatedAt: at, agent } : { updatedAt: at })
     conversation.record({ at, type: 'prompt', text, from: 'user' })
     await conversation.flush()
+    if (this.aborter.signal.aborted) return
     void this.consume(text)
       .catch((error: unknown): End => ({ kind: 'failed', ...problemOf(error) }))
       .then((end) => this.finish(end))
@@ -65,6 +71,7 @@ export class Run {
       if (this.over) continue
       if (item.type === 'end') return item.kind === 'done' ? this.reconcile(item) : item
       const before = this.status
+      if (item.type !== 'frame' && this.sending && settles(item, this.sending.ask)) this.logReply()
       conversation.record(item)
       if (this.status !== before) this.changed()
     }
@@ -84,6 +91,7 @@ export class Run {
   }
 
   private logEnd({ kind, code, message }: End): Promise<void> {
+    this.logReply()
     if (!this.over) this.conversation.record({ at: this.now(), type: 'end', kind, code, message })
     this.over = true
     const written = this.conversation.flush()
@@ -92,9 +100,10 @@ export class Run {
   }
 
   async finish(end: End): Promise<void> {
-    await this.prompted
+    this.ending ??= end
     this.aborter.abort()
-    await this.logEnd(end)
+    await this.prompted
+    await this.logEnd(this.ending)
   }
 
   /** Asks are answered oldest first, and once: a backend may apply a reply to whichever ask is waiting. */
@@ -102,7 +111,7 @@ export class Run {
     const { conversation, backend } = this
     const asks = conversation.exchange?.asks ?? []
     const ask = asks.find(({ id }) => id === askId)
-    if (!ask || this.replyingTo === askId) throw new Refusal(409, 'answered', 'This request has already been answered.')
+    if (!ask || this.sending?.ask === ask) throw new Refusal(409, 'answered', 'This request has already been answered.')
     if (ask !== asks[0]) throw new Refusal(409, 'out_of_turn', 'An earlier request must be answered first.')
     // What was typed into a form may be a secret, so only the decision is logged.
     const logged = {
@@ -115,14 +124,21 @@ export class Run {
       conversation.record(logged)
       return this.rejectAndStop(ask, reply)
     }
-    this.replyingTo = askId
+    const sending = { ask, event: logged }
+    this.sending = sending
     try {
       await backend.reply?.(conversation.header.sessionId, ask, reply)
+      if (this.sending === sending) this.logReply()
     } finally {
-      if (this.replyingTo === askId) this.replyingTo = undefined
+      if (this.sending === sending) this.sending = undefined
     }
-    conversation.record(logged)
     this.changed()
+  }
+
+  /** The stream can show a reply taken before its request returns, and the reply must come first in the log. */
+  private logReply(): void {
+    if (this.sending) this.conversation.record(this.sending.event)
+    this.sending = undefined
   }
 
   /** The backend still hears the rejection before the abort, so that its model knows of it at the next prompt. */

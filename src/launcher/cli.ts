@@ -18,7 +18,7 @@ function informed(values: { help?: boolean; version?: boolean }, help: string): 
   return Boolean(values.help || values.version)
 }
 
-async function chat(args: string[], page: PageSource): Promise<void> {
+async function chat(args: string[], page: PageSource, path = ''): Promise<void> {
   const flags = {
     'no-open': boolean,
     'data-dir': string,
@@ -31,7 +31,7 @@ async function chat(args: string[], page: PageSource): Promise<void> {
   const [url] = positionals
   if (positionals.length > 1 || (url && url !== 'localhost' && !/[.:]/.test(url))) {
     throw new UsageError(
-      `"${positionals.join(' ')}" is neither a command nor one address. The commands are mock and read; see --help.`,
+      `"${positionals.join(' ')}" is neither a command nor one address. The commands are demo, mock and read; see --help.`,
     )
   }
   if (values.protocol !== undefined && values.protocol !== 'docker-agent') {
@@ -47,6 +47,7 @@ async function chat(args: string[], page: PageSource): Promise<void> {
     host: values.host,
     port: parsePort(values.port, DEFAULT_PORT),
     dataDir: values['data-dir'],
+    path,
     openBrowser: !values['no-open'] && process.stdout.isTTY,
     page,
   })
@@ -70,6 +71,7 @@ export async function main(args: string[], page: PageSource): Promise<void> {
   try {
     if (args[0] === 'mock') await mock(args.slice(1))
     else if (args[0] === 'read') await read(args.slice(1))
+    else if (args[0] === 'demo') await chat(args.slice(1), page, '/demo')
     else await chat(args, page)
   } catch (error) {
     if (!(error instanceof UsageError || error instanceof BackendError)) throw error

@@ -1,5 +1,7 @@
-import { appendFile, mkdir, readdir, readFile } from 'node:fs/promises'
+import { createReadStream } from 'node:fs'
+import { type FileHandle, mkdir, open, readdir, readFile, truncate } from 'node:fs/promises'
 import { join } from 'node:path'
+import { buffer } from 'node:stream/consumers'
 import type { LogStore } from '../engine/log'
 
 const EXTENSION = '.jsonl'
@@ -30,14 +32,28 @@ export function createFileStore(folder: string): LogStore {
         if (bytes) yield linesWith(bytes, prefix)
       }
     },
-    read: (id) => readFile(pathOf(id), 'utf8').catch(orNothing),
+    async read(id, from = 0) {
+      const bytes = await buffer(createReadStream(pathOf(id), { start: from })).catch(orNothing)
+      return bytes && { text: bytes.toString(), end: from + bytes.length }
+    },
     async append(id, text) {
-      const write = (): Promise<void> => appendFile(pathOf(id), text, { mode: 0o600 })
-      await write().catch(async (error: NodeJS.ErrnoException) => {
+      const openLog = (): Promise<FileHandle> => open(pathOf(id), 'a', 0o600)
+      const file = await openLog().catch(async (error: NodeJS.ErrnoException) => {
         if (error.code !== 'ENOENT') throw error
         await mkdir(folder, { recursive: true, mode: 0o700 })
-        await write()
+        return openLog()
       })
+      try {
+        const { size } = await file.stat()
+        await file.appendFile(text).catch(async (error: unknown) => {
+          // The engine sends the same text again, so the part that fitted must not stay.
+          await truncate(pathOf(id), size)
+          throw error
+        })
+        return size + Buffer.byteLength(text)
+      } finally {
+        await file.close()
+      }
     },
   }
 }

@@ -6,6 +6,7 @@ export const HELP = {
 
 Usage
   upshot [URL]            Serve the chat for the docker-agent at URL, or for a scripted agent
+  upshot demo             The same, opened at the gallery of stories
   upshot mock             Serve the scripted agent alone, with docker-agent's API
   upshot read FILE...     Print the answers in recordings, stored sessions or logs
 

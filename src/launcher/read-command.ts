@@ -55,7 +55,7 @@ export async function printAnswers(files: readonly string[], json: boolean): Pro
         for (const item of items) {
           if (item.type === 'fault') report(`${name}:${item.line}`, item.message)
           else if (item.type === 'context') context = { cwd: item.cwd ?? context.cwd, sessionId: item.sessionId }
-          else {
+          else if (item.type !== 'frame') {
             transcript = reduce(transcript, item)
             // Only the latest exchange is kept, so memory does not grow with the conversation.
             const next = itemAt(transcript, 1)

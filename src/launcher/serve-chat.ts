@@ -2,10 +2,11 @@ import { createServer, type RequestListener, type Server } from 'node:http'
 import { join, resolve } from 'node:path'
 import envPaths from 'env-paths'
 import { createDockerAgent } from '../backends/docker-agent/adapter'
-import type { Connection } from '../engine/connections'
 import { createEngine, type Engine } from '../engine/engine'
+import { scriptedConnection } from '../engine/scripted-connection'
 import { createMockAgent } from '../mock/docker-agent/server'
 import { SUGGESTIONS } from '../mock/scenarios/catalog'
+import { lockDataFolder } from './data-lock'
 import { createFileStore } from './file-store'
 import { isLoopback, refusalOf } from './guard'
 import { listen, listenerFor } from './listen'
@@ -20,33 +21,29 @@ export type ChatOptions = {
   host: string
   port: number
   dataDir?: string
+  /** The address that is printed and opened. */
+  path: string
   openBrowser: boolean
   page: PageSource
 }
 
 const now = Date.now
 
-function scriptedConnection(): Connection {
-  const mock = createMockAgent({ keepsAnySession: true })
-  const backend = createDockerAgent({
-    url: 'http://mock',
-    fetch: (url, init) => mock.fetch(new Request(url, init)),
-    now,
-  })
-  return { id: 'mock', backend, suggestions: SUGGESTIONS }
-}
-
 function startEngine({ backend }: ChatOptions, dataDir: string): Engine {
   const fetch = createPatientFetch()
-  const scripted = scriptedConnection()
+  const scripted = scriptedConnection(createMockAgent({ keepsAnySession: true }).fetch, now, SUGGESTIONS)
   return createEngine({
     store: createFileStore(join(dataDir, 'conversations')),
     connections: backend
       ? [{ id: backend.url, backend: createDockerAgent({ ...backend, fetch, now }) }, scripted]
       : [scripted],
-    openBackend: (url, headers) => createDockerAgent({ url, headers, fetch, now }),
+    openBackend(url, headers) {
+      const given = url === backend?.url ? backend : undefined
+      return createDockerAgent({ url, headers: { ...given?.headers, ...headers }, model: given?.model, fetch, now })
+    },
     now,
     newId: () => crypto.randomUUID(),
+    host: { keepsRuns: true, cwd: process.cwd() },
   })
 }
 
@@ -57,6 +54,7 @@ export async function serveChat(options: ChatOptions): Promise<void> {
     )
   }
   const dataDir = resolve(options.dataDir ?? envPaths('upshot', { suffix: '' }).data)
+  const publish = await lockDataFolder(dataDir, options.path)
   const engine = startEngine(options, dataDir)
   const server = createServer()
   const api = listenerFor((request) => engine.fetch(request))
@@ -70,7 +68,9 @@ export async function serveChat(options: ChatOptions): Promise<void> {
     else (request.url?.startsWith('/api/') ? api : page)(request, response)
   })
 
-  const address = await listen(server, options.host, options.port)
+  const origin = await listen(server, options.host, options.port)
+  const address = origin + options.path
+  publish(origin)
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'])
     process.on(signal, () => void engine.close().finally(() => process.exit()))
   process.stdout.write(`${address}\n`)

@@ -1,8 +1,15 @@
 import { latestTurn } from './edit'
-import { type Exchange, hasText, rootOf, type Turn } from './model'
+import { type Exchange, hasText, rootOf, type Session, type Turn } from './model'
 
 export type AnswerState = 'draft' | 'final' | 'cut-off' | 'refused' | 'stand-in' | 'interrupted'
-export type Answer = { state: AnswerState; turn: Turn }
+
+/** Why a turn is in the answer's place. */
+type Claim = 'unconfirmed' | 'finish' | 'clean-end' | 'stand-in' | 'broken-off'
+/** Why a turn is not. */
+type Bar = 'child' | 'blank' | 'calls' | 'superseded' | 'rejected'
+export type Ground = Claim | Bar
+
+export type Answer = { state: AnswerState; turn: Turn; ground: Claim }
 
 export type StopReason = 'no_tool_calls' | 'length' | 'refusal' | 'tool_calls' | 'tool_rejected'
 export type Ending = { event: 'Stop'; reason: StopReason } | { event: 'StopFailure'; reason: string; message: string }
@@ -25,29 +32,37 @@ const FAILURES = {
   failed: 'The agent failed.',
 }
 
-/** A blank turn decides nothing, unless it says why it is blank. */
-function decides(turn: Turn): boolean {
-  return turn.calls.length > 0 || hasText(turn) || turn.finish === 'length' || turn.finish === 'refusal'
+/** What keeps a root turn from being an answer. A blank turn that says why it is blank still counts. */
+function barOf(turn: Turn): 'calls' | 'blank' | undefined {
+  if (turn.calls.length > 0) return 'calls'
+  return hasText(turn) || turn.finish === 'length' || turn.finish === 'refusal' ? undefined : 'blank'
+}
+
+export function decides(turn: Turn): boolean {
+  return barOf(turn) !== 'blank'
 }
 
 /** The answer rule of docs/answer.md. Only the root's turns are ever looked at. */
 export function judge(exchange: Exchange): Verdict {
   const root = rootOf(exchange)
   const turn = latestTurn(root, decides)
-  const spoken = turn?.calls.length === 0 ? turn : undefined
+  const spoken = turn && !barOf(turn) ? turn : undefined
   const confirmation = CONFIRMATIONS.get(turn?.finish)
   const { end } = exchange
 
-  if (!end || end.kind === 'waiting')
-    return { answer: spoken && { state: confirmation?.state ?? 'draft', turn: spoken } }
+  if (!end || end.kind === 'waiting') {
+    const ground = confirmation ? 'finish' : 'unconfirmed'
+    return { answer: spoken && { state: confirmation?.state ?? 'draft', turn: spoken, ground } }
+  }
   if (end.kind === 'rejected') return { ending: { event: 'Stop', reason: 'tool_rejected' } }
 
-  // Once the root's last turn has said `stop`, losing the rest of the stream loses nothing.
-  const complete = spoken?.finish === 'stop' && spoken === latestTurn(root) && end.kind !== 'failed'
+  // Once the root has said `stop`, and no other agent has taken over, losing the rest of the stream loses nothing.
+  const complete =
+    spoken?.finish === 'stop' && spoken === latestTurn(root) && spoken.agent === root?.agent && end.kind !== 'failed'
   if (end.kind !== 'done' && !complete) {
     const reason = end.kind === 'failed' ? (end.code ?? 'error') : end.kind
     return {
-      answer: spoken && hasText(spoken) ? { state: 'interrupted', turn: spoken } : undefined,
+      answer: spoken && hasText(spoken) ? { state: 'interrupted', turn: spoken, ground: 'broken-off' } : undefined,
       ending: { event: 'StopFailure', reason, message: end.message ?? FAILURES[end.kind] },
     }
   }
@@ -55,10 +70,24 @@ export function judge(exchange: Exchange): Verdict {
   if (!turn) return { ending: { event: 'Stop', reason: 'no_tool_calls' } }
   if (spoken || (confirmation && confirmation !== FINAL)) {
     const { state, reason } = confirmation ?? FINAL
-    return { answer: { state, turn }, ending: { event: 'Stop', reason } }
+    return { answer: { state, turn, ground: confirmation ? 'finish' : 'clean-end' }, ending: { event: 'Stop', reason } }
   }
   const standIn = latestTurn(root, hasText)
-  return { answer: standIn && { state: 'stand-in', turn: standIn }, ending: { event: 'Stop', reason: 'tool_calls' } }
+  return {
+    answer: standIn && { state: 'stand-in', turn: standIn, ground: 'stand-in' },
+    ending: { event: 'Stop', reason: 'tool_calls' },
+  }
+}
+
+/** Why `judge` did or did not take this turn. */
+export function groundOf(exchange: Exchange, session: Session, turn: Turn): Ground {
+  const { answer } = judge(exchange)
+  if (answer?.turn === turn) return answer.ground
+  if (session !== rootOf(exchange)) return 'child'
+  const bar = barOf(turn)
+  if (bar) return bar
+  if (turn !== latestTurn(session, decides)) return 'superseded'
+  return hasText(turn) ? 'rejected' : 'blank'
 }
 
 export function isConfirmed(exchange: Exchange): boolean {

@@ -22,7 +22,7 @@ export function describeEnding({ end }: Exchange, { answer, ending }: Verdict): 
     return label('info', 'No final answer', 'The agent ended on a tool call, so this is the last thing it said.')
   if (answer || !ending) return undefined
   if (ending.reason === 'tool_rejected')
-    return label('info', 'Rejected and stopped', 'The call did not run, and the agent went no further.')
+    return label('info', 'Rejected and stopped', 'The request was turned down, and the run was ended.')
   return label(
     'info',
     'No answer',

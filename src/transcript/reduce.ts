@@ -56,8 +56,12 @@ function addPrompt(transcript: Transcript, { at, text, from }: EventOf<'prompt'>
   return withItem(settled, settled.size, { ...newExchange(settled, at), prompt: { text, from } })
 }
 
-/** The root is the first session of an exchange that has no parent. */
+/** The root is the first session of an exchange that has no parent, until it turns out to have one. */
 function claimRoot(exchange: Exchange, event: AgentEvent): Exchange {
+  if (event.type === 'session' && event.id === exchange.rootId && event.parentId !== undefined) {
+    const isFree = exchange.sessions.get(event.parentId)?.parentId === undefined
+    return isFree ? { ...exchange, rootId: event.parentId } : exchange
+  }
   if (exchange.rootId !== undefined) return exchange
   if (event.type === 'session') {
     return event.parentId === undefined && event.parentCallId === undefined

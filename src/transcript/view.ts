@@ -15,7 +15,8 @@ export type TailRow = { key: string; depth: number } & (
 )
 
 const LONG_PROSE = { characters: 280, lines: 6 }
-const PREVIEW_REACH = 4
+/** How far back a preview may lie. */
+const PREVIEW_REACH = { texts: 3, turns: 64 }
 const CHILD_ROWS = 2
 
 export function statusOf(exchange: Exchange): Status {
@@ -39,12 +40,12 @@ export function hasActivity({ tally, sessions }: Exchange, answer: Answer | unde
 
 /** Long prose that the root wrote shortly before its end: it may be the real answer, so it stays in sight. */
 export function previewOf(exchange: Exchange, answer: Answer | undefined): Turn | undefined {
-  let reach = PREVIEW_REACH
+  let { texts, turns } = PREVIEW_REACH
   for (const turn of turnsNewestFirst(rootOf(exchange))) {
     if (answer && turn.index >= answer.turn.index) continue
     const { text } = turn
     if (text.length >= LONG_PROSE.characters || text.trim().split('\n').length >= LONG_PROSE.lines) return turn
-    if (--reach === 0) break
+    if (--turns === 0 || (text !== '' && --texts === 0)) break
   }
   return undefined
 }
@@ -94,4 +95,15 @@ function* take(rows: Iterable<TailRow>, count: number, depth: number): Generator
 export function tailOf(exchange: Exchange, answer: Answer | undefined, count: number): TailRow[] {
   const root = rootOf(exchange)
   return root ? [...take(rowsNewestFirst(exchange, root, 0, answer?.turn), count, 0)].reverse() : []
+}
+
+/** Every session's turns as one list, in the order of the tree: a child's follow the turn that called it. */
+export function turnsInOrder(exchange: Exchange): { session: Session; turn: Turn }[] {
+  function* walk(session: Session | undefined): Generator<{ session: Session; turn: Turn }> {
+    for (const turn of [...turnsNewestFirst(session)].reverse()) {
+      yield { session: session as Session, turn }
+      for (const id of turn.calls.flatMap((call) => call.children)) yield* walk(exchange.sessions.get(id))
+    }
+  }
+  return [rootOf(exchange), ...straysOf(exchange)].flatMap((session) => [...walk(session)])
 }

@@ -1,4 +1,4 @@
-import { type ReactElement, useState } from 'react'
+import { lazy, type ReactElement, Suspense, useState } from 'react'
 import { useRoute } from 'wouter'
 import { useFeed } from '../chat/use-feed'
 import { ConversationPage } from './conversation/conversation-page'
@@ -6,9 +6,12 @@ import { Modal } from './modal'
 import { ConnectForm } from './sidebar/connect-form'
 import { Sidebar } from './sidebar/sidebar'
 
+const LiveInspector = lazy(async () => ({ default: (await import('./inspector/live-inspector')).LiveInspector }))
+
 export function App(): ReactElement {
   const id = useRoute('/c/:id')[1]?.id
   const [modal, setModal] = useState<'drawer' | 'connect'>()
+  const [inspecting, setInspecting] = useState(false)
   useFeed(id)
   const close = (): void => setModal(undefined)
   const connect = (): void => setModal('connect')
@@ -17,7 +20,18 @@ export function App(): ReactElement {
   return (
     <div className="flex h-dvh">
       <div className="hidden w-62 shrink-0 border-e border-line md:block">{sidebar}</div>
-      <ConversationPage id={id} onMenu={() => setModal('drawer')} onConnect={connect} />
+      <ConversationPage
+        id={id}
+        onMenu={() => setModal('drawer')}
+        onConnect={connect}
+        inspecting={inspecting}
+        onInspect={() => setInspecting(!inspecting)}
+      />
+      {inspecting && id !== undefined && (
+        <Suspense>
+          <LiveInspector key={id} id={id} onClose={() => setInspecting(false)} />
+        </Suspense>
+      )}
       {modal === 'drawer' && (
         <Modal label="Conversations" onClose={close} className="h-dvh max-h-none w-72 border-e">
           {sidebar}

@@ -63,6 +63,52 @@ test.each([
     ],
     ['run_background_agent:ok[read:ok] => final "A"', '=> final "B"'],
   ],
+  [
+    'one that goes on after a filtered turn',
+    [background, says('root', 'A'), implicit(), says('helper', 'x', 'content_filter'), says('helper', 'y')],
+    ['run_background_agent:ok["x" "y"] => final "A"'],
+  ],
+  [
+    'one that goes on after a stop',
+    [background, says('root', 'A'), implicit(), says('helper', 'x'), says('helper', 'y')],
+    ['run_background_agent:ok["x" "y"] => final "A"'],
+  ],
+  [
+    'one that hands off',
+    [
+      background,
+      says('root', 'A'),
+      implicit(),
+      calls('helper', ['2', 'handoff', { agent: 'other' }]),
+      result('2'),
+      says('other', 'y'),
+    ],
+    ['run_background_agent:ok[handoff:ok "y"] => final "A"'],
+  ],
+  [
+    'one that is made to hand off',
+    [
+      background,
+      says('root', 'A'),
+      implicit(),
+      says('helper', 'x'),
+      implicit('The agent helper handed over.'),
+      says('other', 'y'),
+    ],
+    ['run_background_agent:ok["x" "y"] => final "A"'],
+  ],
+  [
+    'one whose agent the root then hands off to',
+    [
+      background,
+      calls('root', ['2', 'handoff', { agent: 'helper' }]),
+      result('2'),
+      implicit(),
+      says('helper', 'x'),
+      says('helper', 'A'),
+    ],
+    ['run_background_agent:ok["x"] handoff:ok => final "A"'],
+  ],
   ['one whose call is lost', [says('root', 'A'), implicit(), says('helper', 'x')], ['stray["x"] => final "A"']],
   [
     'one whose call is lost, before the root has spoken',

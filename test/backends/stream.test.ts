@@ -29,6 +29,11 @@ test.each([
   ['field case 4: usage without a reason', [R.text('42'), R.finish(), R.stopped()], '=> final "42"'],
   ['no usage at all', [R.text('A'), R.added, R.text('B'), R.added, R.stopped()], '"A" => final "B"'],
   ['field case 12: a body that just closes', [R.text('It is safe to delete')], '=> interrupted "It is safe to delete"'],
+  [
+    'a stream lost in a forced hand-off',
+    [R.says('A'), { type: 'agent_info', agent_name: 'writer' }],
+    '=> interrupted "A"',
+  ],
   ['a lost stream_stopped after stop', [R.says('A')], '=> final "A"'],
   ['a lost stream_stopped after the output limit', [R.text('A'), R.finish('length')], '=> interrupted "A"'],
   [
@@ -148,6 +153,13 @@ test.each([
   ],
 ])('%s', async (_, frames, expected) => {
   expect((await run(frames)).map(outline)).toEqual([expected])
+})
+
+test('a recording that starts inside a child finds its root when the child ends', async () => {
+  const { exchanges } = await read(
+    sse(C.says('x'), C.stopped(), { ...completed('C'), parent_session_id: 'R' }, R.says('A'), R.stopped()),
+  )
+  expect(exchanges.map(outline)).toEqual(['stray["x"] => final "A"'])
 })
 
 test('children nest to any depth', async () => {

@@ -39,6 +39,11 @@ describe.each([
   })
 })
 
+test('responses that were appended to one file are read, each under its headers', async () => {
+  const { exchanges, faults } = await read((HEADERS + STREAM).repeat(2))
+  expect([exchanges.length, faults]).toEqual([2, []])
+})
+
 test('a stream whose blank lines were removed is read', async () => {
   expect((await read(STREAM.replaceAll('\n\n', '\n'))).exchanges.map(outline)).toEqual([`=> final "${ANSWER}"`])
 })

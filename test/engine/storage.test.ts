@@ -109,6 +109,35 @@ describe("the server's own sessions", () => {
     expect(chat.exchanges().map(({ prompt }) => prompt.text)).toEqual(['Go.', 'Go.', 'Elsewhere', 'Here'])
   })
 
+  test('show that another client is running them, and gain its exchange when it ends', async () => {
+    const rest = gate()
+    const mock = mockOf([{ text: ['A', rest.wait] }])
+    const session = await openSession(mock)
+    const run = (await session.post()).text()
+    const chat = startEngine(mock.fetch).open(session.id)
+    await eventually(() => expect(chat.chat.getState().running).toEqual({ [session.id]: 'elsewhere' }))
+    rest.open()
+    await run
+    expect(outline(await chat.ended())).toBe('=> final "A"')
+    await eventually(() => expect(chat.chat.getState().running).toEqual({}))
+  })
+
+  test('say so when what another client added comes too late to be shown', async () => {
+    const { mock, app, id } = await finished()
+    await (await sessionAt(mock, id).post('Elsewhere')).text()
+    const [asked, slow] = [gate(), gate()]
+    const agent = async (request) => (
+      request.url.endsWith(id) && (asked.open(), await slow.wait()), mock.fetch(request)
+    )
+    const again = startEngine(agent, { logs: app.logs })
+    const sending = again.client.request('POST', `/conversations/${id}/prompts`, { text: 'Here' })
+    await asked.wait()
+    await Promise.all([again.client.request('POST', `/conversations/${id}/stop`), sending])
+    slow.open()
+    expect(await again.open(id).until((last) => last?.notes[0]?.text)).toMatch(/Another client added to this session/)
+    expect(again.sent('/agent/')).toEqual([])
+  })
+
   test('go on under a new address, but not on another server', async () => {
     const { app, id, restart } = await finished()
     const stranger = startEngine(mockOf(TURNS).fetch, { logs: new Map(app.logs), url: 'http://other.test' })
@@ -145,7 +174,7 @@ describe('the feed', () => {
     const memory = createMemoryStore()
     async function append(id, text) {
       if (text.includes('Unwritten')) await (writing.open(), disk.wait())
-      await memory.append(id, text)
+      return memory.append(id, text)
     }
     const app = startEngine(mockOf([{ text: [word.wait, 'Unwritten'] }]).fetch, { store: { ...memory, append } })
     const chat = await app.start()

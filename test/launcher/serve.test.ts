@@ -74,6 +74,13 @@ test('it listens on loopback, and contacts nothing by itself', () => {
   expect([new URL(launcher.url).hostname, agent.requests.length]).toEqual(['127.0.0.1', 0])
 })
 
+test('a second launcher on the same folder points to the first, and one that was killed is no obstacle', async () => {
+  const second = await runUpshot(['demo', '--port', '0', '--data-dir', dataDir])
+  expect(second).toMatchObject({ status: 2, stderr: expect.stringContaining(`${launcher.url}/demo`) })
+  await launcher.stop('SIGKILL')
+  launcher = await start()
+})
+
 test('a run goes on with no reader, and Ctrl+C ends it in a private log that upshot read can read', async () => {
   const body = JSON.stringify({ text: 'Go.', agent: 'dev-team', cwd: '/srv/shop' })
   const { id } = await (await fetch(`${launcher.url}/api/v1/conversations`, { method: 'POST', body })).json()

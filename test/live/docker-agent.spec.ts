@@ -174,6 +174,7 @@ test("a prompt over the server's limit is explained and kept", async ({ app, rig
   await app.open(rig.url)
   await ui.send('word '.repeat(220_000))
   await expect(ui.notice).toContainText('too large')
+  await expect(ui.button('Retry')).toBeHidden()
 })
 
 test.describe('with a token', () => {

@@ -28,7 +28,14 @@ export function startEngine(
   }
   const openBackend = (address, headers = {}) => createDockerAgent({ url: address, headers, fetch, now: Date.now })
   const connections = [{ id: url, backend: openBackend(url), suggestions }]
-  const engine = createEngine({ store, connections, openBackend, now: Date.now, newId: () => crypto.randomUUID() })
+  const engine = createEngine({
+    store,
+    connections,
+    openBackend,
+    now: Date.now,
+    newId: () => crypto.randomUUID(),
+    host: { keepsRuns: true, cwd: '/launcher' },
+  })
   const engineFetch = (path, init = {}) => engine.fetch(new Request(`http://127.0.0.1${path}`, init))
   const client = createEngineClient(engineFetch)
   onTestFinished(() => engine.close())

@@ -17,8 +17,8 @@ export async function read(...pieces) {
   )
   const items = []
   for await (const batch of readFile(chunks)) items.push(...batch)
-  const events = items.filter(({ type }) => type !== 'fault' && type !== 'context')
-  return { events, exchanges: fold(events), faults: items.filter(({ type }) => type === 'fault') }
+  const events = items.filter(({ type }) => !['fault', 'context', 'frame'].includes(type))
+  return { items, events, exchanges: fold(events), faults: items.filter(({ type }) => type === 'fault') }
 }
 
 /** An exchange on one line: `"narration" tool:outcome[child's work] => state "answer"`. */

@@ -54,7 +54,7 @@ const entry = (agent_name, message, rest = {}) => ({ agent_name, message: { crea
 export const stored = {
   user: (content, created_at = TIME) => entry('', { role: 'user', content, created_at }),
   implicit: (content = 'Please proceed.') => entry('', { role: 'user', content }, { implicit: true }),
-  says: (agent, content) => entry(agent, { role: 'assistant', content, finish_reason: 'stop' }),
+  says: (agent, content, finish_reason = 'stop') => entry(agent, { role: 'assistant', content, finish_reason }),
   calls: (agent, ...calls) =>
     entry(agent, {
       role: 'assistant',

@@ -112,7 +112,15 @@ test.each([
   ['a long paragraph', 'word '.repeat(80), true],
   ['narration', 'Let me save that.', false],
 ])('field case 2: %s before a last call', (_, prose, previewed) => {
-  const [exchange] = fold(timed(text(prose), step('1', 'add_memory'), text('Saved.'), finish('stop'), end()))
+  const [exchange] = fold(
+    timed(
+      text(prose),
+      Array.from({ length: 9 }, (_, id) => step(`${id}`, 'add_memory')).flat(),
+      text('Saved.'),
+      finish('stop'),
+      end(),
+    ),
+  )
   expect(previewOf(exchange, judge(exchange).answer)?.text).toBe(previewed ? prose : undefined)
   expect(payloadsOf([exchange])[0].response).toBe('Saved.')
 })

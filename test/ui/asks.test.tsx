@@ -94,6 +94,14 @@ describe('a form', () => {
     expect(await sentTo('/elicitation')).toEqual([{ action: 'accept', content }])
   })
 
+  test('keeps what was typed through a visit to another conversation', async () => {
+    const { user, press } = await asked({ ask: { message: 'Which?' } })
+    await user.type(screen.getByRole('textbox', { name: 'Your answer' }), 'Half')
+    await press('New conversation')
+    await user.click(await screen.findByRole('link', { name: /Needs you/ }))
+    expect(await screen.findByRole('textbox', { name: 'Your answer' })).toHaveValue('Half')
+  })
+
   test('can be declined, however odd its schema', async () => {
     const schema = {
       properties: { a: null, b: { type: 7, enum: 'x', title: {} }, c: { type: 'constructor' } },

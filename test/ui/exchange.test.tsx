@@ -1,6 +1,6 @@
 import { screen, waitFor, within } from '@testing-library/react'
 import { expect, test, vi } from 'vitest'
-import { gate, mockOf } from '../mock/client'
+import { gate, mockOf, openSession } from '../mock/client'
 import { readFile } from '../support/calls'
 import { part, renderChat } from '../support/render-app'
 
@@ -108,4 +108,33 @@ test('what is typed while a prompt is on its way is kept, and Enter does not sen
   await ended()
   expect(screen.getByRole('textbox', { name: 'Message' })).toHaveValue('next')
   expect(sent('/agent/')).toHaveLength(1)
+})
+
+test('Stop gives up a first prompt that the server never takes, and keeps its text', async () => {
+  const mock = mockOf([{ text: 'A' }])
+  const hang = ({ signal }) => new Promise((_, reject) => signal.addEventListener('abort', () => reject(signal.reason)))
+  const { press, sent, logs } = await renderChat([], (request) =>
+    request.method === 'POST' ? hang(request) : mock.fetch(request),
+  )
+  await waitFor(() => expect(sent('POST')).toHaveLength(1))
+  await press('Stop')
+  await screen.findByRole('button', { name: 'Send' })
+  expect(screen.getByRole('textbox', { name: 'Message' })).toHaveValue('Go.')
+  expect([logs.size, screen.queryByRole('alert')]).toEqual([0, null])
+})
+
+test("another client's session is never sent to a guessed agent", async () => {
+  const mock = mockOf([{ text: 'A' }])
+  const session = await openSession(mock, { title: 'From elsewhere' })
+  const { user, sent } = await renderChat([], mock.fetch)
+  await ended()
+  await user.click(screen.getByRole('link', { name: 'From elsewhere' }))
+  await screen.findByRole('option', { name: 'Choose the agent' })
+  await user.type(screen.getByRole('textbox', { name: 'Message' }), 'Go.{Enter}')
+  expect(await screen.findByRole('alert')).toHaveTextContent('Choose the agent')
+  await user.selectOptions(screen.getByRole('combobox', { name: 'Agent' }), 'assistant')
+  await user.type(screen.getByRole('textbox', { name: 'Message' }), '{Enter}')
+  await waitFor(() =>
+    expect(sent(`${session.id}/agent/`).map(({ route }) => route.split('/').at(-1))).toEqual(['assistant']),
+  )
 })

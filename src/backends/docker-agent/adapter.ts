@@ -1,6 +1,14 @@
 import type { AgentEvent, Ask, Reply } from '../../transcript/events'
 import { settles } from '../../transcript/reduce'
-import { type Backend, BackendError, type BackendOptions, causeOf, type Frame, type RunInput } from '../backend'
+import {
+  type Backend,
+  BackendError,
+  type BackendOptions,
+  causeOf,
+  type Frame,
+  type RunInput,
+  withFrame,
+} from '../backend'
 import { excerpt } from '../http'
 import { readEvents } from '../sse'
 import { Api } from './api'
@@ -8,10 +16,19 @@ import { elicitationIdOf } from './asks'
 import { entriesAfter, HistoryWriter } from './history'
 import { isPrompt } from './history-tree'
 import { reconcile } from './reconcile'
-import { createStreamDecoder } from './stream-decoder'
+import { createStreamDecoder, type StreamDecoder } from './stream-decoder'
 import { timeOf } from './wire'
 
 const REPLY_TAKEN_WITHIN_MS = 5000
+
+function decodeOrWarn(decoder: StreamDecoder, data: string, at: number): AgentEvent[] {
+  try {
+    return decoder.push(data, at)
+  } catch (error) {
+    const text = `The server sent a frame that cannot be read (${excerpt(causeOf(error), 120)}). Upshot skipped it, so something may be missing here. Check any proxy before the server.`
+    return [{ at, type: 'notice', level: 'warning', text }]
+  }
+}
 
 export function createDockerAgent(options: BackendOptions): Backend {
   const api = new Api(options)
@@ -36,13 +53,7 @@ export function createDockerAgent(options: BackendOptions): Backend {
     try {
       for await (const data of readEvents(body, signal)) {
         const at = now()
-        yield { type: 'frame', at, data }
-        try {
-          yield* decoder.push(data, at)
-        } catch (error) {
-          const text = `The server sent a frame that cannot be read (${excerpt(causeOf(error), 120)}). Upshot skipped it, so something may be missing here. Check any proxy before the server.`
-          yield { at, type: 'notice', level: 'warning', text }
-        }
+        yield* withFrame(data, at, decodeOrWarn(decoder, data, at))
       }
     } catch (error) {
       signal.throwIfAborted()
@@ -100,8 +111,8 @@ export function createDockerAgent(options: BackendOptions): Backend {
     agents: async () => (await api.agents()).map(({ name, description }) => ({ id: name, description })),
 
     // Always with a title: the server can crash if a run ends while it is making one up.
-    async create({ title, cwd }) {
-      const { id, working_dir } = await api.create(title, cwd)
+    async create({ title, cwd }, signal) {
+      const { id, working_dir } = await api.create(title, cwd, signal)
       return { id, cwd: working_dir || cwd }
     },
 
@@ -122,6 +133,8 @@ export function createDockerAgent(options: BackendOptions): Backend {
       const settled = running ? entries.slice(0, Math.max(0, entries.findLastIndex(isPrompt))) : entries
       return new HistoryWriter().exchanges(sessionId, settled).events
     },
+
+    isRunning: (sessionId) => api.isRunning(sessionId),
 
     rename: (sessionId, title) => api.tell(sessionId, 'title', { title }),
   }

@@ -43,14 +43,14 @@ export class Api {
     return this.read(Sessions, '/sessions')
   }
 
-  async create(title: string, cwd?: string): Promise<{ id: string; working_dir: string }> {
+  async create(title: string, cwd?: string, signal?: AbortSignal): Promise<{ id: string; working_dir: string }> {
     try {
-      return await this.read(Created, '/sessions', { body: { title, working_dir: cwd } })
+      return await this.read(Created, '/sessions', { body: { title, working_dir: cwd }, signal })
     } catch (error) {
       if (!cwd || !(error instanceof HttpError) || !/director|stat /.test(error.detail)) throw error
       throw new BackendError(
         'bad_directory',
-        `The server cannot work in ${cwd} (${error.detail}). Choose a folder that exists on its machine.`,
+        `The server cannot work in ${cwd} (${error.detail}). Choose a folder that exists on its machine${cwd.startsWith('~') ? ', written out without ~' : ''}.`,
       )
     }
   }
@@ -78,7 +78,11 @@ export class Api {
     for (;;) {
       try {
         return await this.streamOf(
-          await send(this.options, `/api/sessions/${segment(id)}/agent/${segment(agent)}`, { body, signal }),
+          await send(this.options, `/api/sessions/${segment(id)}/agent/${segment(agent)}`, {
+            body,
+            signal,
+            patient: true,
+          }),
         )
       } catch (error) {
         if (!(error instanceof HttpError)) throw error

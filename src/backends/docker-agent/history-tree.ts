@@ -10,7 +10,14 @@ export type Block = { agent: string; turns: StoredTurn[] }
 /** `strays` are children that no call could be found for. */
 export type StoredExchange = { prompt?: Entry; root: Block; strays: Block[] }
 
-type Frame = { block: Block; unanswered: StoredCall[]; call?: StoredCall; background?: boolean }
+type Frame = {
+  block: Block
+  unanswered: StoredCall[]
+  call?: StoredCall
+  background?: boolean
+  /** A forced hand-off has been announced, so any agent may speak next. */
+  handedOver?: boolean
+}
 
 const FILLER = 'Please proceed.'
 const FORCED_HANDOFF = 'The agent '
@@ -22,6 +29,23 @@ export const isPrompt = (entry: Entry): boolean => entry.message.role === 'user'
 
 export function textOf({ message }: Entry): string {
   return message.content || message.multi_content.map((part) => part.text).join('')
+}
+
+function hasFinished({ block }: Frame): boolean {
+  const last = block.turns.at(-1)
+  return (
+    last?.calls.length === 0 &&
+    !isPrompt(last.entry) &&
+    ['stop', 'length', 'refusal', ''].includes(last.entry.message.finish_reason)
+  )
+}
+
+/** Whether `agent` is the one that would speak next in this frame's session. */
+function expects(frame: Frame, agent: string): boolean {
+  const handoff = frame.block.turns
+    .at(-1)
+    ?.calls.find((call) => call.name === 'handoff' && !call.result?.message.is_error)
+  return frame.handedOver || agent === (handoff ? targetOf(handoff.args) : frame.block.agent)
 }
 
 /**
@@ -62,9 +86,10 @@ class TreeBuilder {
   }
 
   private isSteer(entry: Entry, index: number): boolean {
-    const { call, background, block, unanswered } = this.top()
+    const frame = this.top()
+    const { call, background, block, unanswered } = frame
     const next = this.entries[index + 1]
-    if (background) return next !== undefined && agentOf(next) === block.agent
+    if (background) return next !== undefined && !hasFinished(frame) && expects(frame, agentOf(next))
     if (call) return this.entries.some((later, at) => at > index && later.message.tool_call_id === call.wireId)
     const previous = this.entries[index - 1]
     const follows =
@@ -75,8 +100,13 @@ class TreeBuilder {
 
   private openChild(entry: Entry, next: Entry | undefined): void {
     const opening = textOf(entry)
+    if (opening.startsWith(FORCED_HANDOFF)) {
+      this.top().handedOver = true
+      return
+    }
     // A child that failed before its first turn leaves only this entry.
-    if (opening.startsWith(FORCED_HANDOFF) || next?.message.role !== 'assistant') return
+    if (next?.message.role !== 'assistant') return
+    while (this.top().background && hasFinished(this.top())) this.stack.pop()
     const agent = agentOf(next)
     const block: Block = { agent, turns: [] }
     const named = (call: StoredCall): boolean =>
@@ -91,7 +121,6 @@ class TreeBuilder {
       if (this.enter(block, () => true) || opening !== FILLER || agent === this.top().block.agent) return
       this.exchanges.at(-1)?.strays.push(block)
     }
-    this.top()
     this.stack.push({ block, unanswered: [], background: true })
   }
 
@@ -111,8 +140,18 @@ class TreeBuilder {
     return this.top().unanswered.find(fits)
   }
 
+  /** Nothing marks the end of a background block, and even a `stop` may have more after it. Only who speaks shows it. */
+  private leaveBackground(agent: string): void {
+    for (let frame = this.top(); frame.background; frame = this.top()) {
+      const outer = this.stack.at(-2) as Frame
+      const goesOn = frame.handedOver || (expects(frame, agent) && !(hasFinished(frame) && expects(outer, agent)))
+      if (goesOn) return
+      this.stack.pop()
+    }
+  }
+
   private turn(entry: Entry): void {
-    if (this.top().background && this.top().block.agent !== agentOf(entry)) this.stack.pop()
+    this.leaveBackground(agentOf(entry))
     const frame = this.top()
     const calls = entry.message.tool_calls.map(({ id, function: { name, arguments: args } }) => ({
       id: this.uniqueId(id || name),
@@ -123,7 +162,7 @@ class TreeBuilder {
     frame.block.turns.push({ entry, calls })
     frame.block.agent = agentOf(entry)
     frame.unanswered = [...calls]
-    if (frame.background && calls.length === 0) this.stack.pop()
+    frame.handedOver = false
   }
 
   private result(entry: Entry): void {

@@ -6,6 +6,7 @@ const REJECTION = 'The user rejected the tool call.'
 const SHELL_FAILURE = /^(?:Error executing command:(?: exit status (\d+))?|Command timed out|Command cancelled)/
 
 export function outcomeOf(tool: string, output: string, isError: boolean): { outcome: Outcome; exitCode?: number } {
+  if (tool === 'user_prompt' && /^\{"action":"(decline|cancel)"/.test(output)) return { outcome: 'rejected' }
   if (isError) return { outcome: output.startsWith(REJECTION) ? 'rejected' : 'error' }
   const failure = tool === 'shell' ? SHELL_FAILURE.exec(output) : null
   return failure ? { outcome: 'error', exitCode: failure[1] ? Number(failure[1]) : undefined } : { outcome: 'ok' }

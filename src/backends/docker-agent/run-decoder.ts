@@ -42,11 +42,8 @@ export class RunDecoder {
         return this.delta(frame)
       case 'agent_choice_reasoning_reset':
         return emit({ type: 'discard', sessionId: sessions.of(frame).id, only: 'reasoning' })
-      case 'agent_info': {
-        const [only, other] = sessions.leaves()
-        if (only && !other) asks.moved(only)
-        return
-      }
+      case 'agent_info':
+        return this.prepare(frame)
       case 'message_added':
         return this.stored(sessions.of(frame))
       case 'token_usage':
@@ -125,6 +122,17 @@ export class RunDecoder {
     this.sessions.announce(root)
   }
 
+  /** A model call is about to begin. After a `stop`, one by another agent is a forced hand-off. */
+  private prepare({ agent_name: agent }: FrameOf<'agent_info'>): void {
+    const [session, other] = this.sessions.leaves()
+    if (!session || other) return
+    this.asks.moved(session)
+    if (session.finish !== 'stop' || !agent || agent === session.agent) return
+    this.sessions.settleTurn(session)
+    Object.assign(session, { agent, finish: undefined })
+    this.sessions.announce(session)
+  }
+
   private start({ session_id: id, agent_name: agent }: FrameOf<'stream_started'>): void {
     this.started = true
     if (this.sessions.find(id)) return
@@ -141,6 +149,11 @@ export class RunDecoder {
 
   private completed(frame: FrameOf<'sub_session_completed'>): void {
     const child = this.sessions.find(frame.sub_session.id)
+    if (child && !child.parent && frame.parent_session_id && frame.parent_session_id !== child.id) {
+      this.sessions.reroot(child, frame.parent_session_id)
+      this.stopped = undefined
+      this.error = undefined
+    }
     if (!child?.parent) return
     this.calls.claim(child, frame)
     this.sessions.stop(child)

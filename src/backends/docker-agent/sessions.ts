@@ -61,6 +61,15 @@ export class Sessions {
     return session
   }
 
+  /** A recording that starts inside a child shows only at the child's end that it was not the root. */
+  reroot(child: LiveSession, rootId: string): void {
+    this.rootId = rootId
+    child.parent = this.known.get(rootId) ?? this.start(rootId, '')
+    child.parent.parent = undefined
+    this.root = child.parent
+    this.announce(child)
+  }
+
   announce(session: LiveSession, parentCall?: LiveCall): void {
     const { id, agent, parent } = session
     this.emit({ type: 'session', id, agent, parentId: parent?.id, parentCallId: parentCall?.id })
@@ -113,7 +122,7 @@ export class Sessions {
   }
 
   /** Closes a turn that got no usage, and takes back the calls that an attempt announced before a silent retry. */
-  private settleTurn(session: LiveSession): void {
+  settleTurn(session: LiveSession): void {
     if (session.turn === 'stored') this.finish(session, '')
     if (session.turn !== 'none' || !(session.finish === 'stop' || session.ranCalls)) return
     for (const call of session.calls) if (call.state === 'announced') this.retract(call)

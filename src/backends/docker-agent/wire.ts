@@ -71,6 +71,7 @@ const FRAMES = {
   tool_calls_retracted: v.object({ ...common, tool_call_ids: list(v.string()) }),
   sub_session_completed: v.object({
     ...common,
+    parent_session_id: text,
     sub_session: v.nullish(v.object({ id: text, messages: list(v.object({ message: v.nullish(entry) })) }), {
       messages: [],
     }),

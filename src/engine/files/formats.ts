@@ -1,12 +1,12 @@
 import { createParser } from 'eventsource-parser'
-import { causeOf } from '../../backends/backend'
+import { causeOf, withFrame } from '../../backends/backend'
 import { createRecordingDecoder, readHistory } from '../../backends/recorded'
-import type { AgentEvent } from '../../transcript/events'
-import { isEvent, parseHeader, parseRecord } from '../log'
+import type { Entry } from '../contract'
+import { parseHeader, parseRecord } from '../log'
 import { findJsonFault } from './json-fault'
 
 export type FileItem =
-  | AgentEvent
+  | Entry
   /** What the file says about the events that follow. */
   | { type: 'context'; cwd?: string; sessionId?: string }
   | { type: 'fault'; line: number; message: string }
@@ -31,10 +31,12 @@ export function readStream(emit: Emit, firstLine: number): FormatReader {
     onEvent({ data }) {
       if (data.trim() === '') return
       try {
-        for (const event of decoder.push(data)) emit(event)
+        const events = decoder.push(data)
+        for (const entry of withFrame(data, events[0]?.at ?? 0, events)) emit(entry)
         frames++
       } catch (error) {
         faults++
+        emit({ type: 'frame', at: 0, data })
         emit(fault(frameStart ?? current, 'this frame cannot be read', error))
       }
     },
@@ -81,7 +83,7 @@ export function readLog(emit: Emit, firstLine: number): FormatReader {
           return emit({ type: 'context', cwd, sessionId })
         }
         const record = parseRecord(text)
-        if (record && isEvent(record)) emit(record)
+        if (record && record.type !== 'meta') emit(record)
       } catch (error) {
         refused = number === firstLine
         emit(fault(number, 'this line of the log cannot be read', error))

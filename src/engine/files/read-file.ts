@@ -33,12 +33,10 @@ function readAny(emit: Emit): FormatReader {
     line(raw, number) {
       // Joining files leaves byte-order marks in the middle.
       const text = raw.startsWith('\ufeff') ? raw.slice(1) : raw
-      if (!format) {
-        if (/^HTTP\/[\d.]+ \d/.test(text)) status = { text, line: number }
-        inHeaders = status?.line === number || (inHeaders && text.trim() !== '')
-        if (inHeaders || text.trim() === '') return
-        format = refusal(text) ?? chooseFormat(text, number, emit)
-      }
+      if (/^HTTP\/[\d.]+ \d/.test(text)) status = { text, line: number }
+      inHeaders = status?.line === number || (inHeaders && text.trim() !== '')
+      if (inHeaders || (!format && text.trim() === '')) return
+      format ??= refusal(text) ?? chooseFormat(text, number, emit)
       if (format !== SKIP && LONE_SURROGATE.test(text)) {
         emit({
           type: 'fault',

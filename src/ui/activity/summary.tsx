@@ -1,4 +1,5 @@
-import { Fragment, type ReactElement, type ReactNode, useEffect, useState } from 'react'
+import { Fragment, type ReactElement, type ReactNode, useSyncExternalStore } from 'react'
+import { useChat } from '../../chat/chat'
 import type { Answer } from '../../transcript/answer'
 import type { Call, Exchange } from '../../transcript/model'
 import { durationOf } from '../../transcript/stop-payload'
@@ -11,11 +12,8 @@ import { useCallStatus } from './scope'
 const NAMED_AGENTS = 3
 
 function Elapsed({ since }: { since: number }): ReactNode {
-  const [now, setNow] = useState(Date.now)
-  useEffect(() => {
-    const timer = setInterval(() => setNow(Date.now()), 1000)
-    return () => clearInterval(timer)
-  }, [])
+  const { clock } = useChat()
+  const now = useSyncExternalStore(clock.subscribe, clock.now)
   return formatDuration(Math.max(1000, now - since))
 }
 

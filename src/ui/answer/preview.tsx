@@ -1,6 +1,6 @@
 import { memo } from 'react'
 import { useFold } from '../activity/use-fold'
-import { Markdown } from '../markdown/markdown'
+import { LongMarkdown } from '../long-markdown'
 
 /** Long prose from before the last calls. An open fold already shows it. */
 export const Preview = memo(function Preview({ foldKey, text }: { foldKey: string; text: string }) {
@@ -16,7 +16,7 @@ export const Preview = memo(function Preview({ foldKey, text }: { foldKey: strin
         </button>
       </div>
       <div className={`px-3 py-2.5 ${whole ? '' : 'max-h-40 overflow-hidden mask-b-from-28 mask-b-to-40'}`}>
-        <Markdown text={text} streaming={false} />
+        <LongMarkdown text={text} streaming={false} />
       </div>
     </section>
   )

@@ -4,8 +4,11 @@ import { ScrollBox } from '../scroll-box'
 import { Action } from '../tools/action'
 import { AskHeading, type AskProps } from './ask-heading'
 
+/** What was typed outlasts a visit to another conversation. */
+const REASONS = new WeakMap<object, string>()
+
 export function ApprovalAsk({ ask, onReply }: AskProps<'approval'>): ReactElement {
-  const [reason, setReason] = useState('')
+  const [reason, setReason] = useState(REASONS.get(ask) ?? '')
   const reject = (stop?: true): void => onReply({ decision: 'reject', reason: reason.trim() || undefined, stop })
   return (
     <>
@@ -19,7 +22,7 @@ export function ApprovalAsk({ ask, onReply }: AskProps<'approval'>): ReactElemen
       <div className="flex flex-wrap items-center gap-2">
         <button
           type="button"
-          className="button button-main me-auto sm:me-6"
+          className="button button-main me-auto @xl:me-6"
           onClick={() => onReply({ decision: 'approve' })}
         >
           Approve
@@ -28,13 +31,16 @@ export function ApprovalAsk({ ask, onReply }: AskProps<'approval'>): ReactElemen
           aria-label="Reason for rejecting"
           placeholder="Reason for rejecting (optional)"
           value={reason}
-          onChange={(event) => setReason(event.target.value)}
+          onChange={({ target: { value } }) => {
+            REASONS.set(ask, value)
+            setReason(value)
+          }}
           onKeyDown={(event) => {
             if (!isEnter(event) || !reason.trim()) return
             event.preventDefault()
             reject()
           }}
-          className="field text-small max-sm:order-first sm:w-0 sm:grow"
+          className="field text-small @max-xl:order-first @xl:w-0 @xl:grow"
         />
         <button type="button" className="button" onClick={() => reject()}>
           Reject

@@ -1,13 +1,30 @@
-import { type ReactElement, type SyntheticEvent, useState } from 'react'
+import { type ReactElement, type SyntheticEvent, useLayoutEffect, useRef, useState } from 'react'
 import { Notice } from '../notice'
 import { ScrollBox } from '../scroll-box'
 import { AskHeading, type AskProps } from './ask-heading'
 import { FormControl } from './form-control'
 import { contentOf, fieldsOf } from './form-fields'
 
+/** What was typed outlasts a visit to another conversation. It may be a secret, so it is kept only in memory. */
+const TYPED = new WeakMap<object, FormData>()
+
+function refill(form: HTMLFormElement, data: FormData): void {
+  for (const control of form.querySelectorAll<HTMLInputElement>('[name]')) {
+    const values = data.getAll(control.name) as string[]
+    if (control.type === 'checkbox') control.checked = values.includes(control.value)
+    else control.value = values[0] ?? ''
+  }
+}
+
 export function FormAsk({ ask, onReply }: AskProps<'form'>): ReactElement {
   const fields = fieldsOf(ask.schema)
   const [problem, setProblem] = useState<string>()
+
+  const form = useRef<HTMLFormElement>(null)
+  useLayoutEffect(() => {
+    const typed = TYPED.get(ask)
+    if (form.current && typed) refill(form.current, typed)
+  }, [ask])
 
   function submit(event: SyntheticEvent<HTMLFormElement>): void {
     event.preventDefault()
@@ -20,7 +37,12 @@ export function FormAsk({ ask, onReply }: AskProps<'form'>): ReactElement {
   }
 
   return (
-    <form onSubmit={submit} className="grid grid-cols-1 gap-2.5">
+    <form
+      ref={form}
+      onSubmit={submit}
+      onChange={({ currentTarget }) => TYPED.set(ask, new FormData(currentTarget))}
+      className="grid grid-cols-1 gap-2.5"
+    >
       <AskHeading agent={ask.agent}>has a question{ask.title && `: ${ask.title}`}</AskHeading>
       <ScrollBox label="The question" className="panel more-below grid max-h-[44dvh] grid-cols-1 gap-3 px-3 py-2.5">
         <p dir="auto" className="whitespace-pre-wrap wrap-anywhere">

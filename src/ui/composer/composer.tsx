@@ -6,7 +6,7 @@ import { useChat, useLastExchange } from '../../chat/chat'
 import { draftOf, NEW_DRAFT, setDraft } from '../../chat/drafts'
 import { isEnter } from '../enter-key'
 import { Notice } from '../notice'
-import { Spinner } from '../spinner'
+
 import { COMPOSER_ID, focusComposer } from './focus-composer'
 import { SessionChoices } from './session-choices'
 import type { Sender } from './use-sender'
@@ -26,6 +26,11 @@ export function Composer({ id, sender }: { id?: string; sender: Sender }): React
     if (key === NEW_DRAFT || matchMedia('(pointer: fine)').matches) document.getElementById(COMPOSER_ID)?.focus()
   }, [key])
 
+  function halt(): void {
+    if (id === undefined) sender.cancel()
+    else stop.mutate()
+  }
+
   function submit(): void {
     if (run) setHeldIn(run)
     else if (text.trim()) sender.send(text)
@@ -38,7 +43,7 @@ export function Composer({ id, sender }: { id?: string; sender: Sender }): React
   }
 
   return (
-    <div className="grid grid-cols-1 gap-2.5">
+    <div className="grid shrink-0 grid-cols-1 gap-2.5">
       {error && <Notice alert level="error" text={error} />}
       <div className="rounded-2xl border border-line bg-card shadow-[0_2px_12px_#0000000a] has-[textarea:focus]:border-soft/60">
         {/* The hidden copy gives the box its height, so typing never makes script measure the page. */}
@@ -64,14 +69,14 @@ export function Composer({ id, sender }: { id?: string; sender: Sender }): React
           <p role="status" className="min-w-0 grow px-1">
             {run && heldIn === run && text ? 'The agent is still working. Send this when it is done.' : ''}
           </p>
-          {run ? (
+          {run || sender.sending ? (
             <button
               key="stop"
               type="button"
               className="button"
               onClick={(event) => {
                 // The second half of a double click on Send lands here.
-                if (event.detail < 2) stop.mutate()
+                if (event.detail < 2) halt()
                 focusComposer()
               }}
             >
@@ -84,14 +89,14 @@ export function Composer({ id, sender }: { id?: string; sender: Sender }): React
               type="button"
               aria-label="Send"
               title="Send"
-              disabled={sender.sending || !/\S/.test(text)}
-              className={`button w-8 px-0 pointer-coarse:w-10 ${sender.sending ? '' : 'button-main'}`}
+              disabled={!/\S/.test(text)}
+              className="button button-main w-8 px-0 pointer-coarse:w-10"
               onClick={(event) => {
                 if (event.detail < 2) submit()
                 focusComposer()
               }}
             >
-              {sender.sending ? <Spinner /> : <ArrowUp strokeWidth={2.5} />}
+              <ArrowUp strokeWidth={2.5} />
             </button>
           )}
         </div>

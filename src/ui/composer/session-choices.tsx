@@ -24,10 +24,11 @@ export function SessionChoices({ isNew, sender }: { isNew: boolean; sender: Send
           <Bot />
           <select
             aria-label="Agent"
-            value={sender.agent}
-            onChange={(event) => drafts.setState({ agent: event.target.value })}
+            value={sender.agent ?? ''}
+            onChange={(event) => sender.chooseAgent(event.target.value)}
             className="field-sizing-content h-full min-w-0 truncate text-ink outline-none"
           >
+            {!sender.agent && <option value="">Choose the agent</option>}
             {agents.map(({ id }) => (
               <option key={id} className="bg-card">
                 {id}

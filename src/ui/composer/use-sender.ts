@@ -16,6 +16,9 @@ export type Sender = {
   sending: boolean
   error?: string
   send(text: string): void
+  /** Gives up a first prompt that has no conversation yet. */
+  cancel(): void
+  chooseAgent(agent: string): void
 }
 
 /** Sends prompts to the open conversation, or starts one. A draft is cleared only once its prompt is in the log. */
@@ -23,35 +26,43 @@ export function useSender(id: string | undefined, summary: ConversationSummary |
   const { drafts } = useChat()
   const [, navigate] = useLocation()
   const agents = useAgents().data ?? []
-  const preferred = useStore(drafts, (state) => state.agent)
+  const key = id ?? NEW_DRAFT
+  const preferred = useStore(drafts, (state) => state.agents[key])
   const folder = useStore(drafts, (state) => state.cwd.trim() || undefined)
   const { mutateAsync } = useSend()
   const [attempts, setAttempts] = useState<Record<string, { error?: string } | undefined>>({})
-  const underWay = useRef(new Set<string>())
+  const underWay = useRef(new Map<string, AbortController>())
   const openId = useRef(id)
   useEffect(() => {
     openId.current = id
   })
 
-  const key = id ?? NEW_DRAFT
   const choosesAgent = id === undefined || (summary !== undefined && !summary.agent)
-  const agent = choosesAgent ? (agents.find((it) => it.id === preferred) ?? agents[0])?.id : summary?.agent
+  const chosen = agents.find((it) => it.id === preferred)
+  // The backend does not say which agent another client's session had, and a guess would be stored for good.
+  const fallback = id === undefined || agents.length === 1 ? agents[0] : undefined
+  const agent = choosesAgent ? (chosen ?? fallback)?.id : summary?.agent
   const cwd = id === undefined ? folder : summary?.cwd
 
   async function send(text: string): Promise<void> {
     if (underWay.current.has(key)) return
-    underWay.current.add(key)
+
     const report = (attempt?: { error?: string }): void => setAttempts((all) => ({ ...all, [key]: attempt }))
+    if (choosesAgent && !agent && agents.length > 0) {
+      return report({ error: 'Choose the agent that this session ran on: the server does not say which it was.' })
+    }
+    const aborter = new AbortController()
+    underWay.current.set(key, aborter)
     report({})
     try {
-      const target = await mutateAsync({ id, text, agent, cwd })
+      const target = await mutateAsync({ id, text, agent, cwd, signal: aborter.signal })
       const typed = draftOf(drafts.getState(), key)
       setDraft(drafts, key, '')
       setDraft(drafts, target, typed.startsWith(text) ? typed.slice(text.length) : typed)
       if (id === undefined && openId.current === undefined) navigate(`/c/${target}`)
       report()
     } catch (error) {
-      report({ error: (error as Error).message })
+      report(aborter.signal.aborted ? undefined : { error: (error as Error).message })
     }
     underWay.current.delete(key)
   }
@@ -64,5 +75,7 @@ export function useSender(id: string | undefined, summary: ConversationSummary |
     sending: attempt !== undefined && !attempt.error,
     error: attempt?.error,
     send: (text) => void send(text),
+    cancel: () => underWay.current.get(key)?.abort(),
+    chooseAgent: (next) => drafts.setState((state) => ({ agents: { ...state.agents, [key]: next } })),
   }
 }

@@ -1,33 +1,39 @@
+import { PanelRight } from 'lucide-react'
 import type { ReactElement } from 'react'
 import { useChatState } from '../../chat/chat'
-import { useConversations } from '../../chat/lists'
+import { useBackend, useConversations } from '../../chat/lists'
 import { OpenAsk } from '../asks/open-ask'
 import { Composer } from '../composer/composer'
 import { useSender } from '../composer/use-sender'
 import { Notice } from '../notice'
+import { Toggle } from '../toggle'
 import { Header } from './header'
 import { Log } from './log'
 import { Welcome } from './welcome'
 
-type Props = { id?: string; onMenu: () => void; onConnect: () => void }
+type Props = { id?: string; onMenu: () => void; onConnect: () => void; inspecting: boolean; onInspect: () => void }
 
 /** With no id it is a new conversation. The composer stays mounted when that gets its id, and so keeps the focus. */
-export function ConversationPage({ id, onMenu, onConnect }: Props): ReactElement {
+export function ConversationPage({ id, onMenu, onConnect, inspecting, onInspect }: Props): ReactElement {
   const summary = useConversations().find((conversation) => conversation.id === id)
   const sender = useSender(id, summary)
+  const hasFolder = useBackend().data?.can.chooseFolder
+  const elsewhere = useChatState((state) => state.running[id ?? ''] === 'elsewhere')
   const feedLost = useChatState((state) => state.feedLost)
   return (
-    <main className="flex min-w-0 grow flex-col">
+    <main className="@container flex min-w-0 grow flex-col">
       <Header
         key={`header:${id}`}
         id={id}
         title={id === undefined ? 'New conversation' : summary?.title}
         agent={sender.agent}
-        cwd={sender.cwd}
+        cwd={sender.cwd ?? (hasFolder ? 'server’s folder' : undefined)}
         onMenu={onMenu}
-      />
+      >
+        {id !== undefined && <Toggle label="Inspector" Icon={PanelRight} on={inspecting} onClick={onInspect} />}
+      </Header>
       {id === undefined ? <Welcome sender={sender} onConnect={onConnect} /> : <Log key={id} id={id} />}
-      <div className="column grid shrink-0 grid-cols-1 gap-2.5 pb-4">
+      <div className="column flex min-h-0 flex-col gap-2.5 pb-4">
         {feedLost && (
           <Notice
             alert
@@ -35,6 +41,9 @@ export function ConversationPage({ id, onMenu, onConnect }: Props): ReactElement
             title="Reconnecting"
             text="Upshot itself cannot be reached. Check that it is still running in its terminal."
           />
+        )}
+        {elsewhere && (
+          <Notice level="info" text="Another client is running this session. Its exchange appears here when it ends." />
         )}
         {id !== undefined && <OpenAsk id={id} />}
         <Composer id={id} sender={sender} />

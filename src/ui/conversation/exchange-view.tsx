@@ -1,4 +1,5 @@
 import { memo } from 'react'
+import { useChat } from '../../chat/chat'
 import { judge } from '../../transcript/answer'
 import { describeEnding } from '../../transcript/endings'
 import type { Exchange } from '../../transcript/model'
@@ -6,7 +7,7 @@ import { previewOf } from '../../transcript/view'
 import { Activity } from '../activity/activity'
 import { AnswerFooter } from '../answer/answer-footer'
 import { Preview } from '../answer/preview'
-import { Markdown } from '../markdown/markdown'
+import { LongMarkdown } from '../long-markdown'
 import { Notice } from '../notice'
 import { Prompt } from './prompt'
 import { RetryButtons } from './retry-buttons'
@@ -21,7 +22,8 @@ export const ExchangeView = memo(function ExchangeView({ id, exchange, isLast }:
   const preview = previewOf(exchange, answer)
   const { prompt, notes } = exchange
   const foldKey = `${id}:${exchange.index}`
-  const retryText = isLast && ending?.event === 'StopFailure' ? prompt?.text : undefined
+  const { takes } = useChat()
+  const retryText = isLast && takes.prompts && ending?.event === 'StopFailure' ? prompt?.text : undefined
 
   return (
     <article className="space-y-3 pb-7">
@@ -31,13 +33,13 @@ export const ExchangeView = memo(function ExchangeView({ id, exchange, isLast }:
       {preview && <Preview key={`preview:${preview.index}`} foldKey={foldKey} text={preview.text} />}
       {answer && (
         <div key={answer.turn.index} data-part="answer" data-state={answer.state} className="text-prose">
-          <Markdown text={answer.turn.text} streaming={!ending && answer.turn.finish === undefined} />
+          <LongMarkdown text={answer.turn.text} streaming={!ending && answer.turn.finish === undefined} />
         </div>
       )}
       {notes.map((note) => note.kind === 'notice' && <Notice key={note.index} level={note.level} text={note.text} />)}
       {label && (
         <Notice level={label.level} title={label.title} text={label.detail}>
-          {retryText && <RetryButtons id={id} text={retryText} />}
+          {retryText && <RetryButtons id={id} text={retryText} editOnly={ending?.reason === 'http_413'} />}
         </Notice>
       )}
       {answer && <AnswerFooter text={answer.state === 'draft' ? '' : answer.turn.text} usage={exchange.tally.usage} />}

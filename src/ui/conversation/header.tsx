@@ -1,5 +1,5 @@
 import { Menu } from 'lucide-react'
-import { type KeyboardEvent, type ReactElement, useEffect, useState } from 'react'
+import { type KeyboardEvent, type ReactElement, type ReactNode, useEffect, useState } from 'react'
 import { useRename } from '../../chat/actions'
 import { focusComposer } from '../composer/focus-composer'
 import { isEnter } from '../enter-key'
@@ -59,9 +59,9 @@ function Title({ id, title }: { id: string; title: string }): ReactElement {
   )
 }
 
-type Props = { id?: string; title?: string; agent?: string; cwd?: string; onMenu: () => void }
+type Props = { id?: string; title?: string; agent?: string; cwd?: string; onMenu: () => void; children: ReactNode }
 
-export function Header({ id, title, agent, cwd, onMenu }: Props): ReactElement {
+export function Header({ id, title, agent, cwd, onMenu, children }: Props): ReactElement {
   useEffect(() => {
     document.title = id && title ? `${title} · Upshot` : 'Upshot'
   }, [id, title])
@@ -72,7 +72,7 @@ export function Header({ id, title, agent, cwd, onMenu }: Props): ReactElement {
       <button type="button" aria-label="Conversations" className="icon-button md:hidden" onClick={onMenu}>
         <Menu className="size-4.5" />
       </button>
-      <div className="flex min-w-0 flex-col py-1 sm:flex-row sm:items-baseline sm:gap-2.5">
+      <div className="flex min-w-0 grow flex-col py-1 sm:flex-row sm:items-baseline sm:gap-2.5">
         <h1 className="min-w-0 font-semibold">
           {id && title ? <Title id={id} title={title} /> : (title ?? 'Conversation')}
         </h1>
@@ -80,6 +80,7 @@ export function Header({ id, title, agent, cwd, onMenu }: Props): ReactElement {
           {setting}
         </p>
       </div>
+      {children}
     </header>
   )
 }

@@ -1,17 +1,22 @@
 import { ArrowDown } from 'lucide-react'
-import { memo, type ReactElement, useLayoutEffect } from 'react'
-import { useChatState, useTranscript } from '../../chat/chat'
+import { memo, type ReactElement, useLayoutEffect, useState } from 'react'
+import { useChat, useChatState, useTranscript } from '../../chat/chat'
 import type { Exchange } from '../../transcript/model'
 import { Notice } from '../notice'
+import { useRamp } from '../use-ramp'
 import { ExchangeView } from './exchange-view'
 import { useFollow } from './use-follow'
 
-type ChunkProps = { id: string; exchanges: readonly Exchange[]; isLast: boolean }
+type ChunkProps = { id: string; exchanges: readonly Exchange[]; isLast: boolean; skip: number }
 
-const Chunk = memo(function Chunk({ id, exchanges, isLast }: ChunkProps) {
+/** Exchanges mount from the end, a few at a time, so that a long conversation opens at once. */
+const MOUNT_STEP = 10
+const MOUNTED_UNASKED = 300
+
+const Chunk = memo(function Chunk({ id, exchanges, isLast, skip }: ChunkProps) {
   return (
     <div>
-      {exchanges.map((exchange) => (
+      {exchanges.slice(skip).map((exchange) => (
         <ExchangeView
           key={exchange.index}
           id={id}
@@ -25,9 +30,12 @@ const Chunk = memo(function Chunk({ id, exchanges, isLast }: ChunkProps) {
 
 export const Log = memo(function Log({ id }: { id: string }): ReactElement {
   const transcript = useTranscript(id)
+  const { takes } = useChat()
   const problem = useChatState((state) => (state.problem?.id === id ? state.problem.message : undefined))
   const { scroller, content, away, follow } = useFollow()
-  const size = transcript?.size
+  const size = transcript?.size ?? 0
+  const [wanted, setWanted] = useState(MOUNTED_UNASKED)
+  const first = Math.max(0, size - useRamp(Math.min(size + MOUNT_STEP, wanted), MOUNT_STEP))
   useLayoutEffect(() => {
     if (size) follow()
   }, [size, follow])
@@ -43,10 +51,27 @@ export const Log = memo(function Log({ id }: { id: string }): ReactElement {
       >
         <div ref={content} className="column pt-6">
           {problem && <Notice alert level="error" title="This conversation cannot be opened" text={problem} />}
-          {transcript?.size === 0 && <Notice level="info" text="This conversation has no finished exchange yet." />}
-          {transcript?.chunks.map((exchanges, row, all) => (
-            <Chunk key={exchanges[0]?.index} id={id} exchanges={exchanges} isLast={row === all.length - 1} />
-          ))}
+          {transcript?.size === 0 && takes.prompts && (
+            <Notice level="info" text="This conversation has no finished exchange yet." />
+          )}
+          {size > wanted && (
+            <button
+              type="button"
+              className="button mx-auto mb-6 flex"
+              onClick={() => setWanted(wanted + MOUNTED_UNASKED)}
+            >
+              Show earlier exchanges
+            </button>
+          )}
+          {transcript?.chunks.map((exchanges, row, all) => {
+            const start = exchanges[0]?.index ?? 0
+            const skip = Math.max(0, first - start)
+            return (
+              skip < exchanges.length && (
+                <Chunk key={start} id={id} exchanges={exchanges} skip={skip} isLast={row === all.length - 1} />
+              )
+            )
+          })}
         </div>
       </div>
       <div className="column pointer-events-none absolute inset-x-0 bottom-0 h-4 bg-linear-to-t from-page" />

@@ -5,7 +5,7 @@ import { draftOf, setDraft } from '../../chat/drafts'
 import { focusComposer } from '../composer/focus-composer'
 
 /** Nothing is ever sent again by itself: the agent may already have acted on the prompt. */
-export function RetryButtons({ id, text }: { id: string; text: string }): ReactElement {
+export function RetryButtons({ id, text, editOnly }: { id: string; text: string; editOnly: boolean }): ReactElement {
   const { drafts } = useChat()
   const send = useSend()
 
@@ -20,6 +20,7 @@ export function RetryButtons({ id, text }: { id: string; text: string }): ReactE
       <button
         type="button"
         className="button"
+        hidden={editOnly}
         disabled={send.isPending}
         onClick={() => send.mutate({ id, text }, { onSuccess: focusComposer })}
       >

@@ -4,6 +4,7 @@ import { useAgents, useBackend } from '../../chat/lists'
 import { focusComposer } from '../composer/focus-composer'
 import type { Sender } from '../composer/use-sender'
 import { Notice } from '../notice'
+import { TabOnlyNote } from '../tab-only-note'
 
 export function Welcome({ sender, onConnect }: { sender: Sender; onConnect: () => void }): ReactElement {
   const backend = useBackend().data
@@ -11,7 +12,7 @@ export function Welcome({ sender, onConnect }: { sender: Sender; onConnect: () =
   const description = agents.data?.find(({ id }) => id === sender.agent)?.description
 
   return (
-    <div className="flex min-h-0 grow overflow-y-auto">
+    <div className="flex min-h-0 flex-1 overflow-y-auto">
       {backend && (
         <div className="column my-auto grid grid-cols-1 gap-6 py-8">
           <div className="grid gap-2">
@@ -45,6 +46,7 @@ export function Welcome({ sender, onConnect }: { sender: Sender; onConnect: () =
               </button>
             </Notice>
           )}
+          <TabOnlyNote />
           {backend.suggestions && (
             <ul className="panel divide-y divide-line">
               {backend.suggestions.map(({ title, prompt }) => (

@@ -1,10 +1,17 @@
-import type { ReactElement } from 'react'
+import { type ReactElement, useEffect } from 'react'
+import { useLastExchange } from '../../chat/chat'
 import { useAgents, useBackend } from '../../chat/lists'
 import { formatBackend } from '../format'
 
-export function BackendStatus({ onConnect }: { onConnect: () => void }): ReactElement | null {
+export function BackendStatus({ openId, onConnect }: { openId?: string; onConnect: () => void }): ReactElement | null {
   const backend = useBackend().data
-  const { status } = useAgents()
+  const { status, refetch } = useAgents()
+  const lostAt = useLastExchange(openId, ({ end }) =>
+    end?.kind === 'disconnected' || end?.code === 'unreachable' ? end.at : undefined,
+  )
+  useEffect(() => {
+    if (lostAt !== undefined) void refetch()
+  }, [lostAt, refetch])
   if (!backend) return null
   const dot = { pending: 'bg-line', success: 'bg-accent', error: 'bg-bad' }[status]
   return (

@@ -1,7 +1,7 @@
 import { type ReactElement, type SyntheticEvent, useState } from 'react'
 import { useLocation } from 'wouter'
 import { useConnect } from '../../chat/actions'
-import { useBackend, useConversations } from '../../chat/lists'
+import { useBackend, useConversations, useHost } from '../../chat/lists'
 import { holdComposedEnter } from '../enter-key'
 import { Notice } from '../notice'
 
@@ -13,6 +13,7 @@ export function ConnectForm({ onClose }: { onClose: () => void }): ReactElement 
   const [url, setUrl] = useState(known ?? 'http://127.0.0.1:8080')
   const [token, setToken] = useState('')
   const connect = useConnect()
+  const host = useHost()
 
   function submit(event: SyntheticEvent): void {
     event.preventDefault()
@@ -55,7 +56,8 @@ export function ConnectForm({ onClose }: { onClose: () => void }): ReactElement 
           />
         </label>
         <p id="token-help" className="text-small text-soft">
-          Only if the server asks for one. It is kept in memory until Upshot stops, and never stored.
+          Only if the server asks for one. It is kept in memory until{' '}
+          {host?.keepsRuns === false ? 'this tab closes' : 'Upshot stops'}, and never stored.
         </p>
       </div>
       {connect.error && <Notice alert level="error" text={connect.error.message} />}

@@ -50,7 +50,7 @@ const Row = memo(function Row({ conversation: { id, title, backend }, open, else
           {title}
         </span>
         {status === 'waiting' && <span className="shrink-0 text-xs font-medium text-wait">Needs you</span>}
-        {status === 'working' && (
+        {status && status !== 'waiting' && (
           <span role="img" aria-label="Working" className="flex">
             <Spinner />
           </span>

@@ -1,4 +1,5 @@
 import { memo } from 'react'
+import { download } from '../download'
 import { formatCount } from '../format'
 import { ScrollBox } from '../scroll-box'
 
@@ -6,12 +7,6 @@ const SHOWN_CHARACTERS = 20_000
 
 // oxlint-disable-next-line no-control-regex -- terminal escapes are what it removes
 const ESCAPES = /\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b]*(?:\x07|\x1b\\)/g
-
-function download(text: string): void {
-  const href = URL.createObjectURL(new Blob([text], { type: 'text/plain' }))
-  Object.assign(document.createElement('a'), { href, download: 'output.txt' }).click()
-  URL.revokeObjectURL(href)
-}
 
 /** While `streaming`, it shows the end of the text. */
 export const Output = memo(function Output({
@@ -35,7 +30,7 @@ export const Output = memo(function Output({
       {shown.length < text.length && (
         <p className="flex items-center justify-between gap-2 border-t border-line px-3 py-1 text-xs">
           Part of {formatCount(text.length, 'character')}
-          <button type="button" className="text-button" onClick={() => download(text)}>
+          <button type="button" className="text-button" onClick={() => download('output.txt', [text])}>
             Download all
           </button>
         </p>

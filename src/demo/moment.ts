@@ -1,0 +1,41 @@
+import * as v from 'valibot'
+import { ReplySchema } from '../engine/event-schema'
+import type { Reply } from '../transcript/events'
+import { type View, WIDTHS } from './view'
+
+/** What a story's address holds beside its id. With no position it plays from the start. */
+export type Moment = { position?: number; replies: readonly Reply[]; view: View }
+
+function repliesOf(json: string | null): Reply[] {
+  try {
+    return v.parse(v.array(ReplySchema), JSON.parse(json ?? '[]'))
+  } catch {
+    return []
+  }
+}
+
+/** Whatever is missing or cannot be read falls back to `usual`. */
+export function parseMoment(search: string, usual: View): Moment {
+  const query = new URLSearchParams(search)
+  const flag = (name: 'compare' | 'inspect'): boolean => (query.has(name) ? query.get(name) !== '0' : usual[name])
+  const [at, width] = [query.get('at') ?? '', query.get('width') ?? '']
+  return {
+    position: /^\d+$/.test(at) ? Number(at) : undefined,
+    replies: repliesOf(query.get('replies')),
+    view: {
+      compare: flag('compare'),
+      inspect: flag('inspect'),
+      width: Object.hasOwn(WIDTHS, width) ? (width as View['width']) : usual.width,
+    },
+  }
+}
+
+export function formatMoment({ position, replies, view }: Moment, usual: View): string {
+  const query = new URLSearchParams()
+  if (position !== undefined) query.set('at', String(position))
+  for (const name of ['compare', 'inspect'] as const)
+    if (view[name] !== usual[name]) query.set(name, view[name] ? '1' : '0')
+  if (view.width !== usual.width) query.set('width', view.width)
+  if (replies.length > 0) query.set('replies', JSON.stringify(replies))
+  return query.toString()
+}

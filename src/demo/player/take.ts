@@ -1,0 +1,106 @@
+import type { Backend } from '../../backends/backend'
+import { createEngineClient } from '../../chat/engine-client'
+import type { Entries, Entry } from '../../engine/contract'
+import { createEngine } from '../../engine/engine'
+import { createMemoryStore } from '../../engine/memory-store'
+import { scriptedConnection } from '../../engine/scripted-connection'
+import { createMockAgent } from '../../mock/docker-agent/server'
+import type { Ask, Reply } from '../../transcript/events'
+import { settles } from '../../transcript/reduce'
+import type { Story } from '../story'
+import { createVirtualClock } from './virtual-clock'
+
+export const STORY_CWD = '/srv/shop'
+const STORY_START = Date.UTC(2026, 0, 5, 9)
+const THINKING_MS = 2000
+const BETWEEN_PROMPTS_MS = 1500
+
+/** One playing of a story: the engine's log of it, and the replies that it was given. */
+export type Take = { entries: Entry[]; replies: Reply[] }
+
+/** Resolves once everything that waits only on promises has run. Unlike a timer, it is neither clamped nor throttled. */
+function nextTask(): Promise<void> {
+  const { port1, port2 } = new MessageChannel()
+  return new Promise((resolve) => {
+    port1.onmessage = () => {
+      port1.close()
+      resolve()
+    }
+    port2.postMessage(undefined)
+  })
+}
+
+/**
+ * Plays a story through the mock server, the adapter and an engine, by the engine's own routes. Time is virtual, so it
+ * takes a moment, and the same replies always give the same log.
+ */
+export async function recordTake(story: Story, given: readonly Reply[] = []): Promise<Take> {
+  const clock = createVirtualClock(STORY_START)
+  let ids = 0
+  const newId = (): string => `00000000-0000-4000-8000-${String(++ids).padStart(12, '0')}`
+  const mock = createMockAgent({ scenarios: story.scenarios, clock, newId })
+  let isLast = false
+  const server = async (request: Request): Promise<Response> =>
+    isLast && story.refusal && request.url.includes('/agent/')
+      ? Response.json({ message: story.refusal.message }, story.refusal)
+      : mock.fetch(request)
+
+  const connection = scriptedConnection(server, () => clock.now())
+  let asks: Ask[] = []
+  let streaming = false
+  const watched: Backend = {
+    ...connection.backend,
+    async *run(input, signal) {
+      for await (const item of connection.backend.run(input, signal)) {
+        streaming = item.type !== 'end'
+        if (item.type === 'ask') asks.push(item.ask)
+        else if (item.type !== 'frame') asks = asks.filter((ask) => !settles(item, ask))
+        yield item
+      }
+    },
+  }
+  const engine = createEngine({
+    store: createMemoryStore(),
+    connections: [{ ...connection, backend: watched }],
+    openBackend: () => watched,
+    now: () => clock.now(),
+    newId,
+    host: { keepsRuns: false, cwd: STORY_CWD },
+    keepsEachDelta: true,
+  })
+  const client = createEngineClient((url, init) => engine.fetch(new Request(`http://story${url}`, init)))
+  const replies: Reply[] = []
+  let path = ''
+
+  async function playRun(): Promise<void> {
+    let thinking = false
+    async function answer(): Promise<void> {
+      const ask = asks.shift()
+      thinking = false
+      if (!ask || engine.liveRuns() === 0) return
+      const reply = given[replies.length] ?? story.replies?.[replies.length] ?? { decision: 'approve' }
+      replies.push(reply)
+      await client.request('POST', `${path}/asks/${encodeURIComponent(ask.id)}`, reply)
+    }
+    while (engine.liveRuns() > 0) {
+      await nextTask()
+      if (asks.length > 0 && !thinking) clock.after(THINKING_MS, answer)
+      thinking = asks.length > 0
+      if (streaming) await clock.step()
+    }
+    asks = []
+    streaming = false
+  }
+
+  for (const [index, { prompt: text }] of story.scenarios.entries()) {
+    isLast = index === story.scenarios.length - 1
+    if (path) await client.request('POST', `${path}/prompts`, { text })
+    else
+      path = `/conversations/${(await client.request<{ id: string }>('POST', '/conversations', { text, agent: 'dev-team', cwd: STORY_CWD })).id}`
+    if (isLast && story.stopAfterMs) clock.after(story.stopAfterMs, () => client.request('POST', `${path}/stop`))
+    await playRun()
+    clock.pass(BETWEEN_PROMPTS_MS)
+  }
+  await engine.close()
+  return { entries: (await client.request<Entries>('GET', `${path}/records`)).entries, replies }
+}

@@ -1,0 +1,44 @@
+import type { Entry } from '../../engine/contract'
+import type { AgentEvent } from '../../transcript/events'
+import { EMPTY_TRANSCRIPT, type Transcript } from '../../transcript/model'
+import { reduce, reduceAll } from '../../transcript/reduce'
+
+const CHECKPOINT_EVERY = 256
+
+/** A log that can be wound to any position, which counts the events played. */
+export class Tape {
+  readonly entries: Entry[] = []
+  readonly events: AgentEvent[] = []
+  /** The latest time seen, after each event. A log's own times can go backwards, or be missing. */
+  private readonly times: number[] = []
+  /** Transcripts share nearly all of their structure, so these cost little. */
+  private readonly checkpoints: Transcript[] = [EMPTY_TRANSCRIPT]
+  private head = EMPTY_TRANSCRIPT
+
+  constructor(entries: readonly Entry[] = []) {
+    for (const entry of entries) this.push(entry)
+  }
+
+  push(entry: Entry): void {
+    this.entries.push(entry)
+    if (entry.type === 'frame') return
+    this.events.push(entry)
+    this.times.push(Math.max(entry.at, this.times.at(-1) ?? 0))
+    this.head = reduce(this.head, entry)
+    if (this.events.length % CHECKPOINT_EVERY === 0) this.checkpoints.push(this.head)
+  }
+
+  timeAt(position: number): number {
+    return this.times[Math.max(0, position - 1)] ?? 0
+  }
+
+  /** Going on from `known` keeps what is already on screen identical, so it is used whenever it is near enough. */
+  transcriptAt(position: number, known?: { transcript: Transcript; cursor: number }): Transcript {
+    const row = Math.floor(position / CHECKPOINT_EVERY)
+    const near = known && known.cursor <= position && position - known.cursor <= CHECKPOINT_EVERY * 8
+    const { transcript, cursor } = near
+      ? known
+      : { transcript: this.checkpoints[row] as Transcript, cursor: row * CHECKPOINT_EVERY }
+    return reduceAll(transcript, this.events.slice(cursor, position))
+  }
+}

@@ -1,0 +1,23 @@
+import type { Scenario } from '../mock/scenario'
+import type { Reply } from '../transcript/events'
+
+/** A conversation with the mock agent, and what its person does. Nothing here reaches a component directly. */
+export type Story = {
+  /** The last part of its address. */
+  readonly id: string
+  readonly title: string
+  /** What to notice, in a few lines of Markdown. */
+  readonly notes: string
+  /** Their prompts are sent in order, each once the one before has ended. */
+  readonly scenarios: readonly Scenario[]
+  /** The replies to its asks, in order, unless the viewer gives others. An ask past the last is approved. */
+  readonly replies?: readonly Reply[]
+  /** Stop is pressed this long after the last prompt, in the story's own time. */
+  readonly stopAfterMs?: number
+  /** The server refuses the last prompt's run. */
+  readonly refusal?: { readonly status: number; readonly message: string }
+  /** It opens beside an ordinary client. */
+  readonly compare?: true
+}
+
+export type StoryGroup = { readonly name: string; readonly stories: readonly Story[] }

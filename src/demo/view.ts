@@ -1,0 +1,9 @@
+export const WIDTHS = {
+  full: { label: 'Full width', limit: '' },
+  tablet: { label: '768 px', limit: 'max-w-192' },
+  phone: { label: '360 px', limit: 'max-w-90' },
+}
+
+export type View = { compare: boolean; inspect: boolean; width: keyof typeof WIDTHS }
+
+export const PLAIN_VIEW: View = { compare: false, inspect: false, width: 'full' }

@@ -1,0 +1,56 @@
+import { causeOf, type SessionSummary } from '../backends/backend'
+import type { Connection } from './connections'
+import type { ConversationSummary } from './contract'
+import { FORMAT, FORMAT_VERSION, type Header, parseHeader } from './log'
+import { Refusal } from './refusal'
+
+export const SAFE_ID = /^[\w-]{1,100}$/
+const TITLE_LENGTH = 60
+
+/** A session keeps one id however its server is reached. An id names a file, so an unsafe one is hashed (FNV-1a). */
+function idFor(sessionId: string): string {
+  if (SAFE_ID.test(sessionId)) return sessionId
+  let hash = 0xcbf29ce484222325n
+  for (const byte of new TextEncoder().encode(sessionId)) {
+    hash = BigInt.asUintN(64, (hash ^ BigInt(byte)) * 0x100000001b3n)
+  }
+  return hash.toString(36)
+}
+
+export function titleFrom(prompt: string): string {
+  const characters = Array.from(prompt.trimStart().slice(0, 1000).trim().replace(/\s+/g, ' '))
+  const start = characters.slice(0, TITLE_LENGTH).join('')
+  return characters.length > TITLE_LENGTH ? `${start.replace(/ \S{0,12}$/, '')}…` : start
+}
+
+export function summarise({ id, title, updatedAt, backend, agent, cwd }: Header): ConversationSummary {
+  return { id, title, updatedAt, backend, agent, cwd }
+}
+
+export function headerFor({ id: backend, backend: { protocol } }: Connection, session: SessionSummary): Header {
+  const { id: sessionId, title, createdAt: updatedAt, cwd } = session
+  return {
+    format: FORMAT,
+    version: FORMAT_VERSION,
+    id: idFor(sessionId),
+    protocol,
+    sessionId,
+    backend,
+    title: title || 'Untitled',
+    updatedAt,
+    cwd,
+  }
+}
+
+export function storedHeader(id: string, line: string): Header {
+  try {
+    return parseHeader(line)
+  } catch (error) {
+    if (error instanceof Refusal) throw error
+    throw new Refusal(
+      409,
+      'damaged',
+      `The first line of ${id}.jsonl cannot be read (${causeOf(error)}). The file was left as it is.`,
+    )
+  }
+}

@@ -1,0 +1,11 @@
+import type { ReactElement } from 'react'
+import { useConversations, useHost } from '../../chat/lists'
+import { useEntries } from '../../chat/use-entries'
+import { Inspector } from './inspector'
+
+export function LiveInspector({ id, onClose }: { id: string; onClose: () => void }): ReactElement {
+  const log = useEntries(id)
+  const own = useConversations().find((conversation) => conversation.id === id)?.cwd
+  const fallback = useHost()?.cwd ?? ''
+  return <Inspector id={id} log={log} context={{ cwd: own ?? fallback, sessionId: id }} onClose={onClose} />
+}

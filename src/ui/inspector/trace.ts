@@ -1,0 +1,105 @@
+import type { Entry } from '../../engine/contract'
+import { findCall, latestTurn } from '../../transcript/edit'
+import type { AgentEvent } from '../../transcript/events'
+import type { Decider } from '../../transcript/explain'
+import { lastItem } from '../../transcript/list'
+import { EMPTY_TRANSCRIPT, type Exchange } from '../../transcript/model'
+import { reduce } from '../../transcript/reduce'
+import { extendLanes, type Lanes } from './lanes'
+
+/** A frame with the events that it became. An event that Upshot made itself has a row with no frame. */
+export type Row = {
+  /** How many events must have happened for this row to be there. */
+  position: number
+  data?: string
+  /** The frame's own type, else the event's. */
+  type: string
+  events: AgentEvent[]
+  /** Its delta was joined to the next one's. */
+  merged?: boolean
+  sessionId?: string
+  turn?: string
+}
+
+export type ExchangeTrace = { rows: Row[]; deciders: Map<string, Row>; lanes: Lanes }
+
+export const turnKey = (sessionId: string, index: number): string => `${index}:${sessionId}`
+
+export function deciderKey(sessionId: string, decider: Decider): string {
+  return decider.by === 'end' ? 'end' : `${decider.by}:${turnKey(sessionId, decider.index)}`
+}
+
+function typeOf(data: string): string {
+  try {
+    const { type } = JSON.parse(data) as { type?: unknown }
+    return typeof type === 'string' ? type : 'no type'
+  } catch {
+    return 'not JSON'
+  }
+}
+
+/** The session and the turn that an event has just changed. */
+function placeOf(exchange: Exchange, event: AgentEvent, before: Exchange | undefined): Pick<Row, 'sessionId' | 'turn'> {
+  const ask =
+    event.type === 'ask' ? event.ask : 'askId' in event ? before?.asks.find(({ id }) => id === event.askId) : undefined
+  const callId = 'callId' in event ? event.callId : ask?.callId
+  const place = callId === undefined ? undefined : findCall(exchange, callId)
+  if (place) return { sessionId: place.session.id, turn: turnKey(place.session.id, place.turn.index) }
+  const sessionId = event.type === 'session' ? event.id : 'sessionId' in event ? event.sessionId : ask?.sessionId
+  const ofTurn = sessionId !== undefined && !ask && !['session', 'notice', 'compaction'].includes(event.type)
+  const turn = ofTurn ? latestTurn(exchange.sessions.get(sessionId)) : undefined
+  return { sessionId, turn: turn && turnKey(sessionId ?? '', turn.index) }
+}
+
+/** Follows a log through the same `reduce` as the page, and notes where each frame went. */
+export class Trace {
+  readonly exchanges: ExchangeTrace[] = []
+  /** How many entries it has taken. */
+  length = 0
+  private transcript = EMPTY_TRANSCRIPT
+  private position = 0
+  /** Frames whose events are still to come. */
+  private sources: { row: Row; left: number }[] = []
+  /** Frames that come before their exchange's prompt. */
+  private early: Row[] = []
+
+  push(entry: Entry): void {
+    this.length++
+    if (entry.type !== 'frame') return this.addEvent(entry)
+    const row: Row = { position: this.position + 1, data: entry.data, type: typeOf(entry.data), events: [] }
+    const exchange = lastItem(this.transcript)
+    ;(exchange && !exchange.end ? this.exchanges[exchange.index]?.rows : this.early)?.push(row)
+    if (entry.events) this.sources.push({ row, left: entry.events })
+  }
+
+  private addEvent(event: AgentEvent): void {
+    const before = lastItem(this.transcript)
+    this.transcript = reduce(this.transcript, event)
+    this.position++
+    const exchange = lastItem(this.transcript) as Exchange
+    this.exchanges[exchange.index] ??= { rows: [], deciders: new Map(), lanes: new Map() }
+    const { rows, deciders, lanes } = this.exchanges[exchange.index] as ExchangeTrace
+    for (const early of this.early.splice(0)) rows.push(early)
+
+    // A reply is the person's, though the log puts it behind the frame that showed it taken.
+    const sources = event.type === 'reply' ? [] : this.sources
+    const row: Row = sources.at(-1)?.row ?? { position: this.position, type: event.type, events: [] }
+    if (sources.length === 0) {
+      const taken = this.sources.length > 0 ? rows.pop() : undefined
+      rows.push(row, ...(taken ? [Object.assign(taken, { position: this.position + 1 })] : []))
+    }
+    row.events.push(event)
+    const place = placeOf(exchange, event, before)
+    for (const it of [row, ...sources.map((source) => source.row)]) {
+      it.merged = it !== row
+      it.sessionId = place.sessionId ?? it.sessionId
+      it.turn = place.turn ?? it.turn
+    }
+    if (event.type !== 'reply') this.sources = sources.filter((source) => --source.left > 0)
+
+    const marks = place.turn === undefined ? [] : [`first:${place.turn}`, `${event.type}:${place.turn}`]
+    for (const key of event.type === 'end' ? ['end'] : marks)
+      if (!deciders.has(key)) deciders.set(key, sources[0]?.row ?? row)
+    extendLanes(lanes, exchange, event.at, place.sessionId)
+  }
+}
