@@ -8,6 +8,7 @@ import { StageHeader } from './stage-header'
 import { GROUPS } from './stories/catalog'
 import { StoryList } from './story-list'
 import { StoryPage } from './story-page'
+import { PLAIN_VIEW } from './view'
 
 const STORIES = GROUPS.flatMap(({ stories }) => stories)
 
@@ -31,6 +32,7 @@ export function Gallery(): ReactElement {
   const search = useRawSearch()
   const [visit, onAddress] = useVisits(search)
   const [filter, setFilter] = useState('')
+  const [lastView, setLastView] = useState(PLAIN_VIEW)
   const [drawer, setDrawer] = useState(false)
   const [files, setFiles] = useState<readonly File[]>([])
   function replay(next: readonly File[]): void {
@@ -47,7 +49,15 @@ export function Gallery(): ReactElement {
     <div className="flex h-dvh">
       <div className="hidden w-62 shrink-0 border-e border-line md:block">{list}</div>
       {story && (
-        <StoryPage key={`${id}:${visit}`} story={story} search={search} onAddress={onAddress} onMenu={onMenu} />
+        <StoryPage
+          key={`${id}:${visit}`}
+          story={story}
+          search={search}
+          onAddress={onAddress}
+          lastView={lastView}
+          onView={setLastView}
+          onMenu={onMenu}
+        />
       )}
       {id === 'replay' && <ReplayPage files={files} onFiles={replay} onMenu={onMenu} />}
       {!story && id !== 'replay' && (

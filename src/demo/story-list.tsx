@@ -6,6 +6,10 @@ import { GROUPS } from './stories/catalog'
 
 type Props = { openId?: string; filter: string; onFilter: (filter: string) => void; onNavigate: () => void }
 
+function reveal(item: HTMLElement | null): void {
+  item?.scrollIntoView({ block: 'nearest' })
+}
+
 export function StoryList({ openId, filter, onFilter, onNavigate }: Props): ReactElement {
   const words = filter.toLowerCase().split(/\s+/)
   const groups = GROUPS.map(({ name, stories }) => ({
@@ -54,7 +58,7 @@ export function StoryList({ openId, filter, onFilter, onNavigate }: Props): Reac
               <h2 className="mx-2 mt-3.5 mb-1 text-xs font-semibold text-soft">{name}</h2>
               <ul>
                 {stories.map(({ id, title }) => (
-                  <li key={id}>
+                  <li key={id} ref={id === openId ? reveal : undefined}>
                     <Link {...link(id)}>{title}</Link>
                   </li>
                 ))}

@@ -11,7 +11,7 @@ import { Tape } from './player/tape'
 import { Stage } from './stage'
 import { StageHeader } from './stage-header'
 import type { Story } from './story'
-import { PLAIN_VIEW } from './view'
+import { PLAIN_VIEW, type View } from './view'
 
 /** Browsers refuse an address that changes too often. */
 const ADDRESS_EVERY_MS = 400
@@ -35,16 +35,25 @@ async function openStory(
 }
 
 /** `search` is read once. From then on this page writes the address, and tells `onAddress` so that it is not opened anew. */
-type Props = { story: Story; search: string; onAddress: (search: string) => void; onMenu: () => void }
+type Props = {
+  story: Story
+  search: string
+  onAddress: (search: string) => void
+  onMenu: () => void
+  /** The inspector and the width carry over from the story before. */
+  lastView: View
+  onView: (view: View) => void
+}
 
-export function StoryPage({ story, search, onAddress, onMenu }: Props): ReactElement {
+export function StoryPage({ story, search, onAddress, onMenu, lastView, onView }: Props): ReactElement {
   const [, navigate] = useLocation()
   const usual = useMemo(() => ({ ...PLAIN_VIEW, compare: story.compare ?? false }), [story])
-  const [opening] = useState(() => parseMoment(search, usual))
+  const [opening] = useState(() => parseMoment(search, search ? usual : { ...lastView, compare: usual.compare }))
   const [view, setView] = useState(opening.view)
   const [replies, setReplies] = useState(opening.replies)
   const [player, setPlayer] = useState<Player | Error>()
   const written = useRef(search)
+  useEffect(() => onView(view), [view, onView])
 
   useEffect(() => {
     let left = false

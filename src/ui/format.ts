@@ -27,3 +27,10 @@ export function formatBackend(id: string): string {
 export function firstWords(text: string): string {
   return text.slice(0, 240).replace(/\s+/g, ' ').trim()
 }
+
+/** One line has no room for Markdown, so its marks are dropped. */
+export function plainWords(text: string): string {
+  return firstWords(text)
+    .replace(/!?\[([^\]]*)\](\([^)]*\)?)?/g, '$1')
+    .replace(/[*`|]+|(^| )#+ |~~/g, '$1')
+}

@@ -14,6 +14,8 @@ test('the first load is at most 170 kB of gzipped JavaScript, all from its own o
     responses.filter((it) => it.request().resourceType() === 'script').map((it) => it.body()),
   )
   const bytes = scripts.reduce((sum, script) => sum + gzipSync(script).length, 0)
+  // A story's title and a label of the inspector: neither may come with the chat.
+  expect(scripts.join('')).not.toMatch(/Which one is the answer|Download the raw stream/)
   expect(bytes).toBeGreaterThan(50_000)
   expect(bytes).toBeLessThanOrEqual(170_000)
   expect([...new Set(responses.map((it) => new URL(it.url()).origin))]).toEqual([launcher.url])

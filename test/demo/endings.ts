@@ -36,7 +36,7 @@ export const ENDINGS: Record<string, ExpectedEnding> = {
   'cut-off': { state: 'cut-off', reason: 'length', says: 'Restore into a new database' },
   refused: { state: 'refused', reason: 'refusal', says: 'reviews under invented names' },
   'stand-in': { state: 'stand-in', reason: 'tool_calls', says: 'one letter too many' },
-  'reject-and-stop': { state: undefined, reason: 'tool_rejected', says: 'The call did not run' },
+  'reject-and-stop': { state: undefined, reason: 'tool_rejected', says: 'The request was turned down' },
   empty: { state: undefined, reason: 'no_tool_calls', says: 'ended without saying anything' },
 
   stopped: { state: 'interrupted', reason: 'cancelled', says: 'passes through five layers' },

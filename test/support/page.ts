@@ -28,8 +28,9 @@ export function partsOf(page) {
   }
 }
 
-export async function expectAccessible(page) {
-  const { violations } = await new AxeBuilder({ page }).analyze()
+export async function expectAccessible(page, part = 'html') {
+  // Legacy mode spares a blank page for each check, and differs only for frames from other origins.
+  const { violations } = await new AxeBuilder({ page }).include(part).setLegacyMode().analyze()
   expect(violations.map(({ id, nodes }) => `${id}: ${nodes[0].html.slice(0, 200)}`)).toEqual([])
 }
 
@@ -41,6 +42,7 @@ export const test = base.extend({
     const dataDir = mkdtempSync(join(tmpdir(), 'upshot-'))
     const servers = []
     const errors = []
+    const allowed = []
     let launcher
     page.on('pageerror', (error) => errors.push(error.message))
     page.on(
@@ -49,12 +51,20 @@ export const test = base.extend({
     )
 
     const app = {
+      allowErrors: (pattern) => allowed.push(pattern),
       async serve(handler) {
         servers.push(await serve(handler))
         return servers.at(-1)
       },
       async launch(...args) {
-        launcher = await startUpshot(['--port', '0', '--data-dir', dataDir, ...args])
+        launcher = await startUpshot([
+          ...args.filter((arg) => arg === 'demo'),
+          '--port',
+          '0',
+          '--data-dir',
+          dataDir,
+          ...args.filter((arg) => arg !== 'demo'),
+        ])
         return launcher
       },
       /** Opens the chat on a server: a fetch handler, or an address. */
@@ -80,6 +90,6 @@ export const test = base.extend({
     await launcher?.stop()
     for (const server of servers) server.stop()
     rmSync(dataDir, { recursive: true })
-    expect(errors).toEqual([])
+    expect(errors.filter((error) => !allowed.some((pattern) => pattern.test(error)))).toEqual([])
   },
 })

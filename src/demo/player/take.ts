@@ -37,7 +37,7 @@ function nextTask(): Promise<void> {
 export async function recordTake(story: Story, given: readonly Reply[] = []): Promise<Take> {
   const clock = createVirtualClock(STORY_START)
   let ids = 0
-  const newId = (): string => `00000000-0000-4000-8000-${String(++ids).padStart(12, '0')}`
+  const newId = (): string => `story-${++ids}`
   const mock = createMockAgent({ scenarios: story.scenarios, clock, newId })
   let isLast = false
   const server = async (request: Request): Promise<Response> =>

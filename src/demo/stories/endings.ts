@@ -84,7 +84,7 @@ const rejectAndStop: Story = {
   id: 'reject-and-stop',
   title: 'Reject and stop',
   notes:
-    '**Reject** lets the agent try something else, and **Reject and stop** ends the exchange there. No answer is made up from the narration: a notice says that the call did not run.',
+    '**Reject** lets the agent try something else, and **Reject and stop** ends the exchange there. No answer is made up from the narration: a notice says how it ended.',
   replies: [{ decision: 'reject', stop: true }],
   scenarios: [
     exchange('Free up some disk space in this project.', [

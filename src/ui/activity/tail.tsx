@@ -1,15 +1,8 @@
 import { memo, type ReactElement, type ReactNode } from 'react'
 import type { Call } from '../../transcript/model'
 import type { TailRow } from '../../transcript/view'
-import { firstWords } from '../format'
+import { firstWords, plainWords } from '../format'
 import { CallLine } from './call-line'
-
-/** One line has no room for Markdown, so its marks are dropped. */
-function plain(text: string): string {
-  return firstWords(text)
-    .replace(/!?\[([^\]]*)\](\([^)]*\)?)?/g, '$1')
-    .replace(/[*`|]+|(^| )#+ |~~/g, '$1')
-}
 
 const Words = memo(function Words({ text, italic }: { text: string; italic?: boolean }) {
   return (
@@ -22,7 +15,7 @@ const Words = memo(function Words({ text, italic }: { text: string; italic?: boo
 function contentOf(row: TailRow, onOpen: (call: Call) => void): ReactNode {
   if (row.kind === 'note')
     return <Words text={row.note.kind === 'compaction' ? 'Compacted the context' : firstWords(row.note.text)} />
-  if (row.kind !== 'call') return <Words text={plain(row.turn[row.kind])} italic={row.kind === 'reasoning'} />
+  if (row.kind !== 'call') return <Words text={plainWords(row.turn[row.kind])} italic={row.kind === 'reasoning'} />
   return (
     <button type="button" className="step-row" onClick={() => onOpen(row.call)}>
       <CallLine call={row.call} />

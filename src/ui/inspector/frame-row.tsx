@@ -23,11 +23,11 @@ function pretty(json: string): string {
   }
 }
 
-/** A frame's start is mostly the same for all, so the row shows what follows its type. */
+/** A frame's start is mostly the same for all, so the row shows what follows its type and session. */
 function excerptOf(data: string, type: string): string {
   const start = data.slice(0, 400)
   const at = start.indexOf(`"${type}"`)
-  return at < 0 ? start : start.slice(at + type.length + 3)
+  return (at < 0 ? start : start.slice(at + type.length + 3)).replace(/^"session_id":"[^"]*",/, '')
 }
 
 type Props = { row: Row; deciding: boolean; open: boolean; onToggle: () => void }

@@ -5,7 +5,7 @@ import { explain } from '../../transcript/explain'
 import type { Exchange } from '../../transcript/model'
 import { turnsInOrder } from '../../transcript/view'
 import { AgentName } from '../agent-name'
-import { firstWords } from '../format'
+import { plainWords } from '../format'
 import { Sentence } from './sentence'
 
 export type TurnChoice = { sessionId: string; index: number }
@@ -27,12 +27,12 @@ export function Turns({
       {({ session, turn }) => {
         const { isAnswer, sentence } = explain(exchange, session, turn)
         const gist =
-          firstWords(turn.text) ||
+          plainWords(turn.text) ||
           turn.calls
             .slice(0, 8)
             .map(({ name }) => name)
             .join(', ') ||
-          firstWords(turn.reasoning)
+          plainWords(turn.reasoning)
         return (
           <button
             key={`${turn.index}:${session.id}`}
