@@ -4,6 +4,8 @@ import * as v from 'valibot'
 import { BackendError, causeOf } from '../backends/backend'
 import { validate } from '../backends/validate'
 
+import { auditRoutes } from './audit/routes'
+import type { AuditStore } from './audit/store'
 import { Changes } from './changes'
 import { type Connection, Connections, type OpenBackend } from './connections'
 import type { HostInfo } from './contract'
@@ -19,6 +21,7 @@ const BODY_LIMIT_MB = 16
 
 export type EngineOptions = {
   store: LogStore
+  audit: AuditStore
   /** The first is where new conversations go. */
   connections: readonly [Connection, ...Connection[]]
   openBackend: OpenBackend
@@ -51,6 +54,7 @@ async function bodyOf<Output>(context: Context, schema: v.GenericSchema<unknown,
 /** It checks no Host or Origin: a host that puts it on a socket must. docs/engine.md lists the routes. */
 export function createEngine({
   store,
+  audit,
   openBackend,
   now,
   newId,
@@ -86,6 +90,7 @@ export function createEngine({
   const app = new Hono()
     .basePath('/api/v1')
     .use(bodyLimit({ maxSize: BODY_LIMIT_MB * 2 ** 20, onError: tooLarge }))
+    .route('/audit', auditRoutes(audit))
     .get('/host', (c) => c.json(host))
     .get('/backend', (c) => c.json(connections.info()))
     .put('/backend', async (c) => {

@@ -7,6 +7,7 @@ import { scriptedConnection } from '../engine/scripted-connection'
 import { createMockAgent } from '../mock/docker-agent/server'
 import { SUGGESTIONS } from '../mock/scenarios/catalog'
 import { lockDataFolder } from './data-lock'
+import { createFileAudit } from './file-audit'
 import { createFileStore } from './file-store'
 import { isLoopback, refusalOf } from './guard'
 import { listen, listenerFor } from './listen'
@@ -34,6 +35,7 @@ function startEngine({ backend }: ChatOptions, dataDir: string): Engine {
   const scripted = scriptedConnection(createMockAgent({ keepsAnySession: true }).fetch, now, SUGGESTIONS)
   return createEngine({
     store: createFileStore(join(dataDir, 'conversations')),
+    audit: createFileAudit(join(dataDir, 'audit.jsonl')),
     connections: backend
       ? [{ id: backend.url, backend: createDockerAgent({ ...backend, fetch, now }) }, scripted]
       : [scripted],

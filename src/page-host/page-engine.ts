@@ -7,6 +7,7 @@ import { createMockAgent } from '../mock/docker-agent/server'
 import { randomId } from '../mock/random-id'
 import { SUGGESTIONS } from '../mock/scenarios/catalog'
 import { createBrowserFetch } from './browser-fetch'
+import { createIndexedAudit } from './indexed-audit'
 import { createIndexedStore } from './indexed-store'
 
 const now = Date.now
@@ -42,6 +43,7 @@ export async function startPageEngine(): Promise<Engine> {
   const url = await firstAddress()
   const engine = createEngine({
     store: createIndexedStore(NAME),
+    audit: createIndexedAudit(`${NAME}:audit`),
     connections: url ? [{ id: url, backend: openBackend(url) }, scripted] : [scripted],
     openBackend(address, headers) {
       const backend = openBackend(address, headers)

@@ -3,6 +3,7 @@ import { createDockerAgent } from '../../src/backends/docker-agent/adapter'
 import { createEngineClient } from '../../src/chat/engine-client'
 import { followFeed } from '../../src/chat/follow-feed'
 import { createChatStore } from '../../src/chat/store'
+import { createMemoryAudit } from '../../src/engine/audit/memory-audit'
 import { createEngine } from '../../src/engine/engine'
 import { createMemoryStore } from '../../src/engine/memory-store'
 import { toArray } from '../../src/transcript/list'
@@ -15,7 +16,15 @@ export const eventually = (check) => vi.waitFor(check, { timeout: 10_000, interv
 /** The real engine and adapter in front of `agent`, a fetch handler, with no socket between. */
 export function startEngine(
   agent,
-  { logs = new Map(), store = createMemoryStore(logs), url = AGENT_URL, suggestions } = {},
+  {
+    logs = new Map(),
+    store = createMemoryStore(logs),
+    url = AGENT_URL,
+    suggestions,
+    audited = [],
+    audit = createMemoryAudit(audited),
+    hooks,
+  } = {},
 ) {
   const requests = []
   const fetch = async (address, init) => {
@@ -30,6 +39,8 @@ export function startEngine(
   const connections = [{ id: url, backend: openBackend(url), suggestions }]
   const engine = createEngine({
     store,
+    audit,
+    hooks,
     connections,
     openBackend,
     now: Date.now,
@@ -70,5 +81,5 @@ export function startEngine(
   const start = async (text = 'Go.', options = { agent: 'dev-team' }) =>
     open((await client.request('POST', '/conversations', { text, ...options })).id)
   const sent = (suffix) => requests.filter(({ route }) => route.includes(suffix))
-  return { engine, engineFetch, client, logs, sent, open, start }
+  return { engine, engineFetch, client, logs, audited, sent, open, start }
 }

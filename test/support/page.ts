@@ -51,6 +51,7 @@ export const test = base.extend({
     )
 
     const app = {
+      dataDir,
       allowErrors: (pattern) => allowed.push(pattern),
       async serve(handler) {
         servers.push(await serve(handler))

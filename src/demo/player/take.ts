@@ -1,5 +1,6 @@
 import type { Backend } from '../../backends/backend'
 import { createEngineClient } from '../../chat/engine-client'
+import { createMemoryAudit } from '../../engine/audit/memory-audit'
 import type { Entries, Entry } from '../../engine/contract'
 import { createEngine } from '../../engine/engine'
 import { createMemoryStore } from '../../engine/memory-store'
@@ -61,6 +62,7 @@ export async function recordTake(story: Story, given: readonly Reply[] = []): Pr
   }
   const engine = createEngine({
     store: createMemoryStore(),
+    audit: createMemoryAudit(),
     connections: [{ ...connection, backend: watched }],
     openBackend: () => watched,
     now: () => clock.now(),
