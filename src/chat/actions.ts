@@ -26,6 +26,11 @@ export function useStop(id: string): Action<void> {
   return useMutation({ mutationFn: () => client.request('POST', `${pathOf(id)}/stop`) })
 }
 
+export function useSkipHooks(id: string): Action<void> {
+  const { client } = useChat()
+  return useMutation({ mutationFn: () => client.request('DELETE', `${pathOf(id)}/hooks`) })
+}
+
 export function useReply(id: string, askId: string): Action<Reply> {
   const { client } = useChat()
   return useMutation({

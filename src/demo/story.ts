@@ -1,5 +1,5 @@
 import type { Scenario } from '../mock/scenario'
-import type { Reply } from '../transcript/events'
+import type { HookOutcome, Reply } from '../transcript/events'
 
 /** A conversation with the mock agent, and what its person does. Nothing here reaches a component directly. */
 export type Story = {
@@ -16,6 +16,12 @@ export type Story = {
   readonly stopAfterMs?: number
   /** The server refuses the last prompt's run. */
   readonly refusal?: { readonly status: number; readonly message: string }
+  /** A Stop hook, which gives these outcomes in turn. `followUps` are the scenarios for its reasons. */
+  readonly hook?: {
+    readonly name: string
+    readonly outcomes: readonly HookOutcome[]
+    readonly followUps?: readonly Scenario[]
+  }
   /** It opens beside an ordinary client. */
   readonly compare?: true
 }

@@ -4,9 +4,11 @@ import { lastItem } from '../transcript/list'
 import { mergeDeltas } from '../transcript/merge-deltas'
 import { EMPTY_TRANSCRIPT, type Exchange, type Transcript } from '../transcript/model'
 import { reduce } from '../transcript/reduce'
+import type { AuditStore } from './audit/store'
 import type { Entries } from './contract'
 import { type Header, isEvent, type LogRecord, type LogStore, type Meta, withMeta } from './log'
 import { LogFile, type LogPosition } from './log-file'
+import { mend, needsMending } from './mend'
 import { writtenElsewhere } from './refusal'
 
 /** A page that is woken for each token spends more on waking than on drawing. */
@@ -14,10 +16,9 @@ const BATCH_MS = 40
 /** Long enough for another tab to finish a small edit, though not a run. */
 const CLAIM_MS = 1000
 
-export const CLOSED_MIDWAY = 'Upshot was closed while the agent was working.'
-
 export type ConversationHost = {
   store: LogStore
+  audit: AuditStore
   keepsEachDelta?: boolean
   /** New events have been written, and can be fed. */
   written(conversation: Conversation): void
@@ -31,11 +32,14 @@ export class Conversation {
   transcript: Transcript = EMPTY_TRANSCRIPT
   /** What has been written. A position in it is the feed's cursor, and so survives a restart. */
   readonly events: AgentEvent[] = []
+  /** An exchange could not be audited, and is left for the next start. */
+  missesAudit = false
   private readonly host: ConversationHost
   private readonly log: LogFile
   private pending: LogRecord[] = []
   private timer?: ReturnType<typeof setTimeout>
-  private unsaved = false
+  /** The last write failed. */
+  unsaved = false
   private mending?: Promise<void>
 
   constructor(host: ConversationHost, header: Header, stored?: { records: LogRecord[]; position: LogPosition }) {
@@ -80,24 +84,19 @@ export class Conversation {
     return () => this.flush().then(() => this.log.release())
   }
 
-  async edit(change: () => void, signal?: null): Promise<void> {
-    const release = await this.claim(signal)
+  async edit(change: () => void): Promise<void> {
+    const release = await this.claim()
     change()
     await release()
   }
 
-  /** Reports damaged lines, and closes an exchange whose engine has gone, which shows in its lock coming free. */
+  /** Finishes what an engine that has gone left undone. That it has gone shows in its lock coming free. */
   async mend(damaged: readonly number[] = []): Promise<void> {
-    const isOpen = (): boolean => this.exchange !== undefined && !this.exchange.end
-    const text = `Line ${damaged.join(', ')} of this conversation's log is damaged, and was skipped.`
-    const reports = damaged.length > 0 && !this.events.some((event) => event.type === 'notice' && event.text === text)
-    if (this.log.held || !(reports || isOpen())) return
-    this.mending ??= this.edit(() => {
+    if (this.log.held || !needsMending(this, damaged)) return
+    this.mending ??= this.claim(null).then(async (release) => {
       this.mending = undefined
-      const at = this.events.at(-1)?.at ?? 0
-      if (reports) this.record({ at, type: 'notice', level: 'warning', text })
-      if (isOpen()) this.record({ at, type: 'end', kind: 'disconnected', message: CLOSED_MIDWAY })
-    }, null)
+      await mend(this, damaged, this.host.audit).finally(release)
+    })
     await this.mending
   }
 

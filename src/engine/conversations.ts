@@ -1,14 +1,19 @@
 import type { AgentEvent } from '../transcript/events'
+import type { AuditStore } from './audit/store'
 import type { Changes } from './changes'
 import type { Connection, Connections } from './connections'
-import type { ConversationSummary, NewConversation } from './contract'
+import type { ConversationSummary, HostInfo, NewConversation } from './contract'
 import { Conversation, type ConversationHost } from './conversation'
 import { headerFor, SAFE_ID, storedHeader, summarise, titleFrom } from './header'
+import type { Hook } from './hooks/hook'
 import { type Header, type LogStore, META_PREFIX, parseHeader, parseRecords, withMeta } from './log'
 import { Refusal } from './refusal'
 
 export type Services = {
   store: LogStore
+  audit: AuditStore
+  hooks?: readonly Hook[]
+  host: HostInfo
   connections: Connections
   changes: Changes
   now: () => number
@@ -28,6 +33,7 @@ export class Conversations {
     this.services = services
     this.host = {
       store: services.store,
+      audit: services.audit,
       keepsEachDelta: services.keepsEachDelta,
       written: ({ header }) => services.changes.notify(header.id),
       headerChanged: (header) => {
@@ -50,6 +56,13 @@ export class Conversations {
     this.scanned ??= this.scan()
     await this.scanned
     return [...this.headers.values()].map(summarise)
+  }
+
+  /** Opens each conversation that the last engine left unfinished, which mends it. */
+  async recover(): Promise<void> {
+    await this.stored()
+    const unfinished = [...this.headers.values()].filter(({ unauditedFrom }) => typeof unauditedFrom === 'number')
+    for (const { id } of unfinished) await this.open(id).catch(() => {})
   }
 
   private async scan(): Promise<void> {

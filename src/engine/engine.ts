@@ -3,17 +3,18 @@ import { bodyLimit } from 'hono/body-limit'
 import * as v from 'valibot'
 import { BackendError, causeOf } from '../backends/backend'
 import { validate } from '../backends/validate'
-
 import { auditRoutes } from './audit/routes'
 import type { AuditStore } from './audit/store'
 import { Changes } from './changes'
 import { type Connection, Connections, type OpenBackend } from './connections'
 import type { HostInfo } from './contract'
-import { CLOSED_MIDWAY } from './conversation'
 import { Conversations } from './conversations'
 import { ReplySchema } from './event-schema'
 import { type FeedSource, openFeed } from './feed'
+import type { Hook } from './hooks/hook'
 import type { LogStore } from './log'
+import { CLOSED_MIDWAY } from './mend'
+import { OtherClients } from './other-clients'
 import { problemOf, Refusal } from './refusal'
 import { Runs } from './runs'
 
@@ -22,6 +23,7 @@ const BODY_LIMIT_MB = 16
 export type EngineOptions = {
   store: LogStore
   audit: AuditStore
+  hooks?: readonly Hook[]
   /** The first is where new conversations go. */
   connections: readonly [Connection, ...Connection[]]
   openBackend: OpenBackend
@@ -34,6 +36,7 @@ export type EngineOptions = {
 
 export type Engine = {
   fetch(request: Request): Promise<Response>
+  /** How many conversations have a run or its hooks under way. */
   liveRuns(): number
   /** Ends the live runs and finishes writing the logs. */
   close(): Promise<void>
@@ -52,29 +55,28 @@ async function bodyOf<Output>(context: Context, schema: v.GenericSchema<unknown,
 }
 
 /** It checks no Host or Origin: a host that puts it on a socket must. docs/engine.md lists the routes. */
-export function createEngine({
-  store,
-  audit,
-  openBackend,
-  now,
-  newId,
-  host,
-  keepsEachDelta,
-  ...options
-}: EngineOptions): Engine {
-  const changes = new Changes(now())
-  const connections = new Connections(options.connections, openBackend)
-  const services = { store, connections, changes, now, newId, keepsEachDelta }
+export function createEngine(options: EngineOptions): Engine {
+  const { audit, host } = options
+  const changes = new Changes(options.now())
+  const connections = new Connections(options.connections, options.openBackend)
+  const services = { ...options, connections, changes }
   const conversations = new Conversations(services)
   const runs = new Runs(services, conversations)
 
+  const others = new OtherClients(changes, (id) => runs.isLive(id))
+  const recovered = conversations.recover().catch(() => {})
+
   const source: FeedSource = {
     changes,
-    status: () => ({ type: 'status', running: runs.statuses(), revision: changes.revision }),
+    status: () => ({
+      type: 'status',
+      running: { ...others.statuses(), ...runs.statuses() },
+      revision: changes.revision,
+    }),
     async open(id, signal) {
       const conversation = await conversations.open(id)
       const connection = connections.find(conversation.header.backend)
-      if (connection) void runs.watchOthers(conversation, connection.backend, signal)
+      if (connection) void others.watch(conversation, connection.backend, signal)
       return conversation
     },
   }
@@ -135,6 +137,10 @@ export function createEngine({
       await runs.stop(c.req.param('id'))
       return c.body(null, 204)
     })
+    .delete('/conversations/:id/hooks', (c) => {
+      runs.skipHooks(c.req.param('id'))
+      return c.body(null, 204)
+    })
     .get('/feed', (c) => {
       const ids = c.req.query('open')?.split(',').filter(Boolean) ?? []
       const headers = { 'content-type': 'text/event-stream', 'cache-control': 'no-store', 'x-accel-buffering': 'no' }
@@ -150,7 +156,8 @@ export function createEngine({
     fetch: async (request) => app.fetch(request),
     liveRuns: () => runs.size,
     async close() {
-      await runs.stopAll(CLOSED_MIDWAY)
+      await recovered
+      await runs.close(CLOSED_MIDWAY)
       await conversations.flush()
     },
   }

@@ -21,8 +21,19 @@ const ask = v.variant('kind', [
   v.object({ ...about, kind: v.literal('url'), message: text, url: maybeText, declineOnly: v.optional(v.boolean()) }),
 ])
 
+const report = v.object({
+  id: text,
+  event: v.picklist(['Stop', 'StopFailure', 'SubagentStop', 'Notification']),
+  name: text,
+  status: v.picklist(['running', 'passed', 'blocked', 'failed', 'interrupted']),
+  text: maybeText,
+  stderr: maybeText,
+  unsent: v.optional(v.picklist(['limit', 'overtaken', 'stopped'])),
+})
+
 const FIELDS = {
-  prompt: { text, from: v.picklist(['user', 'steer', 'hook']) },
+  hook: { ago: v.number(), report },
+  prompt: { text, from: v.picklist(['user', 'steer', 'hook']), cwd: maybeText },
   session: { id: text, agent: text, parentId: maybeText, parentCallId: maybeText },
   text: { sessionId: text, delta: text },
   reasoning: { sessionId: text, delta: text },

@@ -8,7 +8,14 @@ import { Refusal } from './refusal'
 export const FORMAT = 'upshot-conversation'
 export const FORMAT_VERSION = 1
 
-const changeable = { title: v.string(), updatedAt: v.number(), backend: v.string(), agent: v.optional(v.string()) }
+const changeable = {
+  title: v.string(),
+  updatedAt: v.number(),
+  backend: v.string(),
+  agent: v.optional(v.string()),
+  /** The first exchange that may not be in the audit yet. The next start finishes the work from there. */
+  unauditedFrom: v.nullish(v.number()),
+}
 const Version = v.object({ format: v.literal(FORMAT), version: v.number() })
 const HeaderSchema = v.object({
   ...Version.entries,

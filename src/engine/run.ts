@@ -5,39 +5,42 @@ import { catchUp } from './catch-up'
 import type { RunStatus } from './contract'
 import type { Conversation } from './conversation'
 import { problemOf, Refusal } from './refusal'
+import { within } from './within'
 
 const CATCH_UP_MS = 5000
 const RECONCILE_MS = 2000
 const LAST_REPLY_MS = 1000
 
-/** Settles with `work`, or with nothing if that fails or is late. */
-async function within<Result>(ms: number, work: Promise<Result> | undefined): Promise<Result | undefined> {
-  let timer: ReturnType<typeof setTimeout> | undefined
-  const late = new Promise<undefined>((resolve) => {
-    timer = setTimeout(() => resolve(undefined), ms)
-  })
-  return Promise.race([work?.catch(() => undefined), late]).finally(() => clearTimeout(timer))
+export type Prompt = { text: string; from: 'user' | 'hook'; agent?: string; cwd: string }
+
+export type RunHost = {
+  now: () => number
+  /** Its status has changed, or it is over. */
+  changed(): void
+  /** An event of the backend's has been recorded. */
+  saw(event: AgentEvent): void
+  reconciled(events: readonly AgentEvent[]): void
 }
 
 /** One request to the backend, from its prompt to the one `end` that it is sure to log. */
 export class Run {
   private readonly conversation: Conversation
   private readonly backend: Backend
-  private readonly now: () => number
-  private readonly changed: () => void
+  private readonly host: RunHost
   private readonly aborter = new AbortController()
   private prompted = Promise.resolve()
   /** A reply that the backend has not yet been seen to take. */
   private sending?: { ask: Ask; event: AgentEvent }
   /** The first reason given stands, since the abort that it causes fails the stream too. */
-  private ending?: End
+  ending?: End
+  /** The index of the exchange that its prompt began. Another client's follow-up can add more. */
+  first = 0
   over = false
 
-  constructor(conversation: Conversation, backend: Backend, now: () => number, changed: () => void) {
+  constructor(conversation: Conversation, backend: Backend, host: RunHost) {
     this.conversation = conversation
     this.backend = backend
-    this.now = now
-    this.changed = changed
+    this.host = host
   }
 
   get status(): RunStatus {
@@ -45,18 +48,23 @@ export class Run {
   }
 
   /** Resolves once the prompt is in the log. The run goes on by itself. */
-  start(text: string, agent: string | undefined): Promise<void> {
-    this.prompted = this.prompt(text, agent)
+  start(prompt: Prompt): Promise<void> {
+    this.prompted = this.prompt(prompt)
     return this.prompted
   }
 
-  private async prompt(text: string, agent: string | undefined): Promise<void> {
+  private async prompt({ text, from, agent, cwd }: Prompt): Promise<void> {
     const { conversation, backend } = this
     const stopped = new Promise((resolve) => this.aborter.signal.addEventListener('abort', resolve))
     if (conversation.exchange) await within(CATCH_UP_MS, Promise.race([catchUp(conversation, backend), stopped]))
-    const at = this.now()
-    conversation.update(agent ? { updatedAt: at, agent } : { updatedAt: at })
-    conversation.record({ at, type: 'prompt', text, from: 'user' })
+    const at = this.host.now()
+    this.first = conversation.transcript.size
+    conversation.update({
+      updatedAt: at,
+      unauditedFrom: conversation.header.unauditedFrom ?? this.first,
+      ...(agent && { agent }),
+    })
+    conversation.record({ at, type: 'prompt', text, from, cwd })
     await conversation.flush()
     if (this.aborter.signal.aborted) return
     void this.consume(text)
@@ -73,7 +81,8 @@ export class Run {
       const before = this.status
       if (item.type !== 'frame' && this.sending && settles(item, this.sending.ask)) this.logReply()
       conversation.record(item)
-      if (this.status !== before) this.changed()
+      if (item.type !== 'frame') this.host.saw(item)
+      if (this.status !== before) this.host.changed()
     }
     return { kind: 'disconnected' }
   }
@@ -86,16 +95,18 @@ export class Run {
       RECONCILE_MS,
       exchange && backend.reconcile?.(header.sessionId, exchange, this.aborter.signal),
     )
-    if (!this.over) for (const event of events ?? []) conversation.record(event)
+    if (this.over || !events) return end
+    for (const event of events) conversation.record(event)
+    this.host.reconciled(events)
     return end
   }
 
   private logEnd({ kind, code, message }: End): Promise<void> {
     this.logReply()
-    if (!this.over) this.conversation.record({ at: this.now(), type: 'end', kind, code, message })
+    if (!this.over) this.conversation.record({ at: this.host.now(), type: 'end', kind, code, message })
     this.over = true
     const written = this.conversation.flush()
-    this.changed()
+    this.host.changed()
     return written
   }
 
@@ -115,7 +126,7 @@ export class Run {
     if (ask !== asks[0]) throw new Refusal(409, 'out_of_turn', 'An earlier request must be answered first.')
     // What was typed into a form may be a secret, so only the decision is logged.
     const logged = {
-      at: this.now(),
+      at: this.host.now(),
       type: 'reply',
       askId,
       reply: reply.decision === 'approve' ? { decision: reply.decision } : reply,
@@ -132,7 +143,7 @@ export class Run {
     } finally {
       if (this.sending === sending) this.sending = undefined
     }
-    this.changed()
+    this.host.changed()
   }
 
   /** The stream can show a reply taken before its request returns, and the reply must come first in the log. */
@@ -146,14 +157,15 @@ export class Run {
     const { conversation, backend } = this
     if (ask.callId !== undefined) {
       conversation.record({
-        at: this.now(),
+        at: this.host.now(),
         type: 'result',
         callId: ask.callId,
         output: reply.reason ?? '',
         outcome: 'rejected',
       })
     }
-    void this.logEnd({ kind: 'rejected' })
+    this.ending ??= { kind: 'rejected' }
+    void this.logEnd(this.ending)
     await within(LAST_REPLY_MS, backend.reply?.(conversation.header.sessionId, ask, reply))
     await this.finish({ kind: 'rejected' })
   }

@@ -1,74 +1,110 @@
-import type { Backend } from '../backends/backend'
 import type { Reply } from '../transcript/events'
-import { catchUp } from './catch-up'
+import { itemAt } from '../transcript/list'
+import type { Exchange } from '../transcript/model'
+import { audit } from './audit-exchange'
 import type { NewPrompt, RunStatus } from './contract'
 import type { Conversation } from './conversation'
 import type { Conversations, Services } from './conversations'
+import { HookRuns } from './hooks/hook-runs'
 import { Refusal, writtenElsewhere } from './refusal'
-import { Run } from './run'
+import { type Prompt, Run } from './run'
+import { within } from './within'
 
-const WATCH_EVERY_MS = 1000
+const HOOKS_AT_CLOSE_MS = 3000
 
-/** The live runs, at most one to a conversation. */
+/** The live runs, at most one to a conversation, and what follows each: the audit, then the hooks. */
 export class Runs {
   private readonly live = new Map<string, Run>()
-  private readonly watches = new Set<{ id: string }>()
+  /** For each conversation, its runs that have not yet been seen through to their last hook. */
+  private readonly unsettled = new Map<string, Set<Promise<void>>>()
   private readonly services: Services
   private readonly conversations: Conversations
+  private readonly hooks: HookRuns
+  private closing = false
 
   constructor(services: Services, conversations: Conversations) {
     this.services = services
     this.conversations = conversations
+    this.hooks = new HookRuns(services)
   }
 
+  /** How many conversations have a run or its hooks under way. */
   get size(): number {
-    return this.live.size
+    return this.unsettled.size
+  }
+
+  isLive(id: string): boolean {
+    return this.live.has(id)
   }
 
   statuses(): Record<string, RunStatus> {
-    const others = [...this.watches].map(({ id }) => [id, 'elsewhere'] as const)
-    return Object.fromEntries([...others, ...[...this.live].map(([id, run]) => [id, run.status] as const)])
+    const checking = this.hooks.checking().map((id) => [id, 'checking'] as const)
+    return Object.fromEntries([...checking, ...[...this.live].map(([id, run]) => [id, run.status] as const)])
   }
 
-  /** Catches up with other clients, and waits out a run of theirs for as long as the conversation stays open. */
-  async watchOthers(conversation: Conversation, backend: Backend, signal: AbortSignal): Promise<void> {
-    const { id, sessionId } = conversation.header
-    const watch = { id }
-    const theirs = async (): Promise<boolean> => {
-      const { transcript, exchange } = conversation
-      const idle = !signal.aborted && !this.live.has(id) && (!exchange || exchange.end !== undefined)
-      return idle && (await backend.isRunning?.(sessionId)) === true && conversation.transcript === transcript
-    }
-    await catchUp(conversation, backend)
-    while (await theirs()) {
-      this.watches.add(watch)
-      this.services.changes.notify()
-      await new Promise((resolve) => setTimeout(resolve, WATCH_EVERY_MS))
-    }
-    if (!this.watches.has(watch)) return
-    if (!signal.aborted) await catchUp(conversation, backend)
-    this.watches.delete(watch)
-    this.services.changes.notify()
-  }
-
-  async send(conversation: Conversation, { text, agent }: NewPrompt): Promise<void> {
-    const { changes, now } = this.services
+  async send(conversation: Conversation, { text, agent }: NewPrompt, from: Prompt['from'] = 'user'): Promise<void> {
+    const { changes, now, host } = this.services
     const { backend } = await this.conversations.connectionOf(conversation)
-    const { id } = conversation.header
+    const { id, cwd = host.cwd } = conversation.header
     const release = await conversation.claim()
-    if (this.live.has(id)) {
+    if (this.live.has(id) || this.closing) {
       void release()
-      throw new Refusal(409, 'busy', 'The agent is still working. Wait for it, or press Stop.')
+      throw new Refusal(
+        409,
+        'busy',
+        this.closing ? 'Upshot is closing.' : 'The agent is still working. Wait for it, or press Stop.',
+      )
     }
-    const run: Run = new Run(conversation, backend, now, () => {
-      if (run.over && this.live.get(id) === run) {
-        this.live.delete(id)
-        void release()
-      }
-      changes.notify()
+
+    let ended = (_last: number): void => {}
+    const over = new Promise<number>((resolve) => {
+      ended = resolve
+    })
+    const run: Run = new Run(conversation, backend, {
+      now,
+      saw: (event) => this.hooks.saw(conversation, event),
+      reconciled: (events) => this.hooks.reconciled(conversation, events),
+      changed: () => {
+        if (run.over && this.live.get(id) === run) {
+          this.live.delete(id)
+          ended(conversation.transcript.size - 1)
+        }
+        changes.notify()
+      },
     })
     this.live.set(id, run)
-    await run.start(text, agent)
+    this.track(
+      conversation,
+      over.then((last) => this.settle(conversation, run, last)),
+      release,
+    )
+    await run.start({ text, from, agent, cwd })
+  }
+
+  private track(conversation: Conversation, settling: Promise<void>, release: () => Promise<void>): void {
+    const { id } = conversation.header
+    const all = this.unsettled.get(id) ?? new Set()
+    const done: Promise<void> = settling.then(async () => {
+      if (all.size === 1 && !conversation.missesAudit) conversation.update({ unauditedFrom: null })
+      all.delete(done)
+      if (all.size === 0) this.unsettled.delete(id)
+      await release()
+    })
+    this.unsettled.set(id, all.add(done))
+  }
+
+  private async settle(conversation: Conversation, run: Run, last: number): Promise<void> {
+    const exchanges = Array.from(
+      { length: last - run.first + 1 },
+      (_, at) => itemAt(conversation.transcript, run.first + at) as Exchange,
+    )
+    await conversation.flush()
+    for (const exchange of exchanges) await audit(conversation, exchange, this.services.audit)
+    const wasStopped = run.ending?.kind === 'cancelled' || run.ending?.kind === 'rejected'
+    const resume = (text: string): Promise<void> => this.send(conversation, { text }, 'hook')
+    await Promise.all(
+      exchanges.map((exchange) => this.hooks.ended(conversation, exchange, wasStopped ? undefined : resume)),
+    )
   }
 
   /** Nothing if the conversation is at rest. */
@@ -90,7 +126,16 @@ export class Runs {
     await (await this.runOf(id))?.finish({ kind: 'cancelled' })
   }
 
-  async stopAll(message: string): Promise<void> {
+  skipHooks(id: string): void {
+    this.hooks.interrupt(id)
+  }
+
+  async close(message: string): Promise<void> {
+    this.closing = true
     await Promise.all([...this.live.values()].map((run) => run.finish({ kind: 'cancelled', message })))
+    const settled = Promise.all([...this.unsettled.values()].flatMap((all) => [...all])).then(() => this.hooks.idle())
+    await within(HOOKS_AT_CLOSE_MS, settled)
+    this.hooks.close()
+    await settled
   }
 }

@@ -2,7 +2,9 @@ import { version } from '../../package.json'
 import { parseAddress } from '../backends/address'
 import { BackendError } from '../backends/backend'
 import { parseCommand, parseHeaders, parsePort } from './arguments'
+import { loadConfig } from './config/load-config'
 import { DEFAULT_MOCK_PORT, DEFAULT_PORT, HELP } from './help'
+import { createHook } from './hooks/create-hook'
 import { printAnswers } from './read-command'
 import { type PageSource, serveChat } from './serve-chat'
 import { serveMock } from './serve-mock'
@@ -22,6 +24,7 @@ async function chat(args: string[], page: PageSource, path = ''): Promise<void> 
   const flags = {
     'no-open': boolean,
     'data-dir': string,
+    config: string,
     header: { type: 'string', multiple: true },
     model: string,
     protocol: string,
@@ -39,7 +42,10 @@ async function chat(args: string[], page: PageSource, path = ''): Promise<void> 
   }
   if (url === undefined && (values.header || values.model))
     throw new UsageError('--header and --model need the URL that they are for.')
+  const { hooks, warnings } = await loadConfig(values.config)
+  for (const warning of warnings) tell(`upshot: warning: ${warning}`)
   await serveChat({
+    hooks: hooks.map(createHook),
     backend:
       url === undefined
         ? undefined

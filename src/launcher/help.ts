@@ -15,6 +15,7 @@ Options
   --host ADDRESS          Loopback address to listen on (default 127.0.0.1)
   --no-open               Do not open a browser
   --data-dir FOLDER       Where conversations are stored (default: your user's data folder)
+  --config FILE           TOML file of hooks (default: upshot/config.toml in your user's config folder)
   --header "NAME: VALUE"  Send this header to URL; can be repeated
   --model NAME            Model to run in place of the agent's own
   --protocol NAME         What URL speaks: docker-agent

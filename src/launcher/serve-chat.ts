@@ -3,6 +3,7 @@ import { join, resolve } from 'node:path'
 import envPaths from 'env-paths'
 import { createDockerAgent } from '../backends/docker-agent/adapter'
 import { createEngine, type Engine } from '../engine/engine'
+import type { Hook } from '../engine/hooks/hook'
 import { scriptedConnection } from '../engine/scripted-connection'
 import { createMockAgent } from '../mock/docker-agent/server'
 import { SUGGESTIONS } from '../mock/scenarios/catalog'
@@ -22,6 +23,7 @@ export type ChatOptions = {
   host: string
   port: number
   dataDir?: string
+  hooks: readonly Hook[]
   /** The address that is printed and opened. */
   path: string
   openBrowser: boolean
@@ -30,12 +32,13 @@ export type ChatOptions = {
 
 const now = Date.now
 
-function startEngine({ backend }: ChatOptions, dataDir: string): Engine {
+function startEngine({ backend, hooks }: ChatOptions, dataDir: string): Engine {
   const fetch = createPatientFetch()
   const scripted = scriptedConnection(createMockAgent({ keepsAnySession: true }).fetch, now, SUGGESTIONS)
   return createEngine({
     store: createFileStore(join(dataDir, 'conversations')),
     audit: createFileAudit(join(dataDir, 'audit.jsonl')),
+    hooks,
     connections: backend
       ? [{ id: backend.url, backend: createDockerAgent({ ...backend, fetch, now }) }, scripted]
       : [scripted],

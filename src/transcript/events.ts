@@ -24,9 +24,28 @@ export type End = {
   message?: string
 }
 
+export type HookEvent = 'Stop' | 'StopFailure' | 'SubagentStop' | 'Notification'
+
+export type HookOutcome = {
+  status: 'passed' | 'blocked' | 'failed' | 'interrupted'
+  /** The reason for a block, or what went wrong. */
+  text?: string
+  stderr?: string
+}
+
+/** One run of one hook. A later report with the same id replaces an earlier one. */
+export type HookReport = Omit<HookOutcome, 'status'> & {
+  id: string
+  event: HookEvent
+  name: string
+  status: HookOutcome['status'] | 'running'
+  /** Why a block's reason did not go to the agent. */
+  unsent?: 'limit' | 'overtaken' | 'stopped'
+}
+
 /** What happened, in words that no protocol owns. docs/architecture.md describes each type. */
 export type EventBody =
-  | { type: 'prompt'; text: string; from: 'user' | 'steer' | 'hook' }
+  | { type: 'prompt'; text: string; from: 'user' | 'steer' | 'hook'; cwd?: string }
   | { type: 'session'; id: string; agent: string; parentId?: string; parentCallId?: string }
   | { type: 'text' | 'reasoning'; sessionId: string; delta: string }
   | { type: 'call'; sessionId: string; id: string; name?: string; argsDelta: string }
@@ -44,6 +63,8 @@ export type EventBody =
   | { type: 'compaction'; sessionId: string; summary: string; usage?: Usage }
   | { type: 'notice'; level: NoticeLevel; text: string; sessionId?: string }
   | ({ type: 'end' } & End)
+  /** `ago` counts back from the latest exchange, since a hook can outlast its own. */
+  | { type: 'hook'; ago: number; report: HookReport }
 
 /** `at` is in milliseconds since 1970, or 0 when the source has no time. */
 export type AgentEvent = { at: number } & EventBody

@@ -1,4 +1,4 @@
-import type { Ask, End, EventOf, FinishReason, NoticeLevel, Outcome, Usage } from './events'
+import type { Ask, End, EventOf, FinishReason, HookReport, NoticeLevel, Outcome, Usage } from './events'
 import { EMPTY_LIST, type List } from './list'
 
 export type Call = Readonly<{
@@ -64,6 +64,8 @@ export type Exchange = Readonly<{
   startedAt: number
   /** Absent when a recording starts after the prompt. */
   prompt?: Readonly<{ text: string; from: EventOf<'prompt'>['from'] }>
+  /** Where its hooks run. Only an exchange that Upshot ran itself has it, not one read from history. */
+  cwd?: string
   rootId?: string
   sessions: ReadonlyMap<string, Session>
   /** The session that acted last. */
@@ -72,6 +74,7 @@ export type Exchange = Readonly<{
   asks: readonly Ask[]
   /** What stays outside the fold: steers, and the root's warnings and errors. */
   notes: readonly Note[]
+  hooks: readonly HookReport[]
   tally: Tally
   end?: Readonly<End & { at: number }>
 }>

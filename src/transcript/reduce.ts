@@ -1,7 +1,7 @@
 import { isConfirmed } from './answer'
 import { sessionIn, withStep, withTally } from './edit'
 import type { AgentEvent, Ask, EventOf } from './events'
-import { lastItem, withItem } from './list'
+import { itemAt, lastItem, withItem } from './list'
 import type { Exchange, Note, Transcript } from './model'
 import { addCall, advanceCall, declareSession, moveCall, retractCall } from './reduce-calls'
 import { addDelta, addUsage, discardTurn, finishTurn, reviseText } from './reduce-turns'
@@ -12,6 +12,7 @@ const OPENERS = new Set<AgentEvent['type']>(['session', 'text', 'reasoning', 'ca
 /** Whatever an event does not touch keeps its identity. */
 export function reduce(transcript: Transcript, event: AgentEvent): Transcript {
   if (event.type === 'prompt') return addPrompt(transcript, event)
+  if (event.type === 'hook') return addReport(transcript, event)
   const last = lastItem(transcript)
   const opens = !last || (last.end !== undefined && OPENERS.has(event.type))
   const exchange = opens ? newExchange(transcript, event.at) : last
@@ -37,10 +38,10 @@ function newExchange(transcript: Transcript, startedAt: number): Exchange {
     agents: [],
     usage: {},
   }
-  return { index: transcript.size, startedAt, sessions: new Map(), asks: [], notes: [], tally }
+  return { index: transcript.size, startedAt, sessions: new Map(), asks: [], notes: [], hooks: [], tally }
 }
 
-function addPrompt(transcript: Transcript, { at, text, from }: EventOf<'prompt'>): Transcript {
+function addPrompt(transcript: Transcript, { at, text, from, cwd }: EventOf<'prompt'>): Transcript {
   const last = lastItem(transcript)
   let settled = transcript
   if (last && !last.end) {
@@ -53,7 +54,19 @@ function addPrompt(transcript: Transcript, { at, text, from }: EventOf<'prompt'>
     }
     settled = reduce(transcript, { type: 'end', at, kind: confirmed ? 'done' : 'disconnected' })
   }
-  return withItem(settled, settled.size, { ...newExchange(settled, at), prompt: { text, from } })
+  return withItem(settled, settled.size, {
+    ...newExchange(settled, at),
+    prompt: { text, from },
+    cwd: from === 'steer' ? last?.cwd : cwd,
+  })
+}
+
+function addReport(transcript: Transcript, { ago, report }: EventOf<'hook'>): Transcript {
+  const exchange = itemAt(transcript, transcript.size - 1 - ago)
+  if (!exchange) return transcript
+  const known = exchange.hooks.findIndex(({ id }) => id === report.id)
+  const hooks = known < 0 ? [...exchange.hooks, report] : exchange.hooks.with(known, report)
+  return withItem(transcript, exchange.index, { ...exchange, hooks })
 }
 
 /** The root is the first session of an exchange that has no parent, until it turns out to have one. */
@@ -108,7 +121,7 @@ function foldNote(exchange: Exchange, sessionId: string, note: (index: number) =
   return withTally(withStep(exchange, session, note(session.steps.size)), { notes: exchange.tally.notes + 1 })
 }
 
-function apply(exchange: Exchange, event: Exclude<AgentEvent, { type: 'prompt' }>): Exchange {
+function apply(exchange: Exchange, event: Exclude<AgentEvent, { type: 'prompt' | 'hook' }>): Exchange {
   switch (event.type) {
     case 'session':
       return declareSession(exchange, event)

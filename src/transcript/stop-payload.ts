@@ -49,7 +49,7 @@ export function stopPayload(exchange: Exchange, context: PayloadContext): StopPa
   const { inputTokens, outputTokens, cost } = exchange.tally.usage
   const session = {
     session_id: exchange.rootId ?? context.sessionId,
-    cwd: context.cwd,
+    cwd: exchange.cwd ?? context.cwd,
     stop_hook_active: exchange.prompt?.from === 'hook',
   }
   return {

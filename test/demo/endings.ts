@@ -49,6 +49,9 @@ export const ENDINGS: Record<string, ExpectedEnding> = {
   compaction: final('The other 60 were uploads'),
   'cached-answer': final('Pass its path after two dashes'),
 
+  'hook-blocks': final('now rounds to whole cents'),
+  'hook-limit': final('now rounds to whole cents'),
+  'hook-fails': final('now takes ten percent off'),
   markdown: final('Then move the clients'),
   'unsafe-content': final('This ticket looks like phishing'),
   'other-scripts': final('更新后无法撤销'),

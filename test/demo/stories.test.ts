@@ -30,7 +30,7 @@ describe.each(STORIES)('$id', (story) => {
       exchanges.length,
       judge(exchanges.at(-1)).answer?.state,
       payload.stop_reason ?? payload.error_type,
-    ]).toEqual([story.scenarios.length, state, reason])
+    ]).toEqual([story.scenarios.length + (story.hook?.followUps?.length ?? 0), state, reason])
     expect(JSON.stringify(await recordTake(story))).toBe(JSON.stringify(take))
   })
 

@@ -48,8 +48,14 @@ export function startEngine(
     host: { keepsRuns: true, cwd: '/launcher' },
   })
   const engineFetch = (path, init = {}) => engine.fetch(new Request(`http://127.0.0.1${path}`, init))
-  const client = createEngineClient(engineFetch)
   onTestFinished(() => engine.close())
+  const sent = (suffix) => requests.filter(({ route }) => route.includes(suffix))
+  return { engine, engineFetch, logs, audited, sent, ...pageOf(engineFetch) }
+}
+
+/** What a page does with an engine, in the same process or behind a socket. */
+export function pageOf(engineFetch) {
+  const client = createEngineClient(engineFetch)
 
   /** Follows a conversation as a page does. */
   function open(id) {
@@ -80,6 +86,5 @@ export function startEngine(
 
   const start = async (text = 'Go.', options = { agent: 'dev-team' }) =>
     open((await client.request('POST', '/conversations', { text, ...options })).id)
-  const sent = (suffix) => requests.filter(({ route }) => route.includes(suffix))
-  return { engine, engineFetch, client, logs, audited, sent, open, start }
+  return { client, open, start }
 }

@@ -1,24 +1,36 @@
 import { execFile, spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { createServer } from 'node:http'
+import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { getRequestListener } from '@hono/node-server'
 
 /** The built command, which `npm test` builds first. */
 export const UPSHOT = join(import.meta.dirname, '../../dist/launcher/upshot.js')
 
+/** Keeps the developer's own configuration, and its hooks, out of the tests. */
+const NOWHERE = join(tmpdir(), 'upshot-no-home')
+const ENV = { ...process.env, HOME: NOWHERE, XDG_CONFIG_HOME: NOWHERE, APPDATA: NOWHERE }
+
 export function runUpshot(args, { input = '', ...options } = {}) {
   return new Promise((resolve) => {
-    const child = execFile(process.execPath, [UPSHOT, ...args], options, (error, stdout, stderr) =>
-      resolve({ status: error?.code ?? 0, stdout, stderr }),
+    const child = execFile(
+      process.execPath,
+      [UPSHOT, ...args],
+      { ...options, env: { ...ENV, ...options.env } },
+      (error, stdout, stderr) => resolve({ status: error?.code ?? 0, stdout, stderr }),
     )
     child.stdin.on('error', () => {}).end(input)
   })
 }
 
 /** Starts a command that serves, and waits for the address that it prints. */
-export async function startUpshot(args) {
-  const child = spawn(process.execPath, [UPSHOT, ...args], { stdio: ['ignore', 'pipe', 'pipe'] })
+export async function startUpshot(args, { env, cwd } = {}) {
+  const child = spawn(process.execPath, [UPSHOT, ...args], {
+    stdio: ['ignore', 'pipe', 'pipe'],
+    env: { ...ENV, ...env },
+    cwd,
+  })
   const exited = once(child, 'exit')
   let stderr = ''
   child.stderr.on('data', (data) => {
@@ -30,7 +42,7 @@ export async function startUpshot(args) {
     child.kill(signal)
     await exited
   }
-  return { url: String(line).trim(), stop }
+  return { url: String(line).trim(), stop, pid: child.pid, stderr: () => stderr }
 }
 
 /** Puts a fetch handler on a loopback socket, and notes the requests that it gets. */

@@ -6,13 +6,14 @@ import { createEngine } from '../../engine/engine'
 import { createMemoryStore } from '../../engine/memory-store'
 import { scriptedConnection } from '../../engine/scripted-connection'
 import { createMockAgent } from '../../mock/docker-agent/server'
-import type { Ask, Reply } from '../../transcript/events'
+import type { Ask, HookOutcome, Reply } from '../../transcript/events'
 import { settles } from '../../transcript/reduce'
 import type { Story } from '../story'
 import { createVirtualClock } from './virtual-clock'
 
 export const STORY_CWD = '/srv/shop'
 const STORY_START = Date.UTC(2026, 0, 5, 9)
+const HOOK_MS = 1500
 const THINKING_MS = 2000
 const BETWEEN_PROMPTS_MS = 1500
 
@@ -39,7 +40,7 @@ export async function recordTake(story: Story, given: readonly Reply[] = []): Pr
   const clock = createVirtualClock(STORY_START)
   let ids = 0
   const newId = (): string => `story-${++ids}`
-  const mock = createMockAgent({ scenarios: story.scenarios, clock, newId })
+  const mock = createMockAgent({ scenarios: [...story.scenarios, ...(story.hook?.followUps ?? [])], clock, newId })
   let isLast = false
   const server = async (request: Request): Promise<Response> =>
     isLast && story.refusal && request.url.includes('/agent/')
@@ -48,19 +49,27 @@ export async function recordTake(story: Story, given: readonly Reply[] = []): Pr
 
   const connection = scriptedConnection(server, () => clock.now())
   let asks: Ask[] = []
-  let streaming = false
+  /** Time stands still while a request is on its way, however long that really takes. */
+  let timeMoves = false
   const watched: Backend = {
     ...connection.backend,
     async *run(input, signal) {
       for await (const item of connection.backend.run(input, signal)) {
-        streaming = item.type !== 'end'
+        timeMoves = item.type !== 'end'
         if (item.type === 'ask') asks.push(item.ask)
         else if (item.type !== 'frame') asks = asks.filter((ask) => !settles(item, ask))
         yield item
       }
     },
   }
+  const outcomes = [...(story.hook?.outcomes ?? [])]
+  async function check(): Promise<HookOutcome> {
+    timeMoves = true
+    await new Promise((resolve) => clock.after(HOOK_MS, () => resolve((timeMoves = false))))
+    return outcomes.shift() ?? { status: 'passed' }
+  }
   const engine = createEngine({
+    hooks: story.hook ? [{ event: 'Stop', name: story.hook.name, maxBlocks: 1, run: check }] : [],
     store: createMemoryStore(),
     audit: createMemoryAudit(),
     connections: [{ ...connection, backend: watched }],
@@ -88,10 +97,10 @@ export async function recordTake(story: Story, given: readonly Reply[] = []): Pr
       await nextTask()
       if (asks.length > 0 && !thinking) clock.after(THINKING_MS, answer)
       thinking = asks.length > 0
-      if (streaming) await clock.step()
+      if (timeMoves) await clock.step()
     }
     asks = []
-    streaming = false
+    timeMoves = false
   }
 
   for (const [index, { prompt: text }] of story.scenarios.entries()) {

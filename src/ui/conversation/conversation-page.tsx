@@ -1,5 +1,6 @@
 import { PanelRight } from 'lucide-react'
 import type { ReactElement } from 'react'
+import { useSearch } from 'wouter'
 import { useChatState } from '../../chat/chat'
 import { useBackend, useConversations } from '../../chat/lists'
 import { OpenAsk } from '../asks/open-ask'
@@ -16,6 +17,7 @@ type Props = { id?: string; onMenu: () => void; onConnect: () => void; inspectin
 /** With no id it is a new conversation. The composer stays mounted when that gets its id, and so keeps the focus. */
 export function ConversationPage({ id, onMenu, onConnect, inspecting, onInspect }: Props): ReactElement {
   const summary = useConversations().find((conversation) => conversation.id === id)
+  const target = Number(new URLSearchParams(useSearch()).get('exchange')) || undefined
   const sender = useSender(id, summary)
   const hasFolder = useBackend().data?.can.chooseFolder
   const elsewhere = useChatState((state) => state.running[id ?? ''] === 'elsewhere')
@@ -32,7 +34,7 @@ export function ConversationPage({ id, onMenu, onConnect, inspecting, onInspect 
       >
         {id !== undefined && <Toggle label="Inspector" Icon={PanelRight} on={inspecting} onClick={onInspect} />}
       </Header>
-      {id === undefined ? <Welcome sender={sender} onConnect={onConnect} /> : <Log key={id} id={id} />}
+      {id === undefined ? <Welcome sender={sender} onConnect={onConnect} /> : <Log key={id} id={id} target={target} />}
       <div className="column flex min-h-0 flex-col gap-2.5 pb-4">
         {feedLost && (
           <Notice

@@ -7,6 +7,8 @@ import { previewOf } from '../../transcript/view'
 import { Activity } from '../activity/activity'
 import { AnswerFooter } from '../answer/answer-footer'
 import { Preview } from '../answer/preview'
+import { isCheck } from '../hooks/hook-chips'
+import { HookNotices } from '../hooks/hook-notices'
 import { LongMarkdown } from '../long-markdown'
 import { Notice } from '../notice'
 import { Prompt } from './prompt'
@@ -21,18 +23,26 @@ export const ExchangeView = memo(function ExchangeView({ id, exchange, isLast }:
   const label = describeEnding(exchange, verdict)
   const preview = previewOf(exchange, answer)
   const { prompt, notes } = exchange
+  const blocked = exchange.hooks.some(({ status }) => status === 'blocked')
+  const checks = exchange.hooks.filter(isCheck)
   const foldKey = `${id}:${exchange.index}`
   const { takes } = useChat()
   const retryText = isLast && takes.prompts && ending?.event === 'StopFailure' ? prompt?.text : undefined
 
   return (
-    <article className="space-y-3 pb-7">
-      {prompt && <Prompt text={prompt.text} />}
-      {notes.map((note) => note.kind === 'steer' && <Prompt key={note.index} text={note.text} steer />)}
+    <article data-exchange={exchange.index + 1} className="scroll-mt-6 space-y-3 pb-7">
+      {prompt && <Prompt text={prompt.text} from={prompt.from === 'hook' ? 'hook' : 'user'} />}
+      {notes.map((note) => note.kind === 'steer' && <Prompt key={note.index} text={note.text} from="steer" />)}
       <Activity foldKey={foldKey} exchange={exchange} answer={answer} />
       {preview && <Preview key={`preview:${preview.index}`} foldKey={foldKey} text={preview.text} />}
       {answer && (
-        <div key={answer.turn.index} data-part="answer" data-state={answer.state} className="text-prose">
+        <div
+          key={answer.turn.index}
+          data-part="answer"
+          data-state={answer.state}
+          data-blocked={blocked || undefined}
+          className="text-prose data-blocked:text-soft"
+        >
           <LongMarkdown text={answer.turn.text} streaming={!ending && answer.turn.finish === undefined} />
         </div>
       )}
@@ -42,7 +52,15 @@ export const ExchangeView = memo(function ExchangeView({ id, exchange, isLast }:
           {retryText && <RetryButtons id={id} text={retryText} editOnly={ending?.reason === 'http_413'} />}
         </Notice>
       )}
-      {answer && <AnswerFooter text={answer.state === 'draft' ? '' : answer.turn.text} usage={exchange.tally.usage} />}
+      <HookNotices hooks={exchange.hooks} />
+      {(answer || checks.length > 0) && (
+        <AnswerFooter
+          id={id}
+          text={answer && answer.state !== 'draft' ? answer.turn.text : ''}
+          usage={exchange.tally.usage}
+          checks={checks}
+        />
+      )}
     </article>
   )
 })

@@ -28,17 +28,24 @@ const Chunk = memo(function Chunk({ id, exchanges, isLast, skip }: ChunkProps) {
   )
 })
 
-export const Log = memo(function Log({ id }: { id: string }): ReactElement {
+/** `target` is the number of an exchange to show in place of the end. */
+export const Log = memo(function Log({ id, target }: { id: string; target?: number }): ReactElement {
   const transcript = useTranscript(id)
   const { takes } = useChat()
   const problem = useChatState((state) => (state.problem?.id === id ? state.problem.message : undefined))
-  const { scroller, content, away, follow } = useFollow()
+  const { scroller, content, away, follow, show } = useFollow()
   const size = transcript?.size ?? 0
-  const [wanted, setWanted] = useState(MOUNTED_UNASKED)
+  const [asked, setWanted] = useState(MOUNTED_UNASKED)
+  const wanted = Math.max(asked, target ? size - target + 1 : 0)
   const first = Math.max(0, size - useRamp(Math.min(size + MOUNT_STEP, wanted), MOUNT_STEP))
   useLayoutEffect(() => {
     if (size) follow()
   }, [size, follow])
+  const targetMounted = target !== undefined && target > first && target <= size
+  useLayoutEffect(() => {
+    const element = targetMounted && content.current?.querySelector(`[data-exchange="${target}"]`)
+    if (element) show(element)
+  }, [target, targetMounted, content, show])
 
   return (
     <div className="relative min-h-0 grow">

@@ -3,16 +3,29 @@ import { formatCount } from '../format'
 
 const SHOWN_CHARACTERS = 2000
 
-export const Prompt = memo(function Prompt({ text, steer }: { text: string; steer?: boolean }) {
+const PERSON = 'max-w-[85%] bg-shade text-[0.9375rem]'
+const LOOKS = {
+  user: { label: '', side: 'items-end', box: PERSON },
+  steer: { label: 'Added while the agent worked', side: 'items-end', box: PERSON },
+  hook: {
+    label: 'Sent to the agent by a Stop hook',
+    side: 'items-start',
+    box: 'max-w-full border border-dashed border-wait-line bg-wait-wash text-small',
+  },
+}
+
+export const Prompt = memo(function Prompt({ text, from }: { text: string; from: keyof typeof LOOKS }) {
   const [whole, setWhole] = useState(false)
+  const { label, side, box } = LOOKS[from]
   const long = text.length > SHOWN_CHARACTERS * 1.5
   return (
-    <div className="flex flex-col items-end gap-1">
-      {steer && <span className="text-xs text-soft">Added while the agent worked</span>}
+    <div className={`flex flex-col gap-1 ${side}`}>
+      {label && <span className="text-xs text-soft">{label}</span>}
       <div
         data-part="prompt"
         dir="auto"
-        className="max-w-[85%] rounded-[14px] bg-shade px-3.5 py-2 text-[0.9375rem] whitespace-pre-wrap wrap-anywhere"
+        data-from={from}
+        className={`rounded-[14px] px-3.5 py-2 whitespace-pre-wrap wrap-anywhere ${box}`}
       >
         {long && !whole ? `${text.slice(0, SHOWN_CHARACTERS)}…` : text.trim()}
       </div>

@@ -9,13 +9,15 @@ export type Follow = {
   /** The reader has left the end, and there is more below. */
   away: boolean
   follow: () => void
+  /** Leaves the end for an element. */
+  show: (element: Element) => void
 }
 
 /** Keeps the end in view until the reader scrolls up, selects text or opens something. */
 export function useFollow(): Follow {
   const scroller = useRef<HTMLDivElement>(null)
   const content = useRef<HTMLDivElement>(null)
-  const resume = useRef(() => {})
+  const goTo = useRef((_element?: Element) => {})
   const [away, setAway] = useState(false)
 
   useLayoutEffect(() => {
@@ -43,8 +45,9 @@ export function useFollow(): Follow {
       lastTop = box.scrollTop
       setAway(!following && gap() > 1)
     }
-    resume.current = () => {
-      setFollowing(true)
+    goTo.current = (element) => {
+      setFollowing(!element)
+      element?.scrollIntoView({ block: 'start' })
       lastTop = box.scrollTop
       update()
     }
@@ -68,5 +71,7 @@ export function useFollow(): Follow {
     }
   }, [])
 
-  return { scroller, content, away, follow: useCallback(() => resume.current(), []) }
+  const follow = useCallback(() => goTo.current(), [])
+  const show = useCallback((element: Element) => goTo.current(element), [])
+  return { scroller, content, away, follow, show }
 }

@@ -9,6 +9,7 @@ const TELLING = ['delta', 'text', 'reason', 'outcome', 'name', 'argsDelta', 'age
 
 function gistOf(event: AgentEvent): string {
   if (event.type === 'ask') return event.ask.kind
+  if (event.type === 'hook') return `${event.report.name} ${event.report.status}`
   if (event.type === 'reply') return event.reply.decision
   const fields: Record<string, unknown> = event
   const value = TELLING.map((key) => fields[key]).find((it) => typeof it === 'string' && it !== '')

@@ -1,0 +1,23 @@
+import type { HookEvent, HookOutcome } from '../../transcript/events'
+import type { HookPayload } from '../../transcript/hook-payloads'
+
+/** The host makes these from its configuration. No route and no backend can add one. */
+export type Hook = {
+  event: HookEvent
+  /** Shown in the page and written to the log, so it holds no secret. */
+  name: string
+  /** Of the hooks with one key that match a payload, only the first runs. */
+  key?: string
+  matcher?: RegExp
+  /** How many times in a row a block may send the agent back to work. */
+  maxBlocks: number
+  /** `deliveryId` is the same for each try of one payload. */
+  run(payload: HookPayload, deliveryId: string, signal: AbortSignal): Promise<HookOutcome>
+}
+
+/** What a matcher is tried on, as in Kimi: for `Stop` it is the empty string. */
+export function subjectOf(payload: HookPayload): string {
+  if (payload.hook_event_name === 'SubagentStop') return payload.agent_name
+  if (payload.hook_event_name === 'Notification') return payload.notification_type
+  return payload.hook_event_name === 'StopFailure' ? payload.error_type : ''
+}

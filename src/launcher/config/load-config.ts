@@ -1,0 +1,66 @@
+import { createReadStream } from 'node:fs'
+import { join } from 'node:path'
+import envPaths from 'env-paths'
+import { parse, TomlError } from 'smol-toml'
+import { decodeText, NOT_TEXT } from '../../engine/files/decode-text'
+import { UsageError } from '../terminal'
+import { type HookConfig, readHook } from './hook-table'
+import { isTable, meantBy, Reading, readMaxBlocks, type Table } from './reading'
+
+const KEYS = ['hooks', 'max_blocks']
+
+export type Config = { hooks: HookConfig[]; warnings: string[] }
+
+function parseToml(path: string, text: string): Table {
+  const bad = text.split('\n').findIndex((line) => new RegExp(NOT_TEXT, 'u').test(line))
+  if (bad >= 0)
+    throw new UsageError(`${path}:${bad + 1}: this line is not valid UTF-8. Save the file in a Unicode encoding.`)
+  try {
+    return parse(text)
+  } catch (error) {
+    if (!(error instanceof TomlError)) throw error
+    // The rest of the parser's message quotes the file, which may hold a secret.
+    const [problem = ''] = error.message.replace(/^Invalid TOML document: /, '').split('\n')
+    const line = text.split('\n')[error.line - 1] ?? ''
+    const hint = /[“”‘’]/.test(line)
+      ? ' Use straight quotes.'
+      : /"[^"]*\\/.test(line)
+        ? " Put text with backslashes in 'single quotes'."
+        : ''
+    throw new UsageError(`${path}:${error.line}: this is not valid TOML (${problem}).${hint}`)
+  }
+}
+
+export function parseConfig(path: string, raw: string, env: Reading['env']): Config {
+  const text = raw.replace(/^\ufeff/, '').replace(/\r{0,2}\n|\r/g, '\n')
+  const top = parseToml(path, text)
+  const reading: Reading = new Reading(path, text, env)
+  for (const key of Object.keys(top).filter((it) => !KEYS.includes(it))) {
+    const meant = meantBy(key, KEYS)
+    // Kimi has a table called "tools".
+    if (meant && key !== 'tools') reading.fail({ key }, `there is no setting "${key}". Did you mean "${meant}"?`)
+    reading.warn({ key }, `"${key}" is not a setting of Upshot, and is ignored.`)
+  }
+  const { hooks: tables = [] } = top
+  if (!Array.isArray(tables) || !tables.every(isTable))
+    reading.fail({ key: 'hooks' }, 'each hook is a table that starts with [[hooks]], in double brackets.')
+
+  const maxBlocks = readMaxBlocks(reading, top, undefined, 1)
+  const hooks = tables.flatMap((table, index) => readHook(reading, table, index, maxBlocks) ?? [])
+  return { hooks, warnings: reading.warnings }
+}
+
+/** The usual file need not exist. One that is named must. */
+export async function loadConfig(named: string | undefined): Promise<Config> {
+  const path = named ?? join(envPaths('upshot', { suffix: '' }).config, 'config.toml')
+  let text = ''
+  try {
+    for await (const piece of decodeText(createReadStream(path))) text += piece
+  } catch (error) {
+    const { code, message } = error as NodeJS.ErrnoException
+    const missing = code === 'ENOENT' || code === 'ENOTDIR'
+    if (named !== undefined || !missing)
+      throw new UsageError(`${path}: ${missing ? 'there is no such file' : `it cannot be read (${message})`}.`)
+  }
+  return parseConfig(path, text, process.env)
+}

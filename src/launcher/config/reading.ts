@@ -1,0 +1,56 @@
+import { closest, distance } from 'fastest-levenshtein'
+import { UsageError } from '../terminal'
+
+export type Table = Record<string, unknown>
+
+/** Where in the file: the `index` of a `[[hooks]]` table, or none for the top level. */
+export type Place = { index?: number; key?: string }
+
+/** One file being read. It knows where things are, for its errors and warnings. */
+export class Reading {
+  readonly path: string
+  readonly env: Record<string, string | undefined>
+  readonly warnings: string[] = []
+  private readonly lines: string[]
+
+  constructor(path: string, text: string, env: Reading['env']) {
+    this.path = path
+    this.env = env
+    this.lines = text.split('\n')
+  }
+
+  /** The parser keeps no positions, so a line is looked up by its key, and left out if the layout is unusual. */
+  private where({ index, key }: Place): string {
+    const starts = this.lines.flatMap((line, at) => (/^\s*\[\[\s*hooks\s*\]\]/.test(line) ? at : []))
+    const [from, to] = index === undefined ? [0, undefined] : [starts[index], starts[index + 1]]
+    const names = (line: string): boolean => /^[\s["']*(?:hooks\.)?([\w-]+)["'\s]*[=.\]]/.exec(line)?.[1] === key
+    const found = from === undefined ? -1 : this.lines.slice(from, to).findIndex(names)
+    const line = from === undefined || (found < 0 && index === undefined) ? '' : `:${from + Math.max(0, found) + 1}`
+    return `${this.path}${line}${index === undefined ? '' : `: hook ${index + 1}`}`
+  }
+
+  fail(place: Place, problem: string): never {
+    throw new UsageError(`${this.where(place)}: ${problem}`)
+  }
+
+  warn(place: Place, problem: string): void {
+    this.warnings.push(`${this.where(place)}: ${problem}`)
+  }
+}
+
+/** The known name that `name` is most likely a slip for. */
+export function meantBy(name: string, known: readonly string[]): string | undefined {
+  const plain = (text: string): string => text.toLowerCase().replace(/[_-]/g, '')
+  const nearest = closest(plain(name), known.map(plain))
+  return distance(plain(name), nearest) <= 2 ? known.find((it) => plain(it) === nearest) : undefined
+}
+
+export function isTable(value: unknown): value is Table {
+  return typeof value === 'object' && value !== null && !Array.isArray(value) && !(value instanceof Date)
+}
+
+export function readMaxBlocks(reading: Reading, table: Table, index: number | undefined, fallback: number): number {
+  const { max_blocks: value = fallback } = table
+  if (Number.isInteger(value) && (value as number) >= 0) return value as number
+  return reading.fail({ index, key: 'max_blocks' }, '"max_blocks" must be a whole number, 0 or more.')
+}

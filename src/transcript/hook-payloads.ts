@@ -1,0 +1,68 @@
+import type { Ask } from './events'
+import type { Call, Exchange, Session } from './model'
+import { type PayloadContext, type StopPayload, stopPayload } from './stop-payload'
+import { turnsInOrder } from './view'
+
+export type SubagentPayload = Omit<StopPayload, 'hook_event_name'> & {
+  hook_event_name: 'SubagentStop'
+  agent_name: string
+}
+
+export type NotificationPayload = {
+  hook_event_name: 'Notification'
+  session_id?: string
+  cwd: string
+  sink: 'upshot'
+  notification_type: 'permission_prompt' | 'elicitation_dialog'
+  title: string
+  body: string
+  severity: 'info'
+  agent?: string
+}
+
+export type HookPayload = StopPayload | SubagentPayload | NotificationPayload
+
+/** A child's work, judged by the same rule as if it were an exchange of its own. */
+export function subagentPayload(
+  exchange: Exchange,
+  child: Session,
+  call: Call,
+  context: PayloadContext,
+): SubagentPayload {
+  const alone = {
+    ...exchange,
+    rootId: child.id,
+    sessions: new Map([...exchange.sessions].filter(([, it]) => it.parentCallId)),
+  }
+  const sessions = new Map([
+    [child.id, child],
+    ...turnsInOrder(alone).map(({ session }) => [session.id, session] as const),
+  ])
+  const failed = call.result?.outcome === 'error'
+  const end = { at: 0, kind: failed ? 'failed' : 'done', message: call.result?.output } as const
+  const { usage, cost, prompt, ...own } = stopPayload({ ...alone, sessions, end }, context) as StopPayload
+  return { ...own, hook_event_name: 'SubagentStop', session_id: exchange.rootId, agent_name: child.agent }
+}
+
+function wordsOf(ask: Ask): { title: string; body: string } {
+  const agent = ask.agent || 'The agent'
+  if (ask.kind === 'approval') return { title: `${agent} wants to use ${ask.tool}`, body: ask.args }
+  if (ask.kind === 'limit') return { title: `${agent} has reached its iteration limit`, body: 'It wants to go on.' }
+  return {
+    title: ask.kind === 'form' ? `${agent} has a question` : `${agent} asks you to open a page`,
+    body: ask.message,
+  }
+}
+
+export function notificationPayload(exchange: Exchange, ask: Ask, context: PayloadContext): NotificationPayload {
+  return {
+    hook_event_name: 'Notification',
+    session_id: exchange.rootId ?? context.sessionId,
+    cwd: exchange.cwd ?? context.cwd,
+    sink: 'upshot',
+    notification_type: ask.kind === 'approval' || ask.kind === 'limit' ? 'permission_prompt' : 'elicitation_dialog',
+    ...wordsOf(ask),
+    severity: 'info',
+    agent: ask.agent,
+  }
+}
