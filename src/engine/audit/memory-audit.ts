@@ -1,6 +1,20 @@
+import { entryOf } from './digest'
 import type { AuditRecord } from './record'
-import type { AuditStore } from './store'
+import { type AuditLine, type AuditStore, findRecorded } from './store'
 
 export function createMemoryAudit(records: AuditRecord[] = []): AuditStore {
-  return { append: async (record) => void records.push(record) }
+  const all = (): AuditLine[] =>
+    records.map((record, start) => ({ line: start + 1, start, length: 1, text: JSON.stringify(record) }))
+  const store: AuditStore = {
+    append: async (record) => void records.push(record),
+    has: (exchangeIds) => findRecorded(store.entries(), exchangeIds),
+    async *entries() {
+      yield all().map(entryOf)
+    },
+    async *lines() {
+      yield all()
+    },
+    textAt: async ({ start }) => JSON.stringify(records[start] ?? {}),
+  }
+  return store
 }

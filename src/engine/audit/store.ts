@@ -1,6 +1,35 @@
+import type { Digest } from './digest'
 import type { AuditRecord } from './record'
 
+/** `line` counts from 1. `start` and `length` are the store's own way to find the line again. */
+export type Place = { line: number; start: number; length: number }
+
+export type AuditLine = Place & { text: string }
+
+/** A damaged line has no digest. */
+export type AuditEntry = Place & { digest?: Digest }
+
+/** Reading goes oldest first, in batches small enough that memory stays flat and other work gets its turn. */
 export type AuditStore = {
   /** Rejects if the record could not be stored. Appends may overlap. */
   append(record: AuditRecord): Promise<void>
+  /** Which of these exchanges are recorded. */
+  has(exchangeIds: Iterable<string>): Promise<Set<string>>
+  entries(): AsyncIterable<AuditEntry[]>
+  lines(): AsyncIterable<AuditLine[]>
+  /** If the audit was replaced since `place` was read, this may be any text. */
+  textAt(place: Place): Promise<string>
+}
+
+export async function findRecorded(
+  entries: AsyncIterable<AuditEntry[]>,
+  exchangeIds: Iterable<string>,
+): Promise<Set<string>> {
+  const wanted = new Set(exchangeIds)
+  const found = new Set<string>()
+  if (wanted.size === 0) return found
+  for await (const batch of entries) {
+    for (const { digest } of batch) if (digest && wanted.has(digest.exchangeId)) found.add(digest.exchangeId)
+  }
+  return found
 }

@@ -1,0 +1,74 @@
+import type { EndingKind } from './contract'
+import type { AuditEntry, AuditLine } from './store'
+
+/** What filters and sums need of a record, without its long texts. */
+export type Digest = {
+  time: number
+  exchangeId: string
+  backend: string
+  agent?: string
+  ending: EndingKind
+  durationMs?: number
+  inputTokens?: number
+  outputTokens?: number
+  cost?: number
+  /** A name for each call. `outcomes` has the first letter of each one's outcome. */
+  tools: string[]
+  outcomes: string
+}
+
+/** A record as a file gives it, where anyone may have edited it. */
+export type Fields = Record<string, unknown>
+
+const YEAR_9999 = Date.UTC(9999, 0)
+const BY_REASON = new Map<unknown, EndingKind>([
+  ['length', 'cut_off'],
+  ['refusal', 'refused'],
+  ['tool_rejected', 'rejected'],
+  ['tool_calls', 'no_answer'],
+])
+
+const amount = (value: unknown): number | undefined =>
+  typeof value === 'number' && Number.isFinite(value) && value >= 0 ? value : undefined
+
+function endingOf(fields: Fields): EndingKind {
+  if (fields.hook_event_name === 'StopFailure') return fields.error_type === 'cancelled' ? 'stopped' : 'failed'
+  return BY_REASON.get(fields.stop_reason) ?? (fields.response === '' ? 'no_answer' : 'answered')
+}
+
+/** What is not a JSON object has no fields. */
+export function fieldsOf(text: string): Fields {
+  try {
+    return Object(JSON.parse(text)) as Fields
+  } catch {
+    return {}
+  }
+}
+
+/** Nothing, unless the fields say which exchange ended, where, when and how. */
+export function digestOf(fields: Fields): Digest | undefined {
+  const { exchange_id: exchangeId, backend, agent, hook_event_name: event } = fields
+  const time = typeof fields.time === 'string' ? Date.parse(fields.time) : Number.NaN
+  if (typeof exchangeId !== 'string' || typeof backend !== 'string') return undefined
+  if (!(time >= 0 && time < YEAR_9999) || (event !== 'Stop' && event !== 'StopFailure')) return undefined
+  const usage = fields.usage as Fields | undefined
+  const listed = Array.isArray(fields.tools) ? (fields.tools as (Fields | null)[]) : []
+  const calls = listed.filter((call): call is Fields & { name: string } => typeof call?.name === 'string')
+  return {
+    time,
+    exchangeId,
+    backend,
+    agent: typeof agent === 'string' && agent ? agent : undefined,
+    ending: endingOf(fields),
+    durationMs: amount(fields.duration_ms),
+    inputTokens: amount(usage?.input_tokens),
+    outputTokens: amount(usage?.output_tokens),
+    cost: amount(fields.cost),
+    tools: calls.map(({ name }) => name),
+    outcomes: calls.map(({ outcome }) => (typeof outcome === 'string' && outcome[0]) || '?').join(''),
+  }
+}
+
+export function entryOf({ line, start, length, text }: AuditLine): AuditEntry {
+  return { line, start, length, digest: digestOf(fieldsOf(text)) }
+}

@@ -1,0 +1,46 @@
+import type { ExchangeRow, Insights } from './contract'
+import { digestOf, fieldsOf } from './digest'
+import type { AuditStore, Place } from './store'
+
+const PAGE_SIZE = 25
+const PROMPT_LENGTH = 200
+
+type Candidate = Place & { time: number }
+
+/** One page of exchanges, the latest first. It keeps only the places of those that could be on it or before it. */
+export class LatestPage {
+  readonly #page: number
+  #kept: Candidate[] = []
+  #count = 0
+
+  constructor(page: number) {
+    this.#page = page
+  }
+
+  add({ line, start, length }: Place, time: number): void {
+    this.#count++
+    if (this.#kept.push({ line, start, length, time }) > 2 * this.#page * PAGE_SIZE + 500) this.#prune()
+  }
+
+  /** A page past the end gives the last one. */
+  async read(audit: AuditStore): Promise<Insights['list']> {
+    this.#prune()
+    const pages = Math.max(1, Math.ceil(this.#count / PAGE_SIZE))
+    const page = Math.min(this.#page, pages)
+    const rows = await Promise.all(this.#kept.slice((page - 1) * PAGE_SIZE).map((place) => rowAt(audit, place)))
+    return { count: this.#count, page, pages, rows: rows.filter((row) => row !== undefined) }
+  }
+
+  #prune(): void {
+    this.#kept = this.#kept.sort((a, b) => b.time - a.time || b.line - a.line).slice(0, this.#page * PAGE_SIZE)
+  }
+}
+
+async function rowAt(audit: AuditStore, place: Place): Promise<ExchangeRow | undefined> {
+  const fields = fieldsOf(await audit.textAt(place))
+  const digest = digestOf(fields)
+  if (!digest) return undefined
+  const { tools, outcomes, ...row } = digest
+  const prompt = typeof fields.prompt === 'string' ? fields.prompt.trim().slice(0, PROMPT_LENGTH) : undefined
+  return { ...row, line: place.line, prompt }
+}
