@@ -5,10 +5,12 @@ export type EngineFetch = (url: string, init: RequestInit) => Promise<Response>
 export type EngineClient = {
   /** Rejects with an error whose message is fit to show. */
   request<Result = void>(method: string, path: string, body?: unknown, signal?: AbortSignal): Promise<Result>
+  /** A route's whole body. It rejects as `request` does. */
+  file(path: string): Promise<Blob>
   openFeed(ids: readonly string[], lastEventId: string, signal: AbortSignal): Promise<Response>
 }
 
-const BASE = '/api/v1'
+export const BASE = '/api/v1'
 
 export function createEngineClient(fetch: EngineFetch): EngineClient {
   return {
@@ -20,6 +22,11 @@ export function createEngineClient(fetch: EngineFetch): EngineClient {
       const json: unknown = await response.json().catch(() => undefined)
       if (!response.ok) throw new Error((json as Problem | undefined)?.message ?? `Upshot answered ${response.status}.`)
       return json as Result
+    },
+    async file(path) {
+      const response = await fetch(BASE + path, {})
+      if (!response.ok) throw new Error(((await response.json()) as Problem).message)
+      return response.blob()
     },
     openFeed: (ids, lastEventId, signal) =>
       fetch(`${BASE}/feed?open=${ids.map(encodeURIComponent).join(',')}`, {

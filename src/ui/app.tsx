@@ -7,9 +7,11 @@ import { ConnectForm } from './sidebar/connect-form'
 import { Sidebar } from './sidebar/sidebar'
 
 const LiveInspector = lazy(async () => ({ default: (await import('./inspector/live-inspector')).LiveInspector }))
+const InsightsPage = lazy(async () => ({ default: (await import('./insights/insights-page')).InsightsPage }))
 
 export function App(): ReactElement {
   const id = useRoute('/c/:id')[1]?.id
+  const [showsInsights] = useRoute('/insights')
   const [modal, setModal] = useState<'drawer' | 'connect'>()
   const [inspecting, setInspecting] = useState(false)
   useFeed(id)
@@ -20,13 +22,19 @@ export function App(): ReactElement {
   return (
     <div className="flex h-dvh">
       <div className="hidden w-62 shrink-0 border-e border-line md:block">{sidebar}</div>
-      <ConversationPage
-        id={id}
-        onMenu={() => setModal('drawer')}
-        onConnect={connect}
-        inspecting={inspecting}
-        onInspect={() => setInspecting(!inspecting)}
-      />
+      {showsInsights ? (
+        <Suspense>
+          <InsightsPage onMenu={() => setModal('drawer')} />
+        </Suspense>
+      ) : (
+        <ConversationPage
+          id={id}
+          onMenu={() => setModal('drawer')}
+          onConnect={connect}
+          inspecting={inspecting}
+          onInspect={() => setInspecting(!inspecting)}
+        />
+      )}
       {inspecting && id !== undefined && (
         <Suspense>
           <LiveInspector key={id} id={id} onClose={() => setInspecting(false)} />

@@ -1,4 +1,4 @@
-import { Clapperboard, Plus } from 'lucide-react'
+import { ChartColumn, Clapperboard, Plus } from 'lucide-react'
 import type { ReactElement } from 'react'
 import { Link, useLocation } from 'wouter'
 import { focusComposer } from '../composer/focus-composer'
@@ -9,9 +9,9 @@ import { ConversationList } from './conversation-list'
 type Props = { openId?: string; onConnect: () => void; onNavigate: () => void }
 
 export function Sidebar({ openId, onConnect, onNavigate }: Props): ReactElement {
-  const [, navigate] = useLocation()
+  const [path, navigate] = useLocation()
   function startNew(): void {
-    if (openId) navigate('/')
+    if (path !== '/') navigate('/')
     onNavigate()
     focusComposer()
   }
@@ -23,6 +23,15 @@ export function Sidebar({ openId, onConnect, onNavigate }: Props): ReactElement 
         <Plus />
         New conversation
       </button>
+      <Link
+        href="/insights"
+        aria-current={path === '/insights' ? 'page' : undefined}
+        onClick={onNavigate}
+        className="side-item mx-2.5"
+      >
+        <ChartColumn />
+        Insights
+      </Link>
       <Link href="/demo" className="side-item mx-2.5">
         <Clapperboard />
         Demo and replay
