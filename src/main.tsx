@@ -1,14 +1,15 @@
 import './ui/theme.css'
-import { lazy, type ReactElement, StrictMode, Suspense } from 'react'
+import { type ReactElement, StrictMode } from 'react'
 import { createRoot } from 'react-dom/client'
 import { Router, useLocation } from 'wouter'
 import { ChatProvider, createChat } from './chat/chat'
 import type { EngineFetch } from './chat/engine-client'
 import { HASH_ROUTING } from './page-host/hash-location'
 import { App } from './ui/app'
+import { lazyPart } from './ui/lazy-part'
 
 const isStatic = import.meta.env.MODE === 'static'
-const Gallery = lazy(async () => ({ default: (await import('./demo/gallery')).Gallery }))
+const Gallery = lazyPart('The gallery', async () => (await import('./demo/gallery')).Gallery)
 
 function reachEngine(): EngineFetch {
   if (!isStatic) return (url, init) => fetch(url, init)
@@ -20,13 +21,7 @@ const chat = createChat(reachEngine())
 
 function Page(): ReactElement {
   const [path] = useLocation()
-  if (/^\/demo(\/|$)/.test(path)) {
-    return (
-      <Suspense>
-        <Gallery />
-      </Suspense>
-    )
-  }
+  if (/^\/demo(\/|$)/.test(path)) return <Gallery />
   return (
     <ChatProvider chat={chat}>
       <App />

@@ -55,6 +55,10 @@ export function useChatState<Selected>(select: (state: ChatState) => Selected): 
   return useStore(useChat().store, select)
 }
 
+export function useRunsInOtherTab(id: string): boolean {
+  return useChatState((state) => state.running[id] === 'other-tab')
+}
+
 /** Undefined until its snapshot has arrived. */
 export function useTranscript(id: string): Transcript | undefined {
   return useChatState((state) => state.transcripts.get(id)?.transcript)

@@ -1,5 +1,5 @@
 import { Columns2, PanelRight } from 'lucide-react'
-import type { ReactElement, ReactNode } from 'react'
+import { type ReactElement, type ReactNode, useState } from 'react'
 import { useStore } from 'zustand'
 import { ChatProvider } from '../chat/chat'
 import type { PayloadContext } from '../transcript/stop-payload'
@@ -13,24 +13,34 @@ import { PLAYED, type Player } from './player/player'
 import { StageHeader } from './stage-header'
 import { type View, WIDTHS } from './view'
 
-function Pane({ label, width, children }: { label?: string; width: View['width']; children: ReactNode }): ReactElement {
+const SIDES = ['An ordinary client', 'Upshot'] as const
+
+type PaneProps = { label?: string; width: View['width']; behind: boolean; children: ReactNode }
+
+/** A pane that is `behind` gives way where there is no room for two. */
+function Pane({ label, width, behind, children }: PaneProps): ReactElement {
   return (
     <div
-      className={`@container flex min-h-0 w-full min-w-0 flex-1 flex-col bg-page ring ring-line ${WIDTHS[width].limit}`}
+      className={`flex min-w-0 flex-1 flex-col bg-page ring ring-line ${WIDTHS[width].limit} ${behind ? '@max-lg:hidden' : ''}`}
     >
-      {label && <h2 className="border-b border-line py-1.5 text-center text-xs font-semibold text-soft">{label}</h2>}
-      {children}
+      {label && (
+        <h2 className="border-b border-line py-1.5 text-center text-xs font-semibold text-soft @max-lg:hidden">
+          {label}
+        </h2>
+      )}
+      <div className="@container flex min-h-0 grow flex-col">{children}</div>
     </div>
   )
 }
 
 function AskHint({ player }: { player: Player }): ReactNode {
-  const waits = useStore(player.state, ({ playing }) => !playing && player.awaitsReply)
-  return (
-    waits && (
-      <p className="text-center text-xs text-soft">Answer it yourself, or press Play for the story’s own reply.</p>
-    )
+  const next = useStore(
+    player.state,
+    ({ playing, tape, position }) => !playing && player.awaitsReply && tape.events[position],
   )
+  if (!next || next.type !== 'reply') return null
+  const verb = next.reply.decision === 'approve' ? 'agree' : 'refuse'
+  return <p className="text-center text-xs text-soft">Answer it yourself, or press Play to {verb}.</p>
 }
 
 function PlayedInspector({
@@ -66,43 +76,61 @@ type Props = {
 /** A played conversation in the page's own components, with its controls. */
 export function Stage({ title, player, context, view, onView, onMenu, children }: Props): ReactElement {
   const { compare, inspect, width } = view
+  const [front, setFront] = useState<(typeof SIDES)[number]>('Upshot')
   return (
     <ChatProvider chat={player.chat}>
-      <main className="@container flex min-w-0 grow flex-col">
-        <StageHeader title={title} onMenu={onMenu}>
-          <select
-            aria-label="Width"
-            value={width}
-            onChange={({ target }) => onView({ width: target.value as View['width'] })}
-            className="field me-1 w-auto text-small @max-xl:hidden"
-          >
-            {Object.entries(WIDTHS).map(([value, { label }]) => (
-              <option key={value} value={value}>
-                {label}
-              </option>
-            ))}
-          </select>
-          <Toggle label="Compare" Icon={Columns2} on={compare} onClick={() => onView({ compare: !compare })} />
-          <Toggle label="Inspector" Icon={PanelRight} on={inspect} onClick={() => onView({ inspect: !inspect })} />
-        </StageHeader>
-        {children}
-        <div className="flex min-h-0 grow flex-col items-center justify-center gap-px overflow-hidden bg-side @2xl:flex-row @2xl:items-stretch">
+      <div className="beside-inspector">
+        <main className="@container flex min-w-0 grow flex-col">
+          <StageHeader title={title} onMenu={onMenu}>
+            <select
+              aria-label="Width"
+              value={width}
+              onChange={({ target }) => onView({ width: target.value as View['width'] })}
+              className="field me-1 w-auto text-small @max-xl:hidden"
+            >
+              {Object.entries(WIDTHS).map(([value, { label }]) => (
+                <option key={value} value={value}>
+                  {label}
+                </option>
+              ))}
+            </select>
+            <Toggle label="Compare" Icon={Columns2} on={compare} onClick={() => onView({ compare: !compare })} />
+            <Toggle label="Inspector" Icon={PanelRight} on={inspect} onClick={() => onView({ inspect: !inspect })} />
+          </StageHeader>
+          <div className={inspect ? 'max-lg:hidden' : ''}>{children}</div>
           {compare && (
-            <Pane label="An ordinary client" width={width}>
-              <OrdinaryClient />
-            </Pane>
-          )}
-          <Pane label={compare ? 'Upshot' : undefined} width={width}>
-            <Log id={PLAYED} />
-            <div className="column flex min-h-0 flex-col gap-2 not-empty:pb-3">
-              <OpenAsk id={PLAYED} />
-              <AskHint player={player} />
+            <div className="flex shrink-0 gap-1 border-b border-line p-1 text-small @lg:hidden">
+              {SIDES.map((side) => (
+                <button
+                  key={side}
+                  type="button"
+                  aria-pressed={side === front}
+                  onClick={() => setFront(side)}
+                  className="h-8 flex-1 rounded-lg font-medium text-soft aria-pressed:bg-wash aria-pressed:text-accent"
+                >
+                  {side}
+                </button>
+              ))}
             </div>
-          </Pane>
-        </div>
-        <Controls player={player} />
-      </main>
-      {inspect && <PlayedInspector player={player} context={context} onClose={() => onView({ inspect: false })} />}
+          )}
+          <div className="flex min-h-0 grow justify-center gap-px overflow-hidden bg-side">
+            {compare && (
+              <Pane label={SIDES[0]} width={width} behind={front !== SIDES[0]}>
+                <OrdinaryClient />
+              </Pane>
+            )}
+            <Pane label={compare ? SIDES[1] : undefined} width={width} behind={compare && front !== SIDES[1]}>
+              <Log id={PLAYED} />
+              <div className="column flex min-h-0 flex-col gap-2 not-empty:pb-3">
+                <OpenAsk id={PLAYED} />
+                <AskHint player={player} />
+              </div>
+            </Pane>
+          </div>
+          <Controls player={player} />
+        </main>
+        {inspect && <PlayedInspector player={player} context={context} onClose={() => onView({ inspect: false })} />}
+      </div>
     </ChatProvider>
   )
 }

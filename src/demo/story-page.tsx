@@ -115,7 +115,7 @@ export function StoryPage({ story, search, onAddress, onMenu, lastView, onView }
     >
       <ScrollBox
         label="What to notice"
-        className="max-h-[16dvh] shrink-0 border-b border-line px-4 py-2.5 text-small text-soft md:px-5"
+        className="max-h-[22dvh] shrink-0 border-b border-line px-4 py-2.5 text-small text-soft md:px-5"
       >
         <div className="max-w-4xl">
           <Markdown text={story.notes} streaming={false} />

@@ -43,8 +43,8 @@ export type NewPrompt = { text: string; agent?: string }
 export type Connect = { url: string; token?: string }
 export type Problem = { code: string; message: string }
 
-/** `checking` awaits a Stop hook's verdict. `elsewhere` is another client's run, known only while the conversation is open. */
-export type RunStatus = 'working' | 'waiting' | 'checking' | 'elsewhere'
+/** `checking` awaits a Stop hook's verdict. `elsewhere` is another client's run, and `other-tab` that of another tab's engine. */
+export type RunStatus = 'working' | 'waiting' | 'checking' | 'elsewhere' | 'other-tab'
 
 export type FeedMessage =
   /** Every running conversation. `revision` changes whenever a list should be read again. */

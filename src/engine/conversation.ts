@@ -15,6 +15,7 @@ import { writtenElsewhere } from './refusal'
 const BATCH_MS = 40
 /** Long enough for another tab to finish a small edit, though not a run. */
 const CLAIM_MS = 1000
+const RETRY_MS = 2000
 
 export type ConversationHost = {
   store: LogStore
@@ -23,6 +24,8 @@ export type ConversationHost = {
   /** New events have been written, and can be fed. */
   written(conversation: Conversation): void
   headerChanged(header: Header): void
+  /** Whether another engine holds the log, with work of its own unfinished. */
+  awaitsLock(id: string, waits: boolean): void
 }
 
 /** One conversation in memory. It batches what is recorded, and writes each batch before the feed may see it. */
@@ -40,6 +43,7 @@ export class Conversation {
   private timer?: ReturnType<typeof setTimeout>
   /** The last write failed. */
   unsaved = false
+  private retry?: ReturnType<typeof setTimeout>
   private mending?: Promise<void>
 
   constructor(host: ConversationHost, header: Header, stored?: { records: LogRecord[]; position: LogPosition }) {
@@ -80,7 +84,10 @@ export class Conversation {
   /** Makes this engine the log's only writer, and up to date with it, until the function returned is called. */
   async claim(signal: AbortSignal | null = AbortSignal.timeout(CLAIM_MS)): Promise<() => Promise<void>> {
     await this.log.hold(signal ?? undefined).catch(() => Promise.reject(writtenElsewhere()))
-    await this.pull()
+    await this.pull().catch((error: unknown) => {
+      this.log.release()
+      throw error
+    })
     return () => this.flush().then(() => this.log.release())
   }
 
@@ -93,10 +100,13 @@ export class Conversation {
   /** Finishes what an engine that has gone left undone. That it has gone shows in its lock coming free. */
   async mend(damaged: readonly number[] = []): Promise<void> {
     if (this.log.held || !needsMending(this, damaged)) return
-    this.mending ??= this.claim(null).then(async (release) => {
-      this.mending = undefined
-      await mend(this, damaged, this.host.audit).finally(release)
-    })
+    this.host.awaitsLock(this.header.id, true)
+    this.mending ??= this.claim(null)
+      .finally(() => {
+        this.mending = undefined
+        this.host.awaitsLock(this.header.id, false)
+      })
+      .then((release) => mend(this, damaged, this.host.audit).finally(release))
     await this.mending
   }
 
@@ -141,6 +151,8 @@ export class Conversation {
         this.record({ at: this.events.at(-1)?.at ?? 0, type: 'notice', level: 'warning', text })
       }
       this.unsaved = failure !== undefined
+      clearTimeout(this.retry)
+      if (failure) this.retry = setTimeout(() => void this.flush(), RETRY_MS)
       for (const record of batch) if (isEvent(record)) this.events.push(record)
       this.host.written(this)
     })

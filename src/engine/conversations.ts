@@ -2,7 +2,7 @@ import type { AgentEvent } from '../transcript/events'
 import type { AuditStore } from './audit/store'
 import type { Changes } from './changes'
 import type { Connection, Connections } from './connections'
-import type { ConversationSummary, HostInfo, NewConversation } from './contract'
+import type { ConversationSummary, HostInfo, NewConversation, RunStatus } from './contract'
 import { Conversation, type ConversationHost } from './conversation'
 import { headerFor, SAFE_ID, storedHeader, summarise, titleFrom } from './header'
 import type { Hook } from './hooks/hook'
@@ -23,6 +23,8 @@ export type Services = {
 
 /** Lists, creates and opens conversations, whether they are stored here or so far only on the backend. */
 export class Conversations {
+  readonly unsaved = new Set<string>()
+  private readonly inOtherTabs = new Set<string>()
   private readonly services: Services
   private readonly host: ConversationHost
   private readonly headers = new Map<string, Header>()
@@ -35,7 +37,14 @@ export class Conversations {
       store: services.store,
       audit: services.audit,
       keepsEachDelta: services.keepsEachDelta,
-      written: ({ header }) => services.changes.notify(header.id),
+      written: ({ header: { id }, unsaved }) => {
+        this.unsaved[unsaved ? 'add' : 'delete'](id)
+        services.changes.notify(id)
+      },
+      awaitsLock: (id, waits) => {
+        if (services.store.sharing) this.inOtherTabs[waits ? 'add' : 'delete'](id)
+        services.changes.notify()
+      },
       headerChanged: (header) => {
         this.headers.set(header.id, header)
         services.changes.listsChanged()
@@ -50,6 +59,10 @@ export class Conversations {
       this.scanned = undefined
       services.changes.listsChanged()
     })
+  }
+
+  statuses(): Record<string, RunStatus> {
+    return Object.fromEntries([...this.inOtherTabs].map((id) => [id, 'other-tab']))
   }
 
   async stored(): Promise<ConversationSummary[]> {
@@ -89,7 +102,7 @@ export class Conversations {
     const { connections, now, newId } = this.services
     const { current } = connections
     const title = titleFrom(text)
-    const session = (await current.backend.create?.({ title, cwd }, signal)) ?? { id: newId() }
+    const session = (await current.backend.create?.({ title, cwd: cwd || undefined }, signal)) ?? { id: newId() }
     signal.throwIfAborted()
     const conversation = this.begin({ ...headerFor(current, { ...session, title, createdAt: now() }), agent }, [])
     this.opened.set(conversation.header.id, Promise.resolve(conversation))
@@ -123,7 +136,8 @@ export class Conversations {
     const conversation = new Conversation(this.host, { ...storedHeader(id, first), id }, { records, position })
     const mended = conversation.mend(damaged.map((index) => index + 2))
     // Another tab may be running it, and then the wait is as long as its run.
-    if (!this.services.store.sharing) await mended
+    if (this.services.store.sharing) mended.catch(() => {})
+    else await mended
     return conversation
   }
 

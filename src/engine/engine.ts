@@ -1,8 +1,7 @@
-import { type Context, Hono } from 'hono'
-import { bodyLimit } from 'hono/body-limit'
+import { Hono } from 'hono'
+
 import * as v from 'valibot'
-import { BackendError, causeOf } from '../backends/backend'
-import { validate } from '../backends/validate'
+import { BackendError } from '../backends/backend'
 import { auditRoutes } from './audit/routes'
 import type { AuditStore } from './audit/store'
 import { Changes } from './changes'
@@ -16,9 +15,8 @@ import type { LogStore } from './log'
 import { CLOSED_MIDWAY } from './mend'
 import { OtherClients } from './other-clients'
 import { problemOf, Refusal } from './refusal'
+import { bodyOf } from './request-body'
 import { Runs } from './runs'
-
-const BODY_LIMIT_MB = 16
 
 export type EngineOptions = {
   store: LogStore
@@ -38,6 +36,8 @@ export type Engine = {
   fetch(request: Request): Promise<Response>
   /** How many conversations have a run or its hooks under way. */
   liveRuns(): number
+  /** Whether anything that has been shown is not stored. */
+  hasUnsaved(): boolean
   /** Ends the live runs and finishes writing the logs. */
   close(): Promise<void>
 }
@@ -45,14 +45,6 @@ export type Engine = {
 const filled = v.pipe(v.string(), v.regex(/\S/))
 const optional = v.optional(v.string())
 const Prompt = v.object({ text: filled, agent: optional, cwd: optional })
-
-async function bodyOf<Output>(context: Context, schema: v.GenericSchema<unknown, Output>): Promise<Output> {
-  try {
-    return validate(schema, await context.req.json())
-  } catch (error) {
-    throw new Refusal(400, 'bad_request', `The request's body is wrong: ${causeOf(error)}.`)
-  }
-}
 
 /** It checks no Host or Origin: a host that puts it on a socket must. docs/engine.md lists the routes. */
 export function createEngine(options: EngineOptions): Engine {
@@ -70,7 +62,7 @@ export function createEngine(options: EngineOptions): Engine {
     changes,
     status: () => ({
       type: 'status',
-      running: { ...others.statuses(), ...runs.statuses() },
+      running: { ...others.statuses(), ...conversations.statuses(), ...runs.statuses() },
       revision: changes.revision,
     }),
     async open(id, signal) {
@@ -81,17 +73,9 @@ export function createEngine(options: EngineOptions): Engine {
     },
   }
 
-  const tooLarge = (): never => {
-    throw new Refusal(
-      413,
-      'too_large',
-      `The message is larger than ${BODY_LIMIT_MB} MB. Shorten it, or put the text in a file that the agent can read.`,
-    )
-  }
-
   const app = new Hono()
     .basePath('/api/v1')
-    .use(bodyLimit({ maxSize: BODY_LIMIT_MB * 2 ** 20, onError: tooLarge }))
+
     .route('/audit', auditRoutes(audit))
     .get('/host', (c) => c.json(host))
     .get('/backend', (c) => c.json(connections.info()))
@@ -155,6 +139,7 @@ export function createEngine(options: EngineOptions): Engine {
   return {
     fetch: async (request) => app.fetch(request),
     liveRuns: () => runs.size,
+    hasUnsaved: () => conversations.unsaved.size > 0,
     async close() {
       await recovered
       await runs.close(CLOSED_MIDWAY)

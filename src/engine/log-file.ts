@@ -46,6 +46,7 @@ export class LogFile {
       }
       this.unwritten = ''
       this.lead = ''
+      this.unlockIfIdle()
       done()
     })
   }
@@ -53,7 +54,7 @@ export class LogFile {
   /** Hands over what other engines have appended. */
   pull(take: (records: LogRecord[]) => void): Promise<void> {
     return this.inTurn(async () => {
-      const added = this.store.sharing && (await this.store.read(this.id, this.end).catch(() => undefined))
+      const added = this.store.sharing && (await this.store.read(this.id, this.end))
       if (!added?.text) return
       this.end = added.end
       take(parseRecords(added.text.split('\n')).records)
@@ -75,9 +76,14 @@ export class LogFile {
     this.holders++
   }
 
-  /** A log with unwritten lines stays locked, since another engine's would land in the middle of them. */
   release(): void {
-    if (--this.holders > 0 || this.unwritten !== '') return
+    this.holders--
+    this.unlockIfIdle()
+  }
+
+  /** A log with unwritten lines stays locked, since another engine's would land in the middle of them. */
+  private unlockIfIdle(): void {
+    if (this.holders > 0 || this.unwritten !== '') return
     this.unlock?.()
     this.unlock = undefined
   }

@@ -18,43 +18,50 @@ function openBackend(url: string, headers: Record<string, string> = {}): Backend
   return createDockerAgent({ url, headers, fetch: createBrowserFetch(url), now })
 }
 
-/** The address that the person last connected to, else the one that the host names. Neither need be there. */
-async function firstAddress(): Promise<string | undefined> {
-  const remembered = async (): Promise<string> => parseAddress(localStorage.getItem(NAME) ?? '')
-  async function configured(): Promise<string | undefined> {
+/** The host need not name one. */
+async function configuredAddress(): Promise<string | undefined> {
+  try {
     const page = location.origin + location.pathname
     const { backend } = (await (await fetch(new URL('upshot.json', page))).json()) as { backend?: string }
     return backend ? parseAddress(new URL(backend, page).href) : undefined
+  } catch {
+    return undefined
   }
-  return remembered().catch(() => configured().catch(() => undefined))
 }
 
-function remember(url: string): void {
+/** Without storage a connection still stands, and is only not restored after a reload. */
+function withStorage<Result>(work: (storage: Storage) => Result): Result | undefined {
   try {
-    localStorage.setItem(NAME, url)
+    return work(localStorage)
   } catch {
-    // The connection stands, and is only not restored after a reload.
+    return undefined
   }
 }
 
 /** The engine of the static build. Its runs last as long as the tab. */
 export async function startPageEngine(): Promise<Engine> {
   const scripted = scriptedConnection(createMockAgent({ keepsAnySession: true }).fetch, now, SUGGESTIONS)
-  const url = await firstAddress()
+  const configured = await configuredAddress()
+  // The person's own choice stands only until the host names another backend.
+  const key = `${NAME}:${configured ?? ''}`
+  const url = withStorage((storage) => storage.getItem(key)) ?? configured
   const engine = createEngine({
     store: createIndexedStore(NAME),
     audit: createIndexedAudit(`${NAME}:audit`),
     connections: url ? [{ id: url, backend: openBackend(url) }, scripted] : [scripted],
     openBackend(address, headers) {
       const backend = openBackend(address, headers)
-      return { ...backend, check: () => backend.check().then(() => remember(address)) }
+      return {
+        ...backend,
+        check: () => backend.check().then(() => withStorage((storage) => storage.setItem(key, address))),
+      }
     },
     now,
     newId: randomId,
     host: { keepsRuns: false, cwd: '' },
   })
   addEventListener('beforeunload', (event) => {
-    if (engine.liveRuns() > 0) event.preventDefault()
+    if (engine.liveRuns() > 0 || engine.hasUnsaved()) event.preventDefault()
   })
   return engine
 }

@@ -3,7 +3,7 @@ import { itemAt } from './list'
 import type { Exchange, Session, Turn } from './model'
 
 /** Which event settled it: the first, the first call or the finish of the turn at `index`, or the exchange's end. */
-export type Decider = { by: 'first' | 'call' | 'finish'; index: number } | { by: 'end' }
+export type Decider = { by: 'first' | 'call' | 'finish' | 'revise'; index: number } | { by: 'end' }
 
 export type Explanation = { ground: Ground; isAnswer: boolean; sentence: string; decider?: Decider }
 
@@ -22,8 +22,19 @@ function successorOf({ steps }: Session, turn: Turn): number {
   return index
 }
 
-/** Puts the rule's own ground for a turn into one sentence. It decides nothing itself. */
+const REVISIONS = {
+  supplied: ' Its text was never streamed, and comes from the stored session.',
+  replaced: ' The stored session has other text than the stream, and that is shown.',
+}
+
+/** Puts the rule's own ground for a turn into words. It decides nothing itself. */
 export function explain(exchange: Exchange, session: Session, turn: Turn): Explanation {
+  const why = explainGround(exchange, session, turn)
+  if (!turn.revised) return why
+  return { ...why, sentence: why.sentence + REVISIONS[turn.revised], decider: { by: 'revise', index: turn.index } }
+}
+
+function explainGround(exchange: Exchange, session: Session, turn: Turn): Explanation {
   const ground = groundOf(exchange, session, turn)
   const { finish, index } = turn
   const word = finish ? `\`${finish}\`` : undefined

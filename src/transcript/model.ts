@@ -24,6 +24,8 @@ export type Turn = Readonly<{
   text: string
   calls: readonly Call[]
   finish?: FinishReason
+  /** Its text is not the one that was streamed. */
+  revised?: 'replaced' | 'supplied'
 }>
 
 export type Note = Readonly<

@@ -40,7 +40,10 @@ export function reviseText(exchange: Exchange, event: EventOf<'revise'>): Exchan
   const session = sessionIn(exchange, event.sessionId)
   const turn = latestTurn(session, (it) => hasText(it) || it.calls.length > 0) ?? newTurn(session, event.at)
   const texts = exchange.tally.texts + Number(event.text !== '') - Number(turn.text !== '')
-  return withTally(withStep(exchange, session, { ...turn, text: event.text }), { texts })
+  return withTally(
+    withStep(exchange, session, { ...turn, text: event.text, revised: turn.text === '' ? 'supplied' : 'replaced' }),
+    { texts },
+  )
 }
 
 export function discardTurn(exchange: Exchange, event: EventOf<'discard'>): Exchange {

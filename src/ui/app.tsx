@@ -1,13 +1,14 @@
-import { lazy, type ReactElement, Suspense, useState } from 'react'
+import { type ReactElement, useState } from 'react'
 import { useRoute } from 'wouter'
 import { useFeed } from '../chat/use-feed'
 import { ConversationPage } from './conversation/conversation-page'
+import { lazyPart } from './lazy-part'
 import { Modal } from './modal'
 import { ConnectForm } from './sidebar/connect-form'
 import { Sidebar } from './sidebar/sidebar'
 
-const LiveInspector = lazy(async () => ({ default: (await import('./inspector/live-inspector')).LiveInspector }))
-const InsightsPage = lazy(async () => ({ default: (await import('./insights/insights-page')).InsightsPage }))
+const LiveInspector = lazyPart('The inspector', async () => (await import('./inspector/live-inspector')).LiveInspector)
+const InsightsPage = lazyPart('Insights', async () => (await import('./insights/insights-page')).InsightsPage)
 
 export function App(): ReactElement {
   const id = useRoute('/c/:id')[1]?.id
@@ -22,24 +23,20 @@ export function App(): ReactElement {
   return (
     <div className="flex h-dvh">
       <div className="hidden w-62 shrink-0 border-e border-line md:block">{sidebar}</div>
-      {showsInsights ? (
-        <Suspense>
+      <div className="beside-inspector">
+        {showsInsights ? (
           <InsightsPage onMenu={() => setModal('drawer')} />
-        </Suspense>
-      ) : (
-        <ConversationPage
-          id={id}
-          onMenu={() => setModal('drawer')}
-          onConnect={connect}
-          inspecting={inspecting}
-          onInspect={() => setInspecting(!inspecting)}
-        />
-      )}
-      {inspecting && id !== undefined && (
-        <Suspense>
-          <LiveInspector key={id} id={id} onClose={() => setInspecting(false)} />
-        </Suspense>
-      )}
+        ) : (
+          <ConversationPage
+            id={id}
+            onMenu={() => setModal('drawer')}
+            onConnect={connect}
+            inspecting={inspecting}
+            onInspect={() => setInspecting(!inspecting)}
+          />
+        )}
+        {inspecting && id !== undefined && <LiveInspector key={id} id={id} onClose={() => setInspecting(false)} />}
+      </div>
       {modal === 'drawer' && (
         <Modal label="Conversations" onClose={close} className="h-dvh max-h-none w-72 border-e">
           {sidebar}

@@ -51,6 +51,10 @@ test('it chats, keeps the conversation and plays the gallery, asking only for it
   await expect(ui.final).toContainText('scripted')
   await expect(page.getByRole('link', { name: 'Hello' })).toBeVisible()
 
+  await page.getByRole('link', { name: 'Insights' }).click()
+  await page.locator('main a[href$="?exchange=1"]').first().click()
+  await expect(ui.prompt).toHaveText('Hello')
+
   await page.getByRole('link', { name: 'Demo and replay' }).click()
   await page.getByRole('link', { name: 'A failing test and a diff' }).click()
   await expect(page.locator('h1')).toHaveText('A failing test and a diff')
@@ -103,8 +107,8 @@ test('a second tab follows a run and cannot write to it, and then each takes its
   const more = gate()
   await begin(app, page, [{ calls: [shell('ls')] }, { text: ['One', more.wait, ' two'] }])
   const { other, otherUi } = await secondTab(page)
-  await otherUi.button('Approve').click()
-  await expect(otherUi.ask).toContainText('Another tab is running this conversation')
+  await expect(otherUi.notice).toContainText('Another tab is running this conversation')
+  for (const name of ['Approve', 'Stop']) await expect(otherUi.button(name)).toBeDisabled()
   await ui.button('Approve').click()
   await expect(otherUi.answer).toHaveText('One')
   more.open()
@@ -170,3 +174,33 @@ for (const [name, cause, spoil] of [
     await expect(ui.final).toHaveCount(2)
   })
 }
+
+test('what a full store could not take is saved once it has room', async ({ app, page, ui }) => {
+  await page.addInitScript(() => {
+    const { add } = Object.getOwnPropertyDescriptors(IDBObjectStore.prototype)
+    IDBObjectStore.prototype.add = function (...args) {
+      if (window.full) throw new DOMException('', 'QuotaExceededError')
+      return add.value.apply(this, args)
+    }
+  })
+  await page.goto(await host(app))
+  const warns = () => page.evaluate(() => !dispatchEvent(new Event('beforeunload', { cancelable: true })))
+  await page.evaluate(() => Object.assign(window, { full: true }) && undefined)
+  await ui.send('One')
+  await ui.idle()
+  expect(await warns()).toBe(true)
+  await page.evaluate(() => delete window.full)
+  await expect.poll(warns).toBe(false)
+  await page.reload()
+  await expect(ui.final).toContainText('scripted')
+})
+
+test('a part that cannot be loaded leaves the run on screen', async ({ app, page, ui }) => {
+  app.allowErrors(/dynamically imported module/)
+  await begin(app, page, [{ calls: [shell('ls')] }, { text: 'Done.' }])
+  await page.route(/inspector/, (route) => route.abort())
+  await ui.button('Inspector').click()
+  await expect(page.getByText('The inspector cannot be shown')).toBeVisible()
+  await ui.button('Approve').click()
+  await expect(ui.final).toHaveText('Done.')
+})

@@ -31,6 +31,7 @@ describe.each(STORIES)('$id', (story) => {
       judge(exchanges.at(-1)).answer?.state,
       payload.stop_reason ?? payload.error_type,
     ]).toEqual([story.scenarios.length + (story.hook?.followUps?.length ?? 0), state, reason])
+    expect(take.entries.filter(({ at }) => at < take.entries[0].at - 1000)).toEqual([])
     expect(JSON.stringify(await recordTake(story))).toBe(JSON.stringify(take))
   })
 

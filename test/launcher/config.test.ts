@@ -81,7 +81,7 @@ test.each([
 test('a bad file stops the start, whether it is named or in the usual folder', async () => {
   const usual = join(folder, process.platform === 'darwin' ? 'Library/Preferences/upshot' : 'upshot')
   mkdirSync(usual, { recursive: true })
-  writeFileSync(join(usual, 'config.toml'), Buffer.from('\n# café', 'latin1'))
+  writeFileSync(join(usual, 'config.toml'), Buffer.from('\n# café\n', 'latin1'))
   const env = { XDG_CONFIG_HOME: folder, HOME: folder }
   expect(await runUpshot([], { env })).toMatchObject({
     status: 2,

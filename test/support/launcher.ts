@@ -17,7 +17,7 @@ export function runUpshot(args, { input = '', ...options } = {}) {
     const child = execFile(
       process.execPath,
       [UPSHOT, ...args],
-      { ...options, env: { ...ENV, ...options.env } },
+      { timeout: 25_000, ...options, env: { ...ENV, ...options.env } },
       (error, stdout, stderr) => resolve({ status: error?.code ?? 0, stdout, stderr }),
     )
     child.stdin.on('error', () => {}).end(input)

@@ -75,6 +75,20 @@ test("in an engine's log, merged deltas keep their frames, and Upshot's own even
   expect(await page(to)).toEqual({ from: to, to, entries: [] })
 })
 
+test("a follow-up's prompt is filed under the exchange that it begins", async () => {
+  const traces = traceOf((await read(capture('follow-up.sse'))).items)
+  expect(traces.map(({ rows }) => rows.filter(({ type }) => type === 'user_message').length)).toEqual([1, 1])
+})
+
+test('a text from the stored session is explained as that', () => {
+  const [exchange] = fold(timed({ type: 'revise', sessionId: 'R', text: 'Four.' }, end()))
+  const [{ session, turn }] = turnsInOrder(exchange)
+  expect(explain(exchange, session, turn)).toMatchObject({
+    sentence: expect.stringMatching(/never streamed/),
+    decider: { by: 'revise' },
+  })
+})
+
 test('each lane divides its time between the model, tools, children and the person', () => {
   const reply = { type: 'reply', askId: 'ask-2', reply: { decision: 'approve' } }
   const asking = { type: 'ask', ask: { ...ask('2').ask, sessionId: 'C' } }

@@ -31,7 +31,11 @@ function endOf({ turns }: Block): End {
 /** Writes stored blocks as the events that a live run would have given. */
 export class HistoryWriter {
   readonly events: AgentEvent[] = []
-  private at = 0
+  private at: number
+
+  constructor(start = 0) {
+    this.at = start
+  }
 
   /** Entries without a time take the one before them. */
   private time(entry: Entry): number {

@@ -17,7 +17,7 @@ export function reconcile(exchange: Exchange, entries: readonly Entry[], at: num
   const stored = start < 0 ? undefined : buildTree(entries.slice(start))[0]?.root
   if (!root || !stored) return []
 
-  const writer = new HistoryWriter()
+  const writer = new HistoryWriter(exchange.startedAt)
   for (const call of stored.turns.flatMap((turn) => turn.calls)) {
     if (call.name === BACKGROUND_TOOL) writer.child(root.id, call)
   }

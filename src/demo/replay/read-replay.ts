@@ -5,6 +5,7 @@ import { Tape } from '../player/tape'
 
 /** Each slice is read in a task of its own, and is small enough to leave the page responsive. */
 const SLICE_BYTES = 256 * 1024
+const ITEMS_A_TASK = 10_000
 const KEPT_FAULTS = 20
 
 /** `faults` holds the first few, and `faultCount` counts them all. */
@@ -35,7 +36,9 @@ export async function readReplay(
   for (const file of files.toSorted((a, b) => a.name.localeCompare(b.name, 'en', { numeric: true }))) {
     try {
       for await (const items of readFile(slices(file))) {
-        for (const item of items) {
+        for (const [index, item] of items.entries()) {
+          // A stored session gives all its events at once.
+          if (index % ITEMS_A_TASK === ITEMS_A_TASK - 1) await new Promise((resolve) => setTimeout(resolve))
           if (item.type === 'fault') report(`${file.name}, line ${item.line}: ${item.message}.`)
           else if (item.type === 'context') replay.context = { cwd: item.cwd ?? '', sessionId: item.sessionId }
           else replay.tape.push(item)

@@ -8,8 +8,9 @@ export function useIncomingFiles(onFiles: (files: File[]) => void): void {
     const inField =
       event.target instanceof Element && event.target.matches('input, textarea') && event.target.id !== PASTE_TARGET
     const text = inField ? '' : data?.getData('text/plain')
-    // A link or a word that is dragged across the page is not meant as a recording.
-    const meant = text && (event.type === 'paste' || text.includes('\n'))
+    // A stray word or link must not replace what is open.
+    const meant =
+      text && ((event.target as Element).id === PASTE_TARGET || /^\s*(data:|event:|id:|:|\{|HTTP\/)/.test(text))
     const files = data?.files.length ? [...data.files] : meant ? [new File([text], 'Pasted text')] : []
     if (files.length === 0) return
     event.preventDefault()

@@ -138,7 +138,7 @@ const fillIn: Story = {
   id: 'form',
   title: 'A form',
   notes:
-    'The fields come from the agent’s JSON Schema, and your answers shape the notes that it writes. Upshot’s log of the reply holds only the decision, though the agent may repeat what you typed.',
+    'The fields come from the agent’s JSON Schema, and your answers shape the notes that it writes. Here they also go into the address, so that the moment can be shared. In a real conversation the log holds only the decision.',
   replies: [{ decision: 'approve', content: { version: '1.5.0', headline: 'Take your ledger with you.' } }],
   scenarios: [form],
 }

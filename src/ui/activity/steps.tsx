@@ -2,8 +2,9 @@ import { memo, type ReactElement, use, useMemo } from 'react'
 import type { List } from '../../transcript/list'
 import { type Call, hasText, type Note, type Session, type Step, type Turn } from '../../transcript/model'
 import { AgentName } from '../agent-name'
+import { Boundary } from '../boundary'
 import { Markdown } from '../markdown/markdown'
-import { CallDetail } from '../tools/call-detail'
+import { CallDetail, PlainCall } from '../tools/call-detail'
 import { CallLine } from './call-line'
 import { callFoldKey, ScopeContext, SessionsContext } from './scope'
 import { useFold } from './use-fold'
@@ -34,7 +35,11 @@ const CallRow = memo(function CallRow({ call }: { call: Call }) {
       <button type="button" aria-expanded={open} onClick={() => setOpen(!open)} className="step-row">
         <CallLine call={call} />
       </button>
-      {open && <CallDetail call={call} />}
+      {open && (
+        <Boundary fallback={() => <PlainCall call={call} />}>
+          <CallDetail call={call} />
+        </Boundary>
+      )}
       {call.children.length > 0 && <ChildWork call={call} />}
     </div>
   )

@@ -1,6 +1,6 @@
 import type { MouseEvent, ReactElement } from 'react'
 import { useReply } from '../../chat/actions'
-import { useChat, useLastExchange } from '../../chat/chat'
+import { useChat, useLastExchange, useRunsInOtherTab } from '../../chat/chat'
 import type { Ask, Reply } from '../../transcript/events'
 import { focusComposer } from '../composer/focus-composer'
 import { Notice } from '../notice'
@@ -19,6 +19,7 @@ function dropSecondClick(event: MouseEvent): void {
 function AskCard({ id, ask, behind }: { id: string; ask: Ask; behind: number }): ReactElement {
   const { mutate, isPending, isSuccess, error } = useReply(id, ask.id)
   const { takes } = useChat()
+  const inOtherTab = useRunsInOtherTab(id)
   function onReply(reply: Reply): void {
     // The card is about to go, and a key that is still held must not land on the next one.
     if (matchMedia('(pointer: fine)').matches) focusComposer()
@@ -32,7 +33,7 @@ function AskCard({ id, ask, behind }: { id: string; ask: Ask; behind: number }):
       className="min-h-0 overflow-y-auto rounded-[14px] border border-wait-line bg-wait-wash px-3.5 py-3"
     >
       <fieldset
-        disabled={isPending || isSuccess || !takes.replies}
+        disabled={isPending || isSuccess || !takes.replies || inOtherTab}
         onClickCapture={dropSecondClick}
         className="grid min-w-0 grid-cols-1 gap-2.5"
       >

@@ -2,7 +2,7 @@ import { ArrowUp, Square } from 'lucide-react'
 import { type KeyboardEvent, type ReactElement, useEffect, useState } from 'react'
 import { useStore } from 'zustand'
 import { useStop } from '../../chat/actions'
-import { useChat, useLastExchange } from '../../chat/chat'
+import { useChat, useLastExchange, useRunsInOtherTab } from '../../chat/chat'
 import { draftOf, NEW_DRAFT, setDraft } from '../../chat/drafts'
 import { isEnter } from '../enter-key'
 import { Notice } from '../notice'
@@ -19,6 +19,7 @@ export function Composer({ id, sender }: { id?: string; sender: Sender }): React
   const run = runningIndex === undefined ? undefined : `${key}:${runningIndex}`
   const [heldIn, setHeldIn] = useState<string>()
   const stop = useStop(key)
+  const inOtherTab = useRunsInOtherTab(key)
   const error = sender.error ?? (run ? stop.error?.message : undefined)
 
   useEffect(() => {
@@ -72,6 +73,7 @@ export function Composer({ id, sender }: { id?: string; sender: Sender }): React
           {run || sender.sending ? (
             <button
               key="stop"
+              disabled={inOtherTab}
               type="button"
               className="button"
               onClick={(event) => {

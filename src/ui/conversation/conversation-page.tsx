@@ -3,6 +3,7 @@ import type { ReactElement } from 'react'
 import { useSearch } from 'wouter'
 import { useChatState } from '../../chat/chat'
 import { useBackend, useConversations } from '../../chat/lists'
+import type { RunStatus } from '../../engine/contract'
 import { OpenAsk } from '../asks/open-ask'
 import { Composer } from '../composer/composer'
 import { useSender } from '../composer/use-sender'
@@ -12,6 +13,11 @@ import { Header } from './header'
 import { Log } from './log'
 import { Welcome } from './welcome'
 
+const ELSEWHERE: Partial<Record<RunStatus, string>> = {
+  elsewhere: 'Another client is running this session. Its exchange appears here when it ends.',
+  'other-tab': 'Another tab is running this conversation. Answer or stop it there.',
+}
+
 type Props = { id?: string; onMenu: () => void; onConnect: () => void; inspecting: boolean; onInspect: () => void }
 
 /** With no id it is a new conversation. The composer stays mounted when that gets its id, and so keeps the focus. */
@@ -20,7 +26,7 @@ export function ConversationPage({ id, onMenu, onConnect, inspecting, onInspect 
   const target = Number(new URLSearchParams(useSearch()).get('exchange')) || undefined
   const sender = useSender(id, summary)
   const hasFolder = useBackend().data?.can.chooseFolder
-  const elsewhere = useChatState((state) => state.running[id ?? ''] === 'elsewhere')
+  const elsewhere = useChatState((state) => ELSEWHERE[state.running[id ?? ''] ?? 'working'])
   const feedLost = useChatState((state) => state.feedLost)
   return (
     <main className="@container flex min-w-0 grow flex-col">
@@ -44,9 +50,7 @@ export function ConversationPage({ id, onMenu, onConnect, inspecting, onInspect 
             text="Upshot itself cannot be reached. Check that it is still running in its terminal."
           />
         )}
-        {elsewhere && (
-          <Notice level="info" text="Another client is running this session. Its exchange appears here when it ends." />
-        )}
+        {elsewhere && <Notice level="info" text={elsewhere} />}
         {id !== undefined && <OpenAsk id={id} />}
         <Composer id={id} sender={sender} />
       </div>

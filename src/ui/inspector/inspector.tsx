@@ -66,7 +66,7 @@ export function Inspector({ id, log, position, context, onClose }: Props): React
   return (
     <aside
       aria-label="Inspector"
-      className="z-10 flex shrink-0 flex-col border-line bg-side text-small max-lg:fixed max-lg:inset-0 lg:w-[min(30rem,36vw)] lg:border-s"
+      className="flex shrink-0 flex-col border-line bg-side text-small max-lg:h-[52dvh] max-lg:border-t lg:w-[min(30rem,36vw)] lg:border-s"
     >
       <div className="flex h-12 shrink-0 items-stretch border-b border-line ps-2 pe-2.5">
         <Tabs tabs={TABS} tab={tab} onTab={setTab} panelId="inspector-panel" />

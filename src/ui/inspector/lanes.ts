@@ -31,7 +31,7 @@ export function extendLanes(lanes: Lanes, exchange: Exchange, at: number, sessio
   const session = exchange.sessions.get(sessionId ?? '')
   const parent = exchange.sessions.get(session?.parentId ?? '')
   for (const it of session ? [session, parent] : [exchange.sessions.get(exchange.rootId ?? '')]) {
-    if (it) mark(lanes, it.id, at, busyWith(exchange, it))
+    if (it) mark(lanes, it.id, Math.max(at, exchange.startedAt), busyWith(exchange, it))
   }
   // A child that fails says no last word, so its lane ends with its call.
   const answered = latestTurn(session)?.calls.flatMap((call) => (call.result ? call.children : [])) ?? []

@@ -18,6 +18,8 @@ export function Payload({ exchange, context: { cwd, sessionId }, rows }: Props):
     [exchange, cwd, sessionId],
   )
   const frames = rows.flatMap(({ data }) => data ?? [])
+  const stoppedHere = exchange.end?.kind === 'cancelled' || exchange.end?.kind === 'rejected'
+  const differs = stoppedHere || rows.some(({ events }) => events.some(({ type }) => type === 'revise'))
   const save = (): void =>
     download(
       `exchange-${exchange.index + 1}.sse`,
@@ -48,6 +50,13 @@ export function Payload({ exchange, context: { cwd, sessionId }, rows }: Props):
         </button>
         {frames.length > 0 ? formatCount(frames.length, 'frame') : 'No frames were streamed here.'}
       </div>
+      {differs && frames.length > 0 && (
+        <p className="text-soft">
+          The stream alone reads differently, since{' '}
+          {stoppedHere ? 'it does not show that you ended the run' : 'the text was corrected from the stored session'}.
+          The conversation’s log has everything.
+        </p>
+      )}
     </div>
   )
 }

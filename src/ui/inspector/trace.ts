@@ -2,7 +2,7 @@ import type { Entry } from '../../engine/contract'
 import { findCall, latestTurn } from '../../transcript/edit'
 import type { AgentEvent } from '../../transcript/events'
 import type { Decider } from '../../transcript/explain'
-import { lastItem } from '../../transcript/list'
+import { itemAt, lastItem } from '../../transcript/list'
 import { EMPTY_TRANSCRIPT, type Exchange } from '../../transcript/model'
 import { reduce } from '../../transcript/reduce'
 import { extendLanes, type Lanes } from './lanes'
@@ -76,16 +76,21 @@ export class Trace {
     const before = lastItem(this.transcript)
     this.transcript = reduce(this.transcript, event)
     this.position++
-    const exchange = lastItem(this.transcript) as Exchange
+    const exchange = itemAt(this.transcript, this.transcript.size - 1 - (event.type === 'hook' ? event.ago : 0))
+    if (!exchange) return
     this.exchanges[exchange.index] ??= { rows: [], deciders: new Map(), lanes: new Map() }
     const { rows, deciders, lanes } = this.exchanges[exchange.index] as ExchangeTrace
     for (const early of this.early.splice(0)) rows.push(early)
+    // A frame that holds the next prompt was filed before that was known.
+    const earlier = before && before.index !== exchange.index ? this.exchanges[before.index]?.rows : undefined
+    if (earlier?.length && earlier.at(-1) === this.sources.at(-1)?.row) rows.push(earlier.pop() as Row)
 
-    // A reply is the person's, though the log puts it behind the frame that showed it taken.
-    const sources = event.type === 'reply' ? [] : this.sources
+    // A reply or a hook's report is not the backend's, though the log may put it between a frame and its events.
+    const isOurs = event.type === 'reply' || event.type === 'hook'
+    const sources = isOurs ? [] : this.sources
     const row: Row = sources.at(-1)?.row ?? { position: this.position, type: event.type, events: [] }
     if (sources.length === 0) {
-      const taken = this.sources.length > 0 ? rows.pop() : undefined
+      const taken = this.sources.length > 0 && rows.at(-1) === this.sources.at(-1)?.row ? rows.pop() : undefined
       rows.push(row, ...(taken ? [Object.assign(taken, { position: this.position + 1 })] : []))
     }
     row.events.push(event)
@@ -95,11 +100,10 @@ export class Trace {
       it.sessionId = place.sessionId ?? it.sessionId
       it.turn = place.turn ?? it.turn
     }
-    if (event.type !== 'reply') this.sources = sources.filter((source) => --source.left > 0)
+    if (!isOurs) this.sources = sources.filter((source) => --source.left > 0)
 
     const marks = place.turn === undefined ? [] : [`first:${place.turn}`, `${event.type}:${place.turn}`]
-    for (const key of event.type === 'end' ? ['end'] : marks)
-      if (!deciders.has(key)) deciders.set(key, sources[0]?.row ?? row)
+    for (const key of event.type === 'end' ? ['end'] : marks) if (!deciders.has(key)) deciders.set(key, row)
     extendLanes(lanes, exchange, event.at, place.sessionId)
   }
 }

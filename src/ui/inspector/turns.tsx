@@ -1,6 +1,7 @@
 import type { ReactElement } from 'react'
 import { VList } from 'virtua'
 import { judge } from '../../transcript/answer'
+import { describeEnding } from '../../transcript/endings'
 import { explain } from '../../transcript/explain'
 import type { Exchange } from '../../transcript/model'
 import { turnsInOrder } from '../../transcript/view'
@@ -18,42 +19,49 @@ export function Turns({
   onChoose: (choice: TurnChoice) => void
 }): ReactElement {
   const turns = turnsInOrder(exchange)
-  const state = judge(exchange).answer?.state
+  const verdict = judge(exchange)
+  const state = verdict.answer?.state
+  const ending = state ? undefined : describeEnding(exchange, verdict)
   if (turns.length === 0)
     return <p className="p-4 text-soft">The model has given no turn{exchange.end ? '' : ' yet'}.</p>
 
   return (
-    <VList data={turns} className="px-2 py-2">
-      {({ session, turn }) => {
-        const { isAnswer, sentence } = explain(exchange, session, turn)
-        const gist =
-          plainWords(turn.text) ||
-          turn.calls
-            .slice(0, 8)
-            .map(({ name }) => name)
-            .join(', ') ||
-          plainWords(turn.reasoning)
-        return (
-          <button
-            key={`${turn.index}:${session.id}`}
-            type="button"
-            title="Show its frames"
-            onClick={() => onChoose({ sessionId: session.id, index: turn.index })}
-            className={`grid w-full grid-cols-1 gap-0.5 rounded-lg px-2 py-2 text-start -outline-offset-2 ${isAnswer ? 'bg-wash' : 'hover:bg-line/50'}`}
-          >
-            <span className="flex items-baseline gap-2">
-              <AgentName name={turn.agent} />
-              <span className="grow truncate text-soft">{gist}</span>
-              <span className={`shrink-0 text-xs ${isAnswer ? 'font-semibold text-accent' : 'text-soft'}`}>
-                {isAnswer ? (state === 'draft' ? 'Draft' : 'Answer') : 'Activity'}
+    <>
+      <VList data={turns} className="px-2 py-2">
+        {({ session, turn }) => {
+          const { isAnswer, sentence } = explain(exchange, session, turn)
+          const gist =
+            plainWords(turn.text) ||
+            turn.calls
+              .slice(0, 8)
+              .map(({ name }) => name)
+              .join(', ') ||
+            plainWords(turn.reasoning)
+          return (
+            <button
+              key={`${turn.index}:${session.id}`}
+              type="button"
+              title="Show its frames"
+              onClick={() => onChoose({ sessionId: session.id, index: turn.index })}
+              className={`grid w-full grid-cols-1 gap-0.5 rounded-lg px-2 py-2 text-start -outline-offset-2 ${isAnswer ? 'bg-wash' : 'hover:bg-line/50'}`}
+            >
+              <span className="flex items-baseline gap-2">
+                <AgentName name={turn.agent} />
+                <span className="grow truncate text-soft">{gist}</span>
+                <span className={`shrink-0 text-xs ${isAnswer ? 'font-semibold text-accent' : 'text-soft'}`}>
+                  {isAnswer ? (state === 'draft' ? 'Draft' : 'Answer') : 'Activity'}
+                </span>
               </span>
-            </span>
-            <span className="wrap-anywhere">
-              <Sentence text={sentence} />
-            </span>
-          </button>
-        )
-      }}
-    </VList>
+              <span className="wrap-anywhere">
+                <Sentence text={sentence} />
+              </span>
+            </button>
+          )
+        }}
+      </VList>
+      {ending && (
+        <p className="border-t border-line px-4 py-2.5 text-soft">{`No turn is the answer. ${ending.title}: ${ending.detail}`}</p>
+      )}
+    </>
   )
 }

@@ -25,3 +25,12 @@ export function CallDetail({ call }: { call: Call }): ReactElement {
     </div>
   )
 }
+
+/** What is shown when a call's own view cannot be drawn. */
+export function PlainCall({ call: { name, args, output, result } }: { call: Call }): ReactElement {
+  return (
+    <div className="panel ms-[23px] mt-0.5 mb-2">
+      <Output label={name} text={`${args}\n\n${result?.output ?? output}`} />
+    </div>
+  )
+}
