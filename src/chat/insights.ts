@@ -3,6 +3,7 @@ import {
   type UseMutationResult,
   type UseQueryResult,
   useMutation,
+  usePrefetchQuery,
   useQuery,
 } from '@tanstack/react-query'
 import type { Insights } from '../engine/audit/contract'
@@ -15,11 +16,14 @@ import { useHost } from './lists'
 export function useInsights(query: string): UseQueryResult<Insights> {
   const { client } = useChat()
   const path = `/audit/insights?${query}`
-  return useQuery({
+  const options = {
     queryKey: ['engine', path],
     queryFn: () => client.request<Insights>('GET', path),
-    placeholderData: keepPreviousData,
-  })
+    staleTime: 1000,
+  }
+  // React holds back a lazy page's first commit by up to 300 ms, and useQuery would not ask until then.
+  usePrefetchQuery(options)
+  return useQuery({ ...options, placeholderData: keepPreviousData })
 }
 
 /** Gives an address to save. The launcher's streams to disk, but an engine in the page has none, so it fills a blob. */

@@ -120,7 +120,7 @@ export function CostChart({ insights }: Props): ReactElement {
             formatAxis={formatAxis}
           />
           {cost.covered < exchanges && (
-            <p className="text-xs text-soft">The rest is unknown, so the true cost may be higher.</p>
+            <p className="text-xs text-soft">Unreported cost is left out, so the true sum may be higher.</p>
           )}
         </>
       )}

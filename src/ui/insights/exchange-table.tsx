@@ -16,15 +16,26 @@ function addressOf(exchangeId: string): string {
 function Row({ row }: { row: ExchangeRow }): ReactElement {
   const where = [WHEN.format(row.time), row.agent, formatBackend(row.backend)].filter(Boolean).join(' · ')
   const tokens = sumOfKnown(row.inputTokens, row.outputTokens)
+  const figures = [
+    row.durationMs !== undefined && duration(row.durationMs),
+    tokens !== undefined && `${compact(tokens)} tokens`,
+    row.cost === undefined ? 'cost unknown' : dollars(row.cost),
+  ]
   return (
-    <tr className="border-t border-line hover:bg-shade">
+    <tr className="relative border-t border-line hover:bg-shade">
       <td className="pe-4">
-        <Link href={addressOf(row.exchangeId)} className="group block rounded-sm pt-2 -outline-offset-2">
+        <Link
+          href={addressOf(row.exchangeId)}
+          className="group block rounded-sm pt-2 -outline-offset-2 after:absolute after:inset-0"
+        >
           <span dir="auto" className="block truncate text-left font-medium group-hover:underline">
             {firstWords(row.prompt ?? '') || 'No prompt'}
           </span>
         </Link>
-        <p className="truncate pb-2 text-xs text-soft">{where}</p>
+        <p className="pb-2 text-xs wrap-anywhere text-soft">
+          {where}
+          <span className="block @2xl:hidden">{figures.filter(Boolean).join(' · ')}</span>
+        </p>
       </td>
       <td>
         <SeriesName series={ENDINGS[row.ending]} />

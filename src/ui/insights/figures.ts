@@ -1,12 +1,13 @@
 import type { Unit } from '../../engine/audit/contract'
 import { formatCost, formatCount, formatDuration } from '../format'
 
-export const UNKNOWN = 'Unknown'
+const UNKNOWN = 'Unknown'
+const COMPACT = new Intl.NumberFormat('en', { notation: 'compact', maximumFractionDigits: 1 })
 
 export const whole = (value?: number): string => value?.toLocaleString('en') ?? UNKNOWN
 
 export const compact = (value?: number): string =>
-  value?.toLocaleString('en', { notation: 'compact', maximumFractionDigits: 1 }).replace('K', 'k') ?? UNKNOWN
+  value === undefined ? UNKNOWN : COMPACT.format(value).replace('K', 'k')
 
 export function dollars(value?: number): string {
   if (value === undefined) return UNKNOWN
@@ -16,7 +17,7 @@ export function dollars(value?: number): string {
 export const duration = (ms?: number): string => (ms === undefined ? UNKNOWN : formatDuration(ms))
 
 export function coverage(covered: number, exchanges: number): string {
-  return `Reported for ${whole(covered)} of ${formatCount(exchanges, 'exchange')}`
+  return `Known for ${whole(covered)} of ${formatCount(exchanges, 'exchange')}`
 }
 
 /** The sum of those that are known, if any is. */

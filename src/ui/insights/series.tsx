@@ -28,7 +28,7 @@ export function Pattern({ id, series }: { id: string; series: Series }): ReactEl
   return (
     <pattern id={id} width="6" height="6" patternUnits="userSpaceOnUse">
       <rect width="6" height="6" className={series.colour} />
-      <path d={TEXTURES[series.texture]} className="stroke-card" strokeWidth="1.1" />
+      <path d={TEXTURES[series.texture]} className="stroke-card/60" />
     </pattern>
   )
 }
