@@ -1,15 +1,21 @@
 // Shows a desktop notice for any event. The text goes in as arguments, never as part of a script.
-import { execFileSync } from 'node:child_process'
+import { spawnSync } from 'node:child_process'
 import { json } from 'node:stream/consumers'
 
 const payload = await json(process.stdin)
 const title = payload.title ?? `${payload.agent ?? 'The agent'} ${payload.error_type ? 'did not finish' : 'is done'}`
 const body = (payload.body ?? payload.error_message ?? payload.response).slice(0, 200)
 
+function show(command, args) {
+  const { error, status } = spawnSync(command, args, { stdio: 'inherit' })
+  if (error) console.error(`${command} cannot be run: ${error.code}`)
+  process.exitCode = status === 0 ? 0 : 1
+}
+
 if (process.platform === 'darwin') {
   const script = ['on run argv', 'display notification (item 2 of argv) with title (item 1 of argv)', 'end run']
-  execFileSync('osascript', [...script.flatMap((line) => ['-e', line]), '--', title, body])
+  show('osascript', [...script.flatMap((line) => ['-e', line]), '--', title, body])
 } else {
   // Some notification servers read the body as markup.
-  execFileSync('notify-send', ['--app-name=Upshot', '--', title, body.replaceAll('&', '&amp;').replaceAll('<', '&lt;')])
+  show('notify-send', ['--app-name=Upshot', '--', title, body.replaceAll('&', '&amp;').replaceAll('<', '&lt;')])
 }

@@ -20,6 +20,10 @@ await main(process.argv.slice(2), (server) => {
     if (refusalOf(request)) socket.destroy()
     else upgrades.emit('upgrade', request, socket, head)
   })
-  return vite.middlewares
+  return (request, response) => {
+    // Hot reload works through inline scripts and styles.
+    response.setHeader('content-security-policy', "frame-ancestors 'none'")
+    vite.middlewares(request, response)
+  }
 })
 if (!listening) await vite.close()

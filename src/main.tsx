@@ -4,6 +4,7 @@ import { createRoot } from 'react-dom/client'
 import { Router, useLocation } from 'wouter'
 import { ChatProvider, createChat } from './chat/chat'
 import type { EngineFetch } from './chat/engine-client'
+import { shareAcrossTabs } from './chat/feed/shared-link'
 import { HASH_ROUTING } from './page-host/hash-location'
 import { App } from './ui/app'
 import { lazyPart } from './ui/lazy-part'
@@ -17,7 +18,7 @@ function reachEngine(): EngineFetch {
   return async (url, init) => (await engine).fetch(new Request(`http://engine${url}`, init))
 }
 
-const chat = createChat(reachEngine())
+const chat = createChat(reachEngine(), isStatic ? undefined : shareAcrossTabs)
 
 function Page(): ReactElement {
   const [path] = useLocation()

@@ -1,5 +1,7 @@
 import { BackendError, type BackendOptions, causeOf } from './backend'
 
+import { hiderOf } from './secrets'
+
 const SHORT_REQUEST_MS = 15_000
 
 /** `detail` is the server's own wording. */
@@ -38,8 +40,8 @@ function isHtml(response: Response): boolean {
   return /html/i.test(response.headers.get('content-type') ?? '')
 }
 
-async function detailOf(response: Response): Promise<string> {
-  const text = await response.text().catch(() => '')
+async function detailOf(response: Response, headers: BackendOptions['headers']): Promise<string> {
+  const text = hiderOf(headers, 1)(await response.text().catch(() => ''))
   if (isHtml(response)) return excerpt(/<title>([^<]*)/i.exec(text)?.[1] ?? '')
   try {
     const { message } = JSON.parse(text) as { message?: unknown }
@@ -91,7 +93,7 @@ export async function send(
     )
   }
   if (response.ok && !isHtml(response)) return response
-  const detail = await detailOf(response)
+  const detail = await detailOf(response, options.headers)
   if (!response.ok) throw new HttpError(response.status, detail, explain(url, response, detail))
   throw new BackendError(
     'not_an_agent',

@@ -1,4 +1,6 @@
 import { createParser } from 'eventsource-parser'
+import { LIMITS, MB } from '../transcript/limits'
+import { BackendError } from './backend'
 
 /**
  * Yields each event's data. A last event that lacks its blank line is yielded too, though the standard drops it:
@@ -6,7 +8,17 @@ import { createParser } from 'eventsource-parser'
  */
 export async function* readEvents(body: ReadableStream<Uint8Array>, signal: AbortSignal): AsyncGenerator<string> {
   const ready: string[] = []
-  const parser = createParser({ onEvent: ({ data }) => data.trim() && ready.push(data) })
+  const parser = createParser({
+    onEvent: ({ data }) => data.trim() && ready.push(data),
+    maxBufferSize: LIMITS.frameMB * MB,
+    onError({ type }) {
+      if (type !== 'max-buffer-size-exceeded') return
+      throw new BackendError(
+        'frame_too_large',
+        `The server sent a frame of more than ${LIMITS.frameMB} MB, so Upshot ended the run. Have the tool return less.`,
+      )
+    },
+  })
   const decoder = new TextDecoder()
   const reader = body.getReader()
   // A handler that is called directly, with no socket between, learns of an abort only through its body.

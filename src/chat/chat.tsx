@@ -6,11 +6,13 @@ import type { Exchange, Transcript } from '../transcript/model'
 import { type Clock, wallClock } from './clock'
 import { createDrafts, type DraftStore } from './drafts'
 import { createEngineClient, type EngineClient, type EngineFetch } from './engine-client'
+import { createFeedHub, type FeedLink } from './feed/hub'
 import { createFolds, type FoldStore } from './folds'
 import { type ChatState, type ChatStore, createChatStore } from './store'
 
 export type Chat = {
   client: EngineClient
+  link: FeedLink
   store: ChatStore
   queries: QueryClient
   drafts: DraftStore
@@ -20,12 +22,14 @@ export type Chat = {
   takes: { prompts: boolean; replies: boolean }
 }
 
-export function createChat(fetch: EngineFetch): Chat {
+export function createChat(fetch: EngineFetch, share = (own: FeedLink) => own): Chat {
+  const client = createEngineClient(fetch)
   // The engine is on this machine, so the browser's idea of being offline does not apply.
   const always = { networkMode: 'always', retry: false } as const
   const queries = new QueryClient({ defaultOptions: { queries: always, mutations: always } })
   return {
-    client: createEngineClient(fetch),
+    client,
+    link: share(createFeedHub((...request) => client.openFeed(...request))),
     store: createChatStore(),
     queries,
     drafts: createDrafts(),

@@ -8,3 +8,6 @@ export const wallClock: Clock = {
     return () => clearInterval(timer)
   },
 }
+
+/** A silence this long is worth showing. */
+export const SILENCE_MS = 15_000

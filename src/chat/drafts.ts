@@ -10,6 +10,8 @@ export type Drafts = {
   /** The agent chosen, by conversation. */
   agents: Record<string, string>
   cwd: string
+  /** The last prompt not known to have arrived. Sent again it has the same key, so it runs at most once. */
+  attempts: Record<string, { text: string; key: string } | undefined>
 }
 
 export type DraftStore = StoreApi<Drafts>
@@ -32,7 +34,7 @@ function tabStorage(): StateStorage {
 
 export function createDrafts(): DraftStore {
   return createStore<Drafts>()(
-    persist(() => ({ texts: {}, agents: {}, cwd: '' }), {
+    persist(() => ({ texts: {}, agents: {}, attempts: {}, cwd: '' }), {
       name: 'upshot.drafts',
       storage: createJSONStorage(tabStorage),
     }),
@@ -45,4 +47,14 @@ export function draftOf({ texts }: Drafts, key: string): string {
 
 export function setDraft(store: DraftStore, key: string, text: string): void {
   store.setState(({ texts: { [key]: _, ...others } }) => ({ texts: text ? { ...others, [key]: text } : others }))
+}
+
+/** Call `settled` once the prompt has arrived, so that the same words can later be sent anew. */
+export function keyFor(store: DraftStore, id: string, text: string): { key: string; settled: () => void } {
+  const last = store.getState().attempts[id]
+  const key = last?.text === text ? last.key : crypto.getRandomValues(new Uint32Array(4)).join('-')
+  const set = (attempt?: Drafts['attempts'][string]): void =>
+    store.setState(({ attempts }) => ({ attempts: { ...attempts, [id]: attempt } }))
+  set({ text, key })
+  return { key, settled: () => set() }
 }

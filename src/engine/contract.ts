@@ -8,6 +8,8 @@ export type Suggestion = { title: string; prompt: string }
 export type HostInfo = {
   /** Whether a run goes on after its tab has closed. */
   keepsRuns: boolean
+  /** Whether the page may add a backend. */
+  canConnect: boolean
   /** The payload's `cwd` for a conversation that has none. */
   cwd: string
 }
@@ -38,8 +40,9 @@ export type ConversationSummary = {
 }
 
 export type AgentList = AgentChoice[]
-export type NewConversation = { text: string; agent?: string; cwd?: string }
-export type NewPrompt = { text: string; agent?: string }
+/** A prompt whose `key` has been taken before is not sent again. */
+export type NewPrompt = { text: string; agent?: string; key?: string }
+export type NewConversation = NewPrompt & { cwd?: string }
 export type Connect = { url: string; token?: string }
 export type Problem = { code: string; message: string }
 
@@ -50,5 +53,5 @@ export type FeedMessage =
   /** Every running conversation. `revision` changes whenever a list should be read again. */
   | { type: 'status'; running: Record<string, RunStatus>; revision: string }
   /** The events between two positions in a conversation's log. From 0, they are a snapshot. */
-  | { type: 'events'; id: string; from: number; to: number; events: AgentEvent[] }
+  | { type: 'events'; id: string; from: number; to: number; lastAt: number; events: AgentEvent[] }
   | ({ type: 'problem'; id: string } & Problem)

@@ -44,6 +44,7 @@ export class Conversation {
   /** The last write failed. */
   unsaved = false
   private retry?: ReturnType<typeof setTimeout>
+  private readonly pins = new Set<object>()
   private mending?: Promise<void>
 
   constructor(host: ConversationHost, header: Header, stored?: { records: LogRecord[]; position: LogPosition }) {
@@ -55,6 +56,18 @@ export class Conversation {
 
   get exchange(): Exchange | undefined {
     return lastItem(this.transcript)
+  }
+
+  /** Nothing holds it, and all of it is stored. */
+  get idle(): boolean {
+    return this.pins.size === 0 && !this.log.held && !this.mending && !this.unsaved && this.timer === undefined
+  }
+
+  /** Keeps it in memory until the function returned is called. */
+  pin(): () => void {
+    const pin = {}
+    this.pins.add(pin)
+    return () => void this.pins.delete(pin)
   }
 
   /** Takes in records that are already in the log. */

@@ -4,10 +4,13 @@ import type { Changes } from './changes'
 import type { Connection, Connections } from './connections'
 import type { ConversationSummary, HostInfo, NewConversation, RunStatus } from './contract'
 import { Conversation, type ConversationHost } from './conversation'
-import { headerFor, SAFE_ID, storedHeader, summarise, titleFrom } from './header'
+import { headerFor, listedHeader, SAFE_ID, storedHeader, summarise, titleFrom } from './header'
 import type { Hook } from './hooks/hook'
-import { type Header, type LogStore, META_PREFIX, parseHeader, parseRecords, withMeta } from './log'
+import { type Header, type LogStore, META_PREFIX, parseRecords } from './log'
 import { Refusal } from './refusal'
+
+/** An idle conversation leaves memory this long after it was last asked for. */
+const IDLE_MS = 30_000
 
 export type Services = {
   store: LogStore
@@ -29,6 +32,7 @@ export class Conversations {
   private readonly host: ConversationHost
   private readonly headers = new Map<string, Header>()
   private readonly opened = new Map<string, Promise<Conversation>>()
+  private readonly evictions = new Map<string, ReturnType<typeof setTimeout>>()
   private scanned?: Promise<void>
 
   constructor(services: Services) {
@@ -79,13 +83,9 @@ export class Conversations {
   }
 
   private async scan(): Promise<void> {
-    for await (const [first = '', ...rest] of this.services.store.scan(META_PREFIX)) {
-      try {
-        const header = withMeta(parseHeader(first), parseRecords(rest).records)
-        if (!this.opened.has(header.id) || !this.headers.has(header.id)) this.headers.set(header.id, header)
-      } catch {
-        // A log without a readable header cannot be listed. Opening its address says what is wrong with it.
-      }
+    for await (const { id, lines } of this.services.store.scan(META_PREFIX)) {
+      if (SAFE_ID.test(id) && !(this.opened.has(id) && this.headers.has(id)))
+        this.headers.set(id, listedHeader(id, lines))
     }
   }
 
@@ -98,15 +98,18 @@ export class Conversations {
     return ((await current.backend.list?.()) ?? []).map((session) => headerFor(current, session))
   }
 
-  async create({ text, agent, cwd }: NewConversation, signal: AbortSignal): Promise<Conversation> {
+  async create({ text, agent, cwd, key }: NewConversation, signal: AbortSignal): Promise<Conversation> {
+    if (key !== undefined) await this.stored()
+    const begun = key === undefined ? undefined : [...this.headers.values()].find((header) => header.key === key)
+    if (begun) return this.open(begun.id)
     const { connections, now, newId } = this.services
     const { current } = connections
     const title = titleFrom(text)
     const session = (await current.backend.create?.({ title, cwd: cwd || undefined }, signal)) ?? { id: newId() }
     signal.throwIfAborted()
-    const conversation = this.begin({ ...headerFor(current, { ...session, title, createdAt: now() }), agent }, [])
+    const conversation = this.begin({ ...headerFor(current, { ...session, title, createdAt: now() }), agent, key }, [])
     this.opened.set(conversation.header.id, Promise.resolve(conversation))
-    return conversation
+    return this.open(conversation.header.id)
   }
 
   private begin(header: Header, events: readonly AgentEvent[]): Conversation {
@@ -119,8 +122,22 @@ export class Conversations {
   open(id: string): Promise<Conversation> {
     const opening = this.opened.get(id) ?? this.load(id)
     this.opened.set(id, opening)
-    opening.catch(() => this.opened.delete(id))
+    opening.then(
+      (conversation) => this.evictLater(conversation),
+      () => this.opened.delete(id),
+    )
     return opening
+  }
+
+  private evictLater(conversation: Conversation): void {
+    const { id } = conversation.header
+    clearTimeout(this.evictions.get(id))
+    const evict = (): void => {
+      if (!conversation.idle) return this.evictLater(conversation)
+      this.opened.delete(id)
+      this.evictions.delete(id)
+    }
+    this.evictions.set(id, setTimeout(evict, IDLE_MS))
   }
 
   private async load(id: string): Promise<Conversation> {
@@ -133,8 +150,9 @@ export class Conversations {
     const [first = '', ...rest] = stored.text.split('\n')
     const { records, damaged } = parseRecords(rest)
     const position = { end: stored.end, torn: !stored.text.endsWith('\n') }
-    const conversation = new Conversation(this.host, { ...storedHeader(id, first), id }, { records, position })
-    const mended = conversation.mend(damaged.map((index) => index + 2))
+    const { header, salvaged } = storedHeader(id, first, records)
+    const conversation = new Conversation(this.host, header, { records, position })
+    const mended = conversation.mend([...(salvaged ? [1] : []), ...damaged.map((index) => index + 2)])
     // Another tab may be running it, and then the wait is as long as its run.
     if (this.services.store.sharing) mended.catch(() => {})
     else await mended
@@ -166,13 +184,18 @@ export class Conversations {
     const { current } = connections
     const headers = await this.backendHeaders().catch(() => [])
     if (!headers.some((header) => header.id === id)) {
-      throw new Refusal(409, 'not_connected', `This conversation is with ${backend}. Connect to it to go on.`)
+      throw new Refusal(
+        409,
+        'not_connected',
+        `This conversation is with ${backend || 'another backend'}. Connect to it to go on.`,
+      )
     }
     await conversation.edit(() => conversation.update({ backend: current.id }))
     return current
   }
 
-  async flush(): Promise<void> {
+  async close(): Promise<void> {
+    for (const timer of this.evictions.values()) clearTimeout(timer)
     await Promise.allSettled([...this.opened.values()].map(async (opening) => (await opening).flush()))
   }
 }

@@ -13,6 +13,7 @@ import { type FeedSource, openFeed } from './feed'
 import type { Hook } from './hooks/hook'
 import type { LogStore } from './log'
 import { CLOSED_MIDWAY } from './mend'
+import { createOnce } from './once'
 import { OtherClients } from './other-clients'
 import { problemOf, Refusal } from './refusal'
 import { bodyOf } from './request-body'
@@ -28,6 +29,8 @@ export type EngineOptions = {
   now: () => number
   newId: () => string
   host: HostInfo
+  /** Connect has taken a credential. What it returns is added to that response's headers. */
+  onCredential?: () => Record<string, string>
   /** Logs deltas one by one, as a recording that will be stepped through needs. */
   keepsEachDelta?: boolean
 }
@@ -44,7 +47,12 @@ export type Engine = {
 
 const filled = v.pipe(v.string(), v.regex(/\S/))
 const optional = v.optional(v.string())
-const Prompt = v.object({ text: filled, agent: optional, cwd: optional })
+const Prompt = v.object({
+  text: filled,
+  agent: optional,
+  cwd: optional,
+  key: v.optional(v.pipe(v.string(), v.maxLength(200))),
+})
 
 /** It checks no Host or Origin: a host that puts it on a socket must. docs/engine.md lists the routes. */
 export function createEngine(options: EngineOptions): Engine {
@@ -58,6 +66,8 @@ export function createEngine(options: EngineOptions): Engine {
   const others = new OtherClients(changes, (id) => runs.isLive(id))
   const recovered = conversations.recover().catch(() => {})
 
+  const once = createOnce()
+
   const source: FeedSource = {
     changes,
     status: () => ({
@@ -67,8 +77,11 @@ export function createEngine(options: EngineOptions): Engine {
     }),
     async open(id, signal) {
       const conversation = await conversations.open(id)
+      const unpin = conversation.pin()
+      if (signal.aborted) unpin()
+      signal.addEventListener('abort', unpin)
       const connection = connections.find(conversation.header.backend)
-      if (connection) void others.watch(conversation, connection.backend, signal)
+      if (connection) void others.watch(conversation, connection.backend, signal).finally(conversation.pin())
       return conversation
     },
   }
@@ -80,18 +93,29 @@ export function createEngine(options: EngineOptions): Engine {
     .get('/host', (c) => c.json(host))
     .get('/backend', (c) => c.json(connections.info()))
     .put('/backend', async (c) => {
-      await connections.connect(await bodyOf(c, v.object({ url: v.string(), token: optional })))
+      if (!host.canConnect)
+        throw new Refusal(
+          403,
+          'forbidden',
+          'This Upshot listens beyond loopback, so it reaches only the backend that it was started with.',
+        )
+      const connect = await bodyOf(c, v.object({ url: v.string(), token: optional }))
+      await connections.connect(connect)
+      const headers = connect.token?.trim() ? options.onCredential?.() : undefined
       changes.listsChanged()
-      return c.json(connections.info())
+      return c.json(connections.info(), 200, headers)
     })
     .get('/backend/agents', async (c) => c.json((await connections.current.backend.agents?.()) ?? []))
     .get('/backend/conversations', async (c) => c.json(await conversations.onBackend()))
     .get('/conversations', async (c) => c.json(await conversations.stored()))
     .post('/conversations', async (c) => {
       const prompt = await bodyOf(c, Prompt)
-      const conversation = await conversations.create(prompt, c.req.raw.signal)
-      await runs.send(conversation, prompt)
-      return c.json({ id: conversation.header.id }, 201)
+      const id = await once(prompt.key, async () => {
+        const conversation = await conversations.create(prompt, c.req.raw.signal)
+        await runs.send(conversation, prompt)
+        return conversation.header.id
+      })
+      return c.json({ id }, 201)
     })
     .patch('/conversations/:id', async (c) => {
       const title = (await bodyOf(c, v.object({ title: filled }))).title.trim()
@@ -110,7 +134,8 @@ export function createEngine(options: EngineOptions): Engine {
       return c.json(await conversation.records(Math.max(0, Math.trunc(Number(c.req.query('from'))) || 0)))
     })
     .post('/conversations/:id/prompts', async (c) => {
-      await runs.send(await conversations.open(c.req.param('id')), await bodyOf(c, Prompt))
+      const [id, prompt] = [c.req.param('id'), await bodyOf(c, Prompt)]
+      await once(prompt.key && `${id} ${prompt.key}`, async () => runs.send(await conversations.open(id), prompt))
       return c.body(null, 204)
     })
     .post('/conversations/:id/asks/:askId', async (c) => {
@@ -143,7 +168,7 @@ export function createEngine(options: EngineOptions): Engine {
     async close() {
       await recovered
       await runs.close(CLOSED_MIDWAY)
-      await conversations.flush()
+      await conversations.close()
     },
   }
 }

@@ -33,7 +33,7 @@ const report = v.object({
 
 const FIELDS = {
   hook: { ago: v.number(), report },
-  prompt: { text, from: v.picklist(['user', 'steer', 'hook']), cwd: maybeText },
+  prompt: { text, from: v.picklist(['user', 'steer', 'hook']), cwd: maybeText, key: maybeText },
   session: { id: text, agent: text, parentId: maybeText, parentCallId: maybeText },
   text: { sessionId: text, delta: text },
   reasoning: { sessionId: text, delta: text },

@@ -5,6 +5,8 @@ import type { Conversation } from './conversation'
 import { problemOf } from './refusal'
 
 const KEEP_ALIVE_MS = 25_000
+const FEW = 10
+const GATHER_MS = 20
 
 export type FeedSource = {
   changes: Changes
@@ -28,10 +30,12 @@ export function openFeed(source: FeedSource, ids: readonly string[], lastEventId
   const conversations = new Map<string, Conversation>()
   const problems: FeedMessage[] = []
   let sentStatus = ''
+  let statusChanged = true
   const leaving = new AbortController()
   const { signal } = leaving
   let wake = (): void => {}
   const unlisten = source.changes.listen((id) => {
+    statusChanged ||= id === undefined
     if (id === undefined || conversations.has(id)) wake()
   })
 
@@ -45,21 +49,35 @@ export function openFeed(source: FeedSource, ids: readonly string[], lastEventId
       .finally(() => wake())
   }
 
+  /** The id names every open conversation, so a batch carries it once, on its last message. */
   function due(): string {
-    const status = JSON.stringify(source.status())
-    let text = status === sentStatus ? '' : `data: ${status}\n\n`
+    const status = statusChanged ? JSON.stringify(source.status()) : sentStatus
+    const messages = status === sentStatus ? [] : [status]
     sentStatus = status
-    for (const problem of problems.splice(0)) text += `data: ${JSON.stringify(problem)}\n\n`
+    statusChanged = false
+    for (const problem of problems.splice(0)) messages.push(JSON.stringify(problem))
+    let moved = false
     for (const [id, { events }] of conversations) {
       const cursor = cursors.get(id)
       const to = events.length
       if (cursor === to) continue
       const from = cursor !== undefined && cursor < to ? cursor : 0
       cursors.set(id, to)
-      const message: FeedMessage = { type: 'events', id, from, to, events: mergeAll(events.slice(from)) }
-      text += `id: ${[...cursors].map((pair) => pair.join(':')).join(',')}\ndata: ${JSON.stringify(message)}\n\n`
+      moved = true
+      const lastAt = events.at(-1)?.at ?? 0
+      messages.push(
+        JSON.stringify({
+          type: 'events',
+          id,
+          from,
+          to,
+          lastAt,
+          events: mergeAll(events.slice(from)),
+        } satisfies FeedMessage),
+      )
     }
-    return text
+    const eventId = moved ? `id: ${[...cursors].map((pair) => pair.join(':')).join(',')}\n` : ''
+    return messages.map((json, at) => `${at === messages.length - 1 ? eventId : ''}data: ${json}\n\n`).join('')
   }
 
   /** Resolves with a comment to send if nothing happens for a long time. */
@@ -77,6 +95,8 @@ export function openFeed(source: FeedSource, ids: readonly string[], lastEventId
   return new ReadableStream(
     {
       async pull(controller) {
+        // Many conversations tick out of step, and would each wake the reader on their own.
+        if (ids.length > FEW) await new Promise((resolve) => setTimeout(resolve, GATHER_MS))
         while (!signal.aborted) {
           const text = due() || (await change())
           if (text && !signal.aborted) return controller.enqueue(encoder.encode(text))

@@ -1,7 +1,7 @@
 import { causeOf, type SessionSummary } from '../backends/backend'
 import type { Connection } from './connections'
 import type { ConversationSummary } from './contract'
-import { FORMAT, FORMAT_VERSION, type Header, parseHeader } from './log'
+import { FORMAT, FORMAT_VERSION, type Header, type LogRecord, parseHeader, parseRecords, withMeta } from './log'
 import { Refusal } from './refusal'
 
 export const SAFE_ID = /^[\w-]{1,100}$/
@@ -42,15 +42,39 @@ export function headerFor({ id: backend, backend: { protocol } }: Connection, se
   }
 }
 
-export function storedHeader(id: string, line: string): Header {
+/** What can be known of a log whose first line is lost. Its backend is found again by its session. */
+function salvagedHeader(id: string, title: string, records: readonly LogRecord[]): Header {
+  const sessionId = records.find((record) => record.type === 'session')?.id ?? id
+  return { format: FORMAT, version: FORMAT_VERSION, id, protocol: '', sessionId, backend: '', title, updatedAt: 0 }
+}
+
+/** Throws for a newer format, and for a file with nothing of ours in it. Both are left as they are. */
+export function storedHeader(
+  id: string,
+  line: string,
+  records: readonly LogRecord[],
+): { header: Header; salvaged?: true } {
   try {
-    return parseHeader(line)
+    return { header: { ...parseHeader(line), id } }
   } catch (error) {
     if (error instanceof Refusal) throw error
+    const prompt = records.find((record) => record.type === 'prompt')
+    if (prompt) return { header: salvagedHeader(id, titleFrom(prompt.text), records), salvaged: true }
     throw new Refusal(
       409,
       'damaged',
       `The first line of ${id}.jsonl cannot be read (${causeOf(error)}). The file was left as it is.`,
     )
+  }
+}
+
+/** A log that cannot be read is listed too, so that opening it can say why. */
+export function listedHeader(id: string, [first = '', ...metas]: readonly string[]): Header {
+  const { records } = parseRecords(metas)
+  try {
+    return withMeta({ ...parseHeader(first), id }, records)
+  } catch (error) {
+    if (error instanceof Refusal) return salvagedHeader(id, 'From a newer Upshot', [])
+    return withMeta(salvagedHeader(id, 'Damaged conversation', []), records)
   }
 }

@@ -2,6 +2,7 @@ import * as v from 'valibot'
 import type { Frame } from '../backends/backend'
 import { validate } from '../backends/validate'
 import type { AgentEvent } from '../transcript/events'
+import { parseJson } from '../transcript/limits'
 import { EVENT_SCHEMAS } from './event-schema'
 import { Refusal } from './refusal'
 
@@ -23,6 +24,8 @@ const HeaderSchema = v.object({
   protocol: v.string(),
   sessionId: v.string(),
   cwd: v.optional(v.string()),
+  /** Of its first prompt. */
+  key: v.optional(v.string()),
   ...changeable,
 })
 const MetaSchema = v.object({ type: v.literal('meta'), set: v.partial(v.object(changeable)) })
@@ -48,7 +51,7 @@ export type Unlock = () => void
 /** Where the logs live. Positions in a log are the store's own. The engine never has two appends to one under way. */
 export type LogStore = {
   /** For each log: its first line, then its lines that start with `prefix`. */
-  scan(prefix: string): AsyncIterable<string[]>
+  scan(prefix: string): AsyncIterable<{ id: string; lines: string[] }>
   read(id: string, from?: number): Promise<{ text: string; end: number } | undefined>
   /** Resolves with the log's new end. */
   append(id: string, text: string): Promise<number>
@@ -66,7 +69,7 @@ export function toLines(records: readonly (Header | LogRecord)[]): string {
 }
 
 export function parseHeader(line: string): Header {
-  const json: unknown = JSON.parse(line)
+  const json = parseJson(line.replace(/^\ufeff/, ''))
   const { version } = validate(Version, json)
   if (version > FORMAT_VERSION) {
     throw new Refusal(
@@ -81,7 +84,8 @@ export function parseHeader(line: string): Header {
 /** Nothing for a blank line or an unknown type. Throws on a damaged line. */
 export function parseRecord(line: string): LogRecord | undefined {
   if (line.trim() === '') return undefined
-  const json: unknown = JSON.parse(line)
+  // A record wraps what a frame held, so it may lie a little deeper.
+  const json = parseJson(line, 8)
   const { type } = validate(Typed, json)
   if (type === 'frame') return validate(FrameSchema, json)
   if (type === 'meta') return validate(MetaSchema, json)

@@ -3,8 +3,8 @@ import type { LogStore } from './log'
 export function createMemoryStore(logs = new Map<string, string>()): LogStore {
   return {
     async *scan(prefix) {
-      for (const text of logs.values())
-        yield text.split('\n').filter((line, index) => index === 0 || line.startsWith(prefix))
+      for (const [id, text] of logs)
+        yield { id, lines: text.split('\n').filter((line, index) => index === 0 || line.startsWith(prefix)) }
     },
     async read(id, from = 0) {
       const text = logs.get(id)

@@ -3,7 +3,7 @@ import type { Problem } from './contract'
 
 /** A request that the engine will not carry out. The message is fit to show as it is. */
 export class Refusal extends Error {
-  readonly status: 400 | 404 | 409 | 413
+  readonly status: 400 | 403 | 404 | 409 | 413
   readonly code: string
 
   constructor(status: Refusal['status'], code: string, message: string) {

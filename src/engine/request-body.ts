@@ -2,9 +2,8 @@ import type { Context } from 'hono'
 import type { GenericSchema } from 'valibot'
 import { causeOf } from '../backends/backend'
 import { validate } from '../backends/validate'
+import { LIMITS, MB, parseJson } from '../transcript/limits'
 import { Refusal } from './refusal'
-
-const BODY_LIMIT_MB = 16
 
 /** Hono's own limit rebuilds the request, which fails under its Node server unless that may replace the globals. */
 async function textOf(request: Request): Promise<string> {
@@ -16,11 +15,11 @@ async function textOf(request: Request): Promise<string> {
   let bytes = 0
   for (let next = await reader.read(); !next.done; next = await reader.read()) {
     bytes += next.value.length
-    if (bytes > BODY_LIMIT_MB * 2 ** 20) {
+    if (bytes > LIMITS.requestMB * MB) {
       throw new Refusal(
         413,
         'too_large',
-        `The message is larger than ${BODY_LIMIT_MB} MB. Shorten it, or put the text in a file that the agent can read.`,
+        `The message is larger than ${LIMITS.requestMB} MB. Shorten it, or put the text in a file that the agent can read.`,
       )
     }
     text += decoder.decode(next.value, { stream: true })
@@ -31,7 +30,7 @@ async function textOf(request: Request): Promise<string> {
 export async function bodyOf<Output>(context: Context, schema: GenericSchema<unknown, Output>): Promise<Output> {
   const text = await textOf(context.req.raw)
   try {
-    return validate(schema, JSON.parse(text))
+    return validate(schema, parseJson(text))
   } catch (error) {
     throw new Refusal(400, 'bad_request', `The request's body is wrong: ${causeOf(error)}.`)
   }

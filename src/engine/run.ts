@@ -11,7 +11,7 @@ const CATCH_UP_MS = 5000
 const RECONCILE_MS = 2000
 const LAST_REPLY_MS = 1000
 
-export type Prompt = { text: string; from: 'user' | 'hook'; agent?: string; cwd: string }
+export type Prompt = { text: string; from: 'user' | 'hook'; agent?: string; cwd: string; key?: string }
 
 export type RunHost = {
   now: () => number
@@ -53,10 +53,11 @@ export class Run {
     return this.prompted
   }
 
-  private async prompt({ text, from, agent, cwd }: Prompt): Promise<void> {
+  private async prompt({ text, from, agent, cwd, key }: Prompt): Promise<void> {
     const { conversation, backend } = this
     const stopped = new Promise((resolve) => this.aborter.signal.addEventListener('abort', resolve))
-    if (conversation.exchange) await within(CATCH_UP_MS, Promise.race([catchUp(conversation, backend), stopped]))
+    if (conversation.exchange)
+      await within(CATCH_UP_MS, Promise.race([catchUp(conversation, backend).finally(conversation.pin()), stopped]))
     const at = this.host.now()
     this.first = conversation.transcript.size
     conversation.update({
@@ -64,7 +65,7 @@ export class Run {
       unauditedFrom: conversation.header.unauditedFrom ?? this.first,
       ...(agent && { agent }),
     })
-    conversation.record({ at, type: 'prompt', text, from, cwd })
+    conversation.record({ at, type: 'prompt', text, from, cwd, key })
     await conversation.flush()
     if (this.aborter.signal.aborted) return
     void this.consume(text)

@@ -42,11 +42,20 @@ export class Runs {
     return Object.fromEntries([...checking, ...[...this.live].map(([id, run]) => [id, run.status] as const)])
   }
 
-  async send(conversation: Conversation, { text, agent }: NewPrompt, from: Prompt['from'] = 'user'): Promise<void> {
+  async send(
+    conversation: Conversation,
+    { text, agent, key }: NewPrompt,
+    from: Prompt['from'] = 'user',
+  ): Promise<void> {
     const { changes, now, host } = this.services
+    const taken = (): boolean =>
+      key !== undefined && conversation.events.some((event) => event.type === 'prompt' && event.key === key)
+    if (taken()) return
     const { backend } = await this.conversations.connectionOf(conversation)
     const { id, cwd = host.cwd } = conversation.header
     const release = await conversation.claim()
+    // The claim has brought in what another tab wrote.
+    if (taken()) return release()
     if (this.live.has(id) || this.closing) {
       void release()
       throw new Refusal(
@@ -78,7 +87,7 @@ export class Runs {
       over.then((last) => this.settle(conversation, run, last)),
       release,
     )
-    await run.start({ text, from, agent, cwd })
+    await run.start({ text, from, agent, cwd, key })
   }
 
   private track(conversation: Conversation, settling: Promise<void>, release: () => Promise<void>): void {

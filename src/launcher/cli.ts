@@ -46,6 +46,9 @@ async function chat(args: string[], page: PageSource, path = ''): Promise<void> 
   for (const warning of warnings) tell(`upshot: warning: ${warning}`)
   await serveChat({
     hooks: hooks.map(createHook),
+    holdsCredential:
+      values.header !== undefined ||
+      hooks.some(({ target }) => 'url' in target && target.secrets.length + Object.keys(target.headers).length > 0),
     backend:
       url === undefined
         ? undefined

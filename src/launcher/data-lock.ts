@@ -1,10 +1,10 @@
-import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { UsageError } from './terminal'
+import { tell, UsageError } from './terminal'
 
 const ANSWER_MS = 2000
 
-type Owner = { pid: number; address?: string }
+type Owner = { pid: number; address?: string; query?: string }
 
 function ownerIn(file: string): Owner | undefined {
   try {
@@ -33,7 +33,7 @@ async function isAlive({ pid, address }: Owner): Promise<boolean> {
  * Two launchers would each take the other's live runs for abandoned, and close them. The function returned notes this
  * one's address. A folder that cannot be written is not locked, since no log can be harmed there.
  */
-export async function lockDataFolder(folder: string, path: string): Promise<(address: string) => void> {
+export async function lockDataFolder(folder: string, path: string): Promise<(address: string, query: string) => void> {
   const file = join(folder, 'launcher.json')
   const write = (owner: Owner, flag: string): string | undefined => {
     try {
@@ -45,10 +45,15 @@ export async function lockDataFolder(folder: string, path: string): Promise<(add
     }
   }
   const { pid } = process
-  if (write({ pid }, 'wx') === 'EEXIST') {
+  const failure = write({ pid }, 'wx')
+  if (failure && !existsSync(file))
+    tell(
+      `upshot: warning: ${folder} cannot be written (${failure}). The chat goes on, and is not saved until it can be.`,
+    )
+  else if (failure) {
     const owner = ownerIn(file)
     if (owner && (await isAlive(owner))) {
-      const where = owner.address ? `Open ${owner.address}${path}` : `It is process ${owner.pid}`
+      const where = owner.address ? `Open ${owner.address}${path}${owner.query ?? ''}` : `It is process ${owner.pid}`
       throw new UsageError(`another Upshot is using ${folder}. ${where}, or pass --data-dir for a separate one.`)
     }
     write({ pid }, 'w')
@@ -56,5 +61,5 @@ export async function lockDataFolder(folder: string, path: string): Promise<(add
   process.on('exit', () => {
     if (ownerIn(file)?.pid === pid) rmSync(file, { force: true })
   })
-  return (address) => void write({ pid, address }, 'w')
+  return (address, query) => void write({ pid, address, query }, 'w')
 }

@@ -1,6 +1,6 @@
-import { createReadStream } from 'node:fs'
-import { type FileHandle, mkdir, open, readdir, readFile, truncate } from 'node:fs/promises'
-import { join } from 'node:path'
+import { appendFileSync, closeSync, createReadStream, fstatSync, mkdirSync, openSync, truncateSync } from 'node:fs'
+import { readdir, readFile } from 'node:fs/promises'
+import { dirname, join } from 'node:path'
 import { buffer } from 'node:stream/consumers'
 import type { LogStore } from '../engine/log'
 
@@ -22,37 +22,44 @@ function linesWith(bytes: Buffer, prefix: string): string[] {
   return lines
 }
 
+function openToAppend(path: string): number {
+  try {
+    return openSync(path, 'a', 0o600)
+  } catch {
+    mkdirSync(dirname(path), { recursive: true, mode: 0o700 })
+    return openSync(path, 'a', 0o600)
+  }
+}
+
 /** One file a conversation, readable only by its owner. The engine passes only ids that are safe as file names. */
 export function createFileStore(folder: string): LogStore {
   const pathOf = (id: string): string => join(folder, id + EXTENSION)
   return {
     async *scan(prefix) {
-      for (const name of (await readdir(folder).catch(orNothing)) ?? []) {
+      for (const name of await readdir(folder).catch(() => [])) {
         const bytes = name.endsWith(EXTENSION) ? await readFile(join(folder, name)).catch(() => undefined) : undefined
-        if (bytes) yield linesWith(bytes, prefix)
+        if (bytes?.length) yield { id: name.slice(0, -EXTENSION.length), lines: linesWith(bytes, prefix) }
       }
     },
     async read(id, from = 0) {
       const bytes = await buffer(createReadStream(pathOf(id), { start: from })).catch(orNothing)
       return bytes && { text: bytes.toString(), end: from + bytes.length }
     },
+    // Four calls into the page cache cost far less than four trips through the thread pool, at 25 batches a second a run.
     async append(id, text) {
-      const openLog = (): Promise<FileHandle> => open(pathOf(id), 'a', 0o600)
-      const file = await openLog().catch(async (error: NodeJS.ErrnoException) => {
-        if (error.code !== 'ENOENT') throw error
-        await mkdir(folder, { recursive: true, mode: 0o700 })
-        return openLog()
-      })
+      const file = openToAppend(pathOf(id))
       try {
-        const { size } = await file.stat()
-        await file.appendFile(text).catch(async (error: unknown) => {
+        const { size } = fstatSync(file)
+        try {
+          appendFileSync(file, text)
+        } catch (error) {
           // The engine sends the same text again, so the part that fitted must not stay.
-          await truncate(pathOf(id), size)
+          truncateSync(pathOf(id), size)
           throw error
-        })
+        }
         return size + Buffer.byteLength(text)
       } finally {
-        await file.close()
+        closeSync(file)
       }
     },
   }

@@ -12,7 +12,7 @@ Usage
 
 Options
   --port NUMBER           Port to listen on; 0 picks a free one (default ${DEFAULT_PORT})
-  --host ADDRESS          Loopback address to listen on (default 127.0.0.1)
+  --host ADDRESS          Address to listen on (default 127.0.0.1); any other needs the printed token
   --no-open               Do not open a browser
   --data-dir FOLDER       Where conversations are stored (default: your user's data folder)
   --config FILE           TOML file of hooks (default: upshot/config.toml in your user's config folder)

@@ -20,5 +20,7 @@ export async function listen(server: Server, host: string, port: number): Promis
     throw new UsageError(`cannot listen on ${host}, port ${port} (${message}). Check --host and --port.`)
   }
   const { address, family, port: chosen } = server.address() as AddressInfo
-  return `http://${family === 'IPv6' ? `[${address}]` : address}:${chosen}`
+  // An address that means "all of them" cannot itself be opened.
+  const name = address === '0.0.0.0' || address === '::' ? '127.0.0.1' : family === 'IPv6' ? `[${address}]` : address
+  return `http://${name}:${chosen}`
 }

@@ -3,10 +3,6 @@ import type { RequestListener } from 'node:http'
 import { join, sep } from 'node:path'
 import { getMimeType } from 'hono/utils/mime'
 
-/** Images may come from anywhere because the page asks for one only when the person clicks it. */
-const POLICY =
-  "default-src 'self'; img-src 'self' data: http: https:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
-
 /** Serves the built page. Only paths that the folder lists can be reached, and any other address gets the app. */
 export function servePageFiles(folder: string): RequestListener {
   const names = readdirSync(folder, { recursive: true, encoding: 'utf8' }).filter((name) =>
@@ -26,10 +22,6 @@ export function servePageFiles(folder: string): RequestListener {
     response.writeHead(200, {
       'content-type': getMimeType(file ?? '') ?? 'application/octet-stream',
       'cache-control': hashed ? 'max-age=31536000, immutable' : 'no-cache',
-      'content-security-policy': POLICY,
-      'referrer-policy': 'no-referrer',
-      'x-content-type-options': 'nosniff',
-      'x-dns-prefetch-control': 'off',
     })
     response.end(body)
   }

@@ -1,90 +1,100 @@
 import { createServer, type RequestListener, type Server } from 'node:http'
-import { join, resolve } from 'node:path'
+import { hostname } from 'node:os'
+import { resolve } from 'node:path'
 import envPaths from 'env-paths'
-import { createDockerAgent } from '../backends/docker-agent/adapter'
-import { createEngine, type Engine } from '../engine/engine'
+import type { Engine } from '../engine/engine'
 import type { Hook } from '../engine/hooks/hook'
-import { scriptedConnection } from '../engine/scripted-connection'
-import { createMockAgent } from '../mock/docker-agent/server'
-import { SUGGESTIONS } from '../mock/scenarios/catalog'
+import { Access, storedToken } from './access'
 import { lockDataFolder } from './data-lock'
-import { createFileAudit } from './file-audit'
-import { createFileStore } from './file-store'
-import { isLoopback, refusalOf } from './guard'
+import { isLoopback, refusalOf, SAFE_HEADERS } from './guard'
 import { listen, listenerFor } from './listen'
-import { createPatientFetch } from './patient-fetch'
-import { tell, UsageError } from './terminal'
+import { type GivenBackend, startEngine } from './start-engine'
+import { tell } from './terminal'
 
 /** The built files, or Vite with hot reload. */
 export type PageSource = (server: Server) => RequestListener
 
 export type ChatOptions = {
-  backend?: { url: string; headers: Record<string, string>; model?: string }
+  backend?: GivenBackend
   host: string
   port: number
   dataDir?: string
   hooks: readonly Hook[]
+  holdsCredential: boolean
   /** The address that is printed and opened. */
   path: string
   openBrowser: boolean
   page: PageSource
 }
 
-const now = Date.now
+function closeOnSignals(engine: Engine): void {
+  let closing = false
+  // npm passes on a Ctrl+C that the terminal has already sent, so a second signal cannot mean "at once".
+  function close(): void {
+    if (closing) return
+    closing = true
+    const live = engine.liveRuns()
+    if (live > 0) tell(`Ending ${live} live ${live === 1 ? 'run' : 'runs'}.`)
+    void engine.close().finally(() => {
+      if (engine.hasUnsaved()) tell('upshot: warning: some conversations could not be saved.')
+      process.exit()
+    })
+  }
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, close)
+}
 
-function startEngine({ backend, hooks }: ChatOptions, dataDir: string): Engine {
-  const fetch = createPatientFetch()
-  const scripted = scriptedConnection(createMockAgent({ keepsAnySession: true }).fetch, now, SUGGESTIONS)
-  return createEngine({
-    store: createFileStore(join(dataDir, 'conversations')),
-    audit: createFileAudit(join(dataDir, 'audit.jsonl')),
-    hooks,
-    connections: backend
-      ? [{ id: backend.url, backend: createDockerAgent({ ...backend, fetch, now }) }, scripted]
-      : [scripted],
-    openBackend(url, headers) {
-      const given = url === backend?.url ? backend : undefined
-      return createDockerAgent({ url, headers: { ...given?.headers, ...headers }, model: given?.model, fetch, now })
-    },
-    now,
-    newId: () => crypto.randomUUID(),
-    host: { keepsRuns: true, cwd: process.cwd() },
-  })
+async function openBrowser(address: string): Promise<void> {
+  const { default: open } = await import('open')
+  const failed = (): void => tell('No browser could be opened. Open the address yourself.')
+  await open(address).then((child) => child.on('error', failed), failed)
 }
 
 export async function serveChat(options: ChatOptions): Promise<void> {
-  if (!isLoopback(options.host)) {
-    throw new UsageError(
-      `--host takes a loopback address, not "${options.host}": whoever reaches Upshot can make the agent run commands.`,
-    )
-  }
+  const { backend, hooks, host, path } = options
+  const local = isLoopback(host)
+  const names = local
+    ? undefined
+    : [...new Set([host, hostname(), `${hostname()}.local`].map((name) => name.toLowerCase()))]
   const dataDir = resolve(options.dataDir ?? envPaths('upshot', { suffix: '' }).data)
-  const publish = await lockDataFolder(dataDir, options.path)
-  const engine = startEngine(options, dataDir)
+  const publish = await lockDataFolder(dataDir, path)
+  const access = new Access(!local || options.holdsCredential ? storedToken(dataDir) : undefined)
+  let origin = ''
+  const query = (): string => (access.token ? `?token=${access.token}` : '')
+  const address = (): string => (access.token ? `${origin}${path || '/'}${query()}` : origin + path)
+
+  function onCredential(): Record<string, string> {
+    const headers = access.tighten()
+    publish(origin, query())
+    if ('set-cookie' in headers)
+      tell(`Upshot now holds a credential, so another browser needs this address: ${address()}`)
+    return headers
+  }
+  const engine = startEngine({ backend, dataDir, hooks, canConnect: local, onCredential })
+
   const server = createServer()
   const api = listenerFor((request) => engine.fetch(request))
   const page = options.page(server)
   server.on('request', (request, response) => {
-    const message = refusalOf(request)
+    response.setHeaders(new Map(Object.entries(SAFE_HEADERS)))
+    const message = refusalOf(request, names)
     if (message)
       response
         .writeHead(403, { 'content-type': 'application/json' })
         .end(JSON.stringify({ code: 'forbidden', message }))
-    else (request.url?.startsWith('/api/') ? api : page)(request, response)
+    else if (access.admits(request, response)) (request.url?.startsWith('/api/') ? api : page)(request, response)
   })
 
-  const origin = await listen(server, options.host, options.port)
-  const address = origin + options.path
-  publish(origin)
-  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'])
-    process.on(signal, () => void engine.close().finally(() => process.exit()))
-  process.stdout.write(`${address}\n`)
+  origin = await listen(server, host, options.port)
+  access.listensOn(Number(new URL(origin).port))
+  publish(origin, query())
+  closeOnSignals(engine)
+  process.stdout.write(`${address()}\n`)
   tell(
-    `Upshot is chatting with ${options.backend?.url ?? 'its scripted agent'}, and stores conversations in ${dataDir}. Ctrl+C stops it.`,
+    `Upshot is chatting with ${backend?.url ?? 'its scripted agent'}, and stores conversations in ${dataDir}. Ctrl+C stops it.`,
   )
-  if (options.openBrowser) {
-    const { default: open } = await import('open')
-    const failed = (): void => tell('No browser could be opened. Open the address yourself.')
-    await open(address).then((child) => child.on('error', failed), failed)
-  }
+  if (!local)
+    tell(
+      'It listens beyond this machine, on plain HTTP: whoever has the address, or can read the traffic, can run the agent.',
+    )
+  if (options.openBrowser) await openBrowser(address())
 }

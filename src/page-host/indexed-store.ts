@@ -35,7 +35,9 @@ export function createIndexedStore(name: string): LogStore {
 
   return {
     async *scan() {
-      for (const { lines } of (await (await ifThere())?.getAll('heads')) ?? []) yield lines
+      const heads = (await ifThere())?.transaction('heads').store
+      const [ids, all] = heads ? await Promise.all([heads.getAllKeys(), heads.getAll()]) : [[], []]
+      for (const [at, { lines }] of all.entries()) yield { id: ids[at] as string, lines }
     },
 
     async read(id, from = 0) {

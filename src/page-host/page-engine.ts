@@ -58,7 +58,7 @@ export async function startPageEngine(): Promise<Engine> {
     },
     now,
     newId: randomId,
-    host: { keepsRuns: false, cwd: '' },
+    host: { keepsRuns: false, canConnect: true, cwd: '' },
   })
   addEventListener('beforeunload', (event) => {
     if (engine.liveRuns() > 0 || engine.hasUnsaved()) event.preventDefault()

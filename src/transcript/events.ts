@@ -45,7 +45,7 @@ export type HookReport = Omit<HookOutcome, 'status'> & {
 
 /** What happened, in words that no protocol owns. docs/architecture.md describes each type. */
 export type EventBody =
-  | { type: 'prompt'; text: string; from: 'user' | 'steer' | 'hook'; cwd?: string }
+  | { type: 'prompt'; text: string; from: 'user' | 'steer' | 'hook'; cwd?: string; key?: string }
   | { type: 'session'; id: string; agent: string; parentId?: string; parentCallId?: string }
   | { type: 'text' | 'reasoning'; sessionId: string; delta: string }
   | { type: 'call'; sessionId: string; id: string; name?: string; argsDelta: string }

@@ -9,9 +9,12 @@ import {
   withTally,
 } from './edit'
 import type { EventOf } from './events'
+import { LIMITS } from './limits'
 import { toArray } from './list'
 import type { Exchange, Session } from './model'
 import { newTurn, openTurn } from './reduce-turns'
+
+const TOO_DEEP = `Sub-agents are nested more than ${LIMITS.sessionDepth} deep here. Upshot does not nest the deeper ones, and lists their work at the end.`
 
 export function addCall(exchange: Exchange, event: EventOf<'call'>): Exchange {
   const session = sessionIn(exchange, event.sessionId)
@@ -88,13 +91,22 @@ export function declareSession(exchange: Exchange, { id, agent, parentCallId }: 
   if (parentCallId !== undefined && parentCallId !== session.parentCallId) {
     const freed = withoutChild(exchange, session)
     const parent = findCall(freed, parentCallId)
-    if (parent && !worksFor(freed, parent.session.id, id)) {
+    if (parent && depthOf(freed, parent.session) >= LIMITS.sessionDepth) {
+      const { notes } = exchange
+      if (!notes.some(({ text }) => text === TOO_DEEP))
+        next = { ...next, notes: [...notes, { kind: 'notice', index: notes.length, level: 'warning', text: TOO_DEEP }] }
+    } else if (parent && !worksFor(freed, parent.session.id, id)) {
       next = withCall(freed, parent, { children: [...parent.call.children, id] })
       session = { ...session, parentCallId, parentId: parent.session.id }
     }
   }
   const { agents } = next.tally
   return withTally(withSession(next, session), { agents: agents.includes(agent) ? agents : [...agents, agent] })
+}
+
+function depthOf(exchange: Exchange, { parentId }: Session): number {
+  const parent = exchange.sessions.get(parentId ?? '')
+  return parent && parentId !== undefined ? 1 + depthOf(exchange, parent) : 0
 }
 
 /** The sessions must stay a tree under the root, whatever a stream claims. */

@@ -1,6 +1,6 @@
 import { type ReactElement, useState } from 'react'
 import { useRoute } from 'wouter'
-import { useFeed } from '../chat/use-feed'
+import { useFeed } from '../chat/feed/use-feed'
 import { ConversationPage } from './conversation/conversation-page'
 import { lazyPart } from './lazy-part'
 import { Modal } from './modal'

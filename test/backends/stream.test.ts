@@ -46,6 +46,11 @@ test.each([
     [R.text('A'), R.partial('1', 'read'), R.finish('stop'), R.run('1', 'read'), R.respond('1')],
     '"A" read:ok => disconnected',
   ],
+  [
+    "a child's silent retry",
+    [transfer('1'), C.started, C.text('Who'), C.says('Whole.'), C.stopped(), R.respond('1', 'Whole.'), R.says('A')],
+    'transfer_task:ok["Whole."] => final "A"',
+  ],
   ['the string "null" as a reason', [R.text('A'), R.finish('null'), R.says('B'), R.stopped()], '"A" => final "B"'],
   [
     'a reason only on stream_stopped',

@@ -52,6 +52,7 @@ export const ENDINGS: Record<string, ExpectedEnding> = {
   'hook-blocks': final('now rounds to whole cents'),
   'hook-limit': final('now rounds to whole cents'),
   'hook-fails': final('now takes ten percent off'),
+  silence: final('The image is built'),
   markdown: final('Then move the clients'),
   'unsafe-content': final('This ticket looks like phishing'),
   'other-scripts': final('更新后无法撤销'),

@@ -51,7 +51,7 @@ test.each([
   [['--port', 'eighty'], /takes a number/],
   [['raed', 'x.sse'], /neither a command nor one address/],
   [['ftp://127.0.0.1'], /not an HTTP address/],
-  [['--host', '0.0.0.0'], /takes a loopback address/],
+
   [['127.0.0.1:1', '--header', 'Bearer hunter2'], /^(?!.*hunter2).*--header takes/],
   [['127.0.0.1:1', '--protocol', 'smoke'], /--protocol takes/],
   [['read'], /needs a file/],

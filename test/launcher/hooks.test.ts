@@ -1,4 +1,14 @@
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs'
+import {
+  appendFileSync,
+  cpSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs'
+import { tmpdir } from 'node:os'
 import { delimiter, join } from 'node:path'
 import { text as readText } from 'node:stream/consumers'
 import { describe, expect, onTestFinished, test } from 'vitest'
@@ -136,6 +146,13 @@ describe('a block', () => {
     expect(await chat.until((last) => last?.hooks[0]?.unsent === 'limit' && last.index + 1)).toBe(max_blocks + 1)
   })
 
+  test('is counted for each hook apart', async () => {
+    const blocksOn = (name, answer) =>
+      stop(`grep -q '"response":"${answer}' && echo Again. >&2 && exit 2; exit 0`, { name })
+    const chat = await (await startHooked([blocksOn('lint', 'First'), blocksOn('tests', 'Second')], ANSWERS)).start()
+    expect(await chat.until((last) => last?.hooks[1]?.unsent === 'limit' && last.index)).toBe(2)
+  })
+
   test('does not overrule Reject and stop, nor a prompt that came first', async () => {
     const app = await startHooked([stop('while [ ! -e go ]; do sleep 0.02; done; exit 2')], {
       ...ANSWERS,
@@ -163,9 +180,10 @@ describe('a hook that misbehaves', () => {
       stop('head -c 30000000 /dev/zero; yes flood | head -c 3000000 >&2; echo end >&2; exit 1'),
       stop(`echo noise '${DENY}'`),
       stop('kill -9 $$'),
+      stop('sh no-such-script.sh'),
     ]
     const chat = await (await startHooked(hooks, { 'Go.': [{ text: ['x'.repeat(300_000)] }] })).start()
-    const reports = await reportsOf(chat, 6)
+    const reports = await reportsOf(chat, 7)
     expect(reports).toMatchObject([
       { status: 'failed', text: 'It exited with status 3.', stderr: 'broken' },
       { status: 'failed', stderr: expect.stringMatching(/not found/) },
@@ -173,6 +191,7 @@ describe('a hook that misbehaves', () => {
       { status: 'failed', stderr: expect.stringMatching(/^flood.*bytes left out.*end$/s) },
       { status: 'failed', text: expect.stringMatching(/mentions a deny/) },
       { status: 'failed', text: 'It was ended by SIGKILL.' },
+      { status: 'failed', stderr: expect.stringContaining('no-such-script.sh') },
     ])
     expect(reports[3].stderr.length).toBeLessThan(70_000)
     await chat.send('More')
@@ -267,10 +286,17 @@ describe('an HTTP hook', () => {
       () => new Response('', { status: 307, headers: { location: '/other' } }),
       { text: expect.stringMatching(/no redirect/) },
     ],
+    [
+      'a page that repeats the address',
+      () => new Response('No /T0/SECRET here', { status: 404 }),
+      { stderr: 'No [hidden] here' },
+    ],
     ['silence', never, { text: expect.stringMatching(/timeout of 1 s/) }],
   ])('reports %s, after one try', async (_, respond, report) => {
     const { url, posts } = await webhook(respond)
-    const chat = await (await startHooked(hook(url, { timeout: 1 }), ANSWERS, { TOKEN: 'sesame' })).start()
+    const chat = await (
+      await startHooked(hook(`${url}/T0/SECRET`, { timeout: 1 }), ANSWERS, { TOKEN: 'sesame' })
+    ).start()
     expect([await reportsOf(chat), posts.length]).toMatchObject([[{ status: 'failed', ...report }], 1])
   })
 })
@@ -283,8 +309,12 @@ test('the examples notify, hold the agent until the tests pass, and post to a we
     TEST_COMMAND: 'sh tests.sh',
     PATH: `bin${delimiter}${process.env.PATH}`,
   }
+  const examples = mkdtempSync(join(tmpdir(), 'upshot-'))
+  onTestFinished(() => rmSync(examples, { recursive: true }))
+  cpSync(join(import.meta.dirname, '../../examples'), examples, { recursive: true })
+  appendFileSync(join(examples, 'config.toml'), readFileSync(join(examples, 'webhook.toml')))
   const app = await startHooked(
-    join(import.meta.dirname, '../../examples/config.toml'),
+    join(examples, 'config.toml'),
     { 'Go.': [{ calls: [shell('ls')] }, { text: '-$(x) <b>' }] },
     env,
   )

@@ -30,7 +30,10 @@ afterAll(async () => {
 async function statusOf(method, path, headers) {
   const { hostname, port } = new URL(launcher.url)
   const named = Object.fromEntries(Object.entries(headers).map(([name, value]) => [name, value.replace('PORT', port)]))
-  const [response] = await once(request({ hostname, port, method, path, headers: named }).end(), 'response')
+  const [response] = await once(
+    request({ hostname, port, method, path, headers: { authorization: `Bearer ${launcher.token}`, ...named } }).end(),
+    'response',
+  )
   response.destroy()
   return response.statusCode
 }
@@ -83,10 +86,11 @@ test('a second launcher on the same folder points to the first, and one that was
 
 test('a run goes on with no reader, and Ctrl+C ends it in a private log that upshot read can read', async () => {
   const body = JSON.stringify({ text: 'Go.', agent: 'dev-team', cwd: '/srv/shop' })
-  const { id } = await (await fetch(`${launcher.url}/api/v1/conversations`, { method: 'POST', body })).json()
+  const { id } = await (await launcher.fetch('/api/v1/conversations', { method: 'POST', body })).json()
   const file = join(dataDir, 'conversations', `${id}.jsonl`)
   await eventually(() => expect(readFileSync(file, 'utf8')).toContain('"delta":"Half"'))
   await launcher.stop('SIGINT')
+  expect(launcher.stderr()).toContain('Ending 1 live run.')
   const { stdout } = await runUpshot(['read', '--json', file])
   expect(JSON.parse(stdout)).toMatchObject({
     session_id: id,
@@ -97,5 +101,5 @@ test('a run goes on with no reader, and Ctrl+C ends it in a private log that ups
   expect(readFileSync(file, 'utf8')).not.toContain('sesame')
   expect(statSync(file).mode & 0o077).toBe(0)
   launcher = await start()
-  expect(await (await fetch(`${launcher.url}/api/v1/conversations`)).json()).toMatchObject([{ id, title: 'Go.' }])
+  expect(await (await launcher.fetch('/api/v1/conversations')).json()).toMatchObject([{ id, title: 'Go.' }])
 })

@@ -1,7 +1,8 @@
 import { onTestFinished, vi } from 'vitest'
 import { createDockerAgent } from '../../src/backends/docker-agent/adapter'
 import { createEngineClient } from '../../src/chat/engine-client'
-import { followFeed } from '../../src/chat/follow-feed'
+import { follow } from '../../src/chat/feed/follow'
+import { createFeedHub } from '../../src/chat/feed/hub'
 import { createChatStore } from '../../src/chat/store'
 import { createMemoryAudit } from '../../src/engine/audit/memory-audit'
 import { createEngine } from '../../src/engine/engine'
@@ -45,7 +46,7 @@ export function startEngine(
     openBackend,
     now: Date.now,
     newId: () => crypto.randomUUID(),
-    host: { keepsRuns: true, cwd: '/launcher' },
+    host: { keepsRuns: true, canConnect: true, cwd: '/launcher' },
   })
   const engineFetch = (path, init = {}) => engine.fetch(new Request(`http://127.0.0.1${path}`, init))
   onTestFinished(() => engine.close())
@@ -58,11 +59,10 @@ export function pageOf(engineFetch) {
   const client = createEngineClient(engineFetch)
 
   /** Follows a conversation as a page does. */
-  function open(id) {
+  function open(id, link?) {
     const chat = createChatStore()
-    const aborter = new AbortController()
-    onTestFinished(() => aborter.abort())
-    void followFeed({ client, store: chat, ids: [id], onRevision() {} }, aborter.signal)
+    const close = follow(link ?? createFeedHub((...request) => client.openFeed(...request)), chat, id)
+    onTestFinished(close)
     const exchanges = () => toArray(chat.getState().transcripts.get(id)?.transcript ?? EMPTY_TRANSCRIPT)
     const until = (pick) =>
       eventually(() => {
@@ -74,6 +74,7 @@ export function pageOf(engineFetch) {
     return {
       id,
       chat,
+      close,
       exchanges,
       until,
       ended: (count = 1) => until((last) => last?.end && last.index === count - 1 && last),

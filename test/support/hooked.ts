@@ -35,7 +35,7 @@ export async function startHooked(config, turnsByPrompt, env = {}) {
     agent.stop()
     rmSync(folder, { recursive: true })
   })
-  const page = pageOf((path, init) => fetch(launcher.url + path, init))
+  const page = pageOf((path, init) => launcher.fetch(path, init))
   return {
     ...page,
     folder,

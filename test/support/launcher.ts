@@ -31,7 +31,7 @@ export async function startUpshot(args, { env, cwd } = {}) {
     env: { ...ENV, ...env },
     cwd,
   })
-  const exited = once(child, 'exit')
+  const exited = once(child, 'close')
   let stderr = ''
   child.stderr.on('data', (data) => {
     stderr += data
@@ -42,7 +42,12 @@ export async function startUpshot(args, { env, cwd } = {}) {
     child.kill(signal)
     await exited
   }
-  return { url: String(line).trim(), stop, pid: child.pid, stderr: () => stderr }
+  const address = String(line).trim()
+  const token = new URL(address).searchParams.get('token') ?? undefined
+  const url = token ? new URL(address).origin : address
+  const call = (path, init = {}) =>
+    fetch(url + path, { ...init, headers: { ...init.headers, ...(token && { authorization: `Bearer ${token}` }) } })
+  return { address, url, token, fetch: call, stop, pid: child.pid, stderr: () => stderr }
 }
 
 /** Puts a fetch handler on a loopback socket, and notes the requests that it gets. */

@@ -72,7 +72,7 @@ export const test = base.extend({
       async open(agent, ...args) {
         const server = typeof agent === 'function' ? await app.serve(agent) : { url: agent }
         await app.launch(...(server.url ? [server.url] : []), ...args)
-        await page.goto(launcher.url)
+        await page.goto(launcher.address)
         await expect(page.getByRole('heading', { name: 'What should the agent do?' })).toBeVisible()
         return { server, launcher }
       },

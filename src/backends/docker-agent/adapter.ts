@@ -10,6 +10,7 @@ import {
   withFrame,
 } from '../backend'
 import { excerpt } from '../http'
+import { hiderOf } from '../secrets'
 import { readEvents } from '../sse'
 import { Api } from './api'
 import { elicitationIdOf } from './asks'
@@ -33,6 +34,7 @@ function decodeOrWarn(decoder: StreamDecoder, data: string, at: number): AgentEv
 export function createDockerAgent(options: BackendOptions): Backend {
   const api = new Api(options)
   const { now } = options
+  const hide = hiderOf(options.headers)
   /** For each session with a reply under way, who wants to see its events. */
   const watchers = new Map<string, (event: AgentEvent) => void>()
 
@@ -51,12 +53,13 @@ export function createDockerAgent(options: BackendOptions): Backend {
     const decoder = createStreamDecoder(sessionId)
     let lost = ''
     try {
-      for await (const data of readEvents(body, signal)) {
-        const at = now()
+      for await (const sent of readEvents(body, signal)) {
+        const [data, at] = [hide(sent), now()]
         yield* withFrame(data, at, decodeOrWarn(decoder, data, at))
       }
     } catch (error) {
       signal.throwIfAborted()
+      if (error instanceof BackendError) throw error
       lost = ` (${causeOf(error)})`
     }
     const message = `The stream from ${options.url} ended before the agent finished${lost}. Check that the server is still running.`

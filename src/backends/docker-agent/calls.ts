@@ -127,6 +127,11 @@ export class Calls {
       ;[owner.child, call.child] = [call.child, owner.child]
       for (const changed of [call, owner]) if (changed.child) this.sessions.announce(changed.child, changed)
     }
+    // The result is the child's last text as stored, without the attempt that a silent retry left before it.
+    const streamed = call.child?.text.trim() ?? ''
+    if (call.child && response.trim() && streamed !== response.trim() && streamed.endsWith(response.trim())) {
+      this.emit({ type: 'revise', sessionId: call.child.id, text: response })
+    }
     // March never reports the end of a child that failed.
     if (call.child) this.sessions.stop(call.child)
   }

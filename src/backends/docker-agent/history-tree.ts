@@ -1,3 +1,4 @@
+import { LIMITS } from '../../transcript/limits'
 import { BACKGROUND_TOOL, createCallIds, delegates, SKILL_TOOL, targetOf } from './delegation'
 import { type Entry, timeOf } from './wire'
 
@@ -151,6 +152,9 @@ class TreeBuilder {
   }
 
   private turn(entry: Entry): void {
+    // Writing the tree out recurses, so a depth that no agent reaches is refused.
+    if (this.stack.length > LIMITS.sessionDepth * 8)
+      throw new RangeError(`its sub-agents are nested more than ${LIMITS.sessionDepth * 8} deep`)
     this.leaveBackground(agentOf(entry))
     const frame = this.top()
     const calls = entry.message.tool_calls.map(({ id, function: { name, arguments: args } }) => ({

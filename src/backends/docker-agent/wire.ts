@@ -1,4 +1,5 @@
 import * as v from 'valibot'
+import { parseJson } from '../../transcript/limits'
 import { validate } from '../validate'
 
 /** Go writes an empty list or a missing value as `null`, or leaves it out. */
@@ -113,7 +114,7 @@ const Envelope = v.object({ type: v.string(), timestamp: text })
 
 /** `frame` is absent for a type that tells the transcript nothing. Throws on a malformed frame. */
 export function parseFrame(data: string): { at: number; frame?: WireFrame } {
-  const json: unknown = JSON.parse(data)
+  const json = parseJson(data)
   const { type, timestamp } = validate(Envelope, json)
   const at = timeOf(timestamp)
   if (!Object.hasOwn(FRAMES, type)) return { at }

@@ -1,5 +1,6 @@
 import { createStore, type StoreApi } from 'zustand/vanilla'
 import { type Chat, createChat } from '../../chat/chat'
+import { SILENCE_MS } from '../../chat/clock'
 import type { Reply } from '../../transcript/events'
 import type { Tape } from './tape'
 
@@ -29,7 +30,12 @@ export class Player {
   constructor(tape: Tape, options: PlayerOptions) {
     this.options = options
     this.state = createStore<PlayerState>(() => ({ tape, position: 0, playing: false, speed: 1 }))
-    const now = (): number => this.state.getState().tape.timeAt(this.state.getState().position)
+    // The position before a long gap stands for the whole of it, so that a silence shows.
+    const now = (): number => {
+      const { tape, position } = this.state.getState()
+      const [last, next] = [tape.timeAt(position), tape.timeAt(position + 1)]
+      return next - last >= SILENCE_MS ? next : last
+    }
     this.chat = {
       ...createChat((url, init) => this.answer(decodeURIComponent(url.split('/asks/')[1] ?? ''), init.body as string)),
       clock: { now, subscribe: this.state.subscribe },
@@ -48,7 +54,9 @@ export class Player {
     const { tape } = this.state.getState()
     const position = Math.max(0, Math.min(tape.events.length, target))
     const transcript = tape.transcriptAt(position, this.chat.store.getState().transcripts.get(PLAYED))
-    this.chat.store.setState({ transcripts: new Map([[PLAYED, { transcript, cursor: position }]]) })
+    this.chat.store.setState({
+      transcripts: new Map([[PLAYED, { transcript, cursor: position, lastAt: tape.timeAt(position) }]]),
+    })
     this.state.setState({ position })
   }
 

@@ -76,7 +76,7 @@ export async function recordTake(story: Story, given: readonly Reply[] = []): Pr
     openBackend: () => watched,
     now: () => clock.now(),
     newId,
-    host: { keepsRuns: false, cwd: STORY_CWD },
+    host: { keepsRuns: false, canConnect: false, cwd: STORY_CWD },
     keepsEachDelta: true,
   })
   const client = createEngineClient((url, init) => engine.fetch(new Request(`http://story${url}`, init)))

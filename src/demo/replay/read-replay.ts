@@ -1,5 +1,6 @@
 import { causeOf } from '../../backends/backend'
 import { readFile } from '../../engine/files/read-file'
+import { LIMITS, MB } from '../../transcript/limits'
 import type { PayloadContext } from '../../transcript/stop-payload'
 import { Tape } from '../player/tape'
 
@@ -22,6 +23,13 @@ export async function readReplay(
   let done = 0
   const report = (fault: string): void => {
     if (replay.faultCount++ < KEPT_FAULTS) replay.faults.push(fault)
+  }
+
+  if (total > LIMITS.replayMB * MB) {
+    report(
+      `That is ${Math.ceil(total / MB)} MB, and a replay takes ${LIMITS.replayMB} MB at most. "upshot read" takes a stream of any length.`,
+    )
+    return replay
   }
 
   async function* slices(file: File): AsyncGenerator<Uint8Array> {

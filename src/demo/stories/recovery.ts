@@ -69,4 +69,28 @@ const cached: Story = {
   ],
 }
 
-export const recovery: StoryGroup = { name: 'Server quirks', stories: [retry, fallback, compaction, cached] }
+export const recovery: StoryGroup = {
+  name: 'Server quirks',
+  stories: [
+    {
+      id: 'silence',
+      title: 'A long silence',
+      notes:
+        'The build prints nothing for four minutes, shortened here. Upshot says how long it has heard nothing, and no timeout ends the run.',
+      scenarios: [
+        {
+          id: 'silence',
+          prompt: 'Build the release image.',
+          turns: [
+            { calls: [{ name: 'shell', args: { cmd: 'make image >build.log' }, ms: 240_000 }] },
+            { text: 'The image is built, and `build.log` has the details.' },
+          ],
+        },
+      ],
+    },
+    retry,
+    fallback,
+    compaction,
+    cached,
+  ],
+}

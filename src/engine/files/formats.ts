@@ -1,6 +1,7 @@
 import { createParser } from 'eventsource-parser'
 import { causeOf, withFrame } from '../../backends/backend'
 import { createRecordingDecoder, readHistory } from '../../backends/recorded'
+import { LIMITS, MB } from '../../transcript/limits'
 import type { Entry } from '../contract'
 import { parseHeader, parseRecord } from '../log'
 import { findJsonFault } from './json-fault'
@@ -95,9 +96,15 @@ export function readLog(emit: Emit, firstLine: number): FormatReader {
 
 export function readDocument(emit: Emit, firstLine: number): FormatReader {
   const lines: string[] = []
+  let length = 0
   return {
-    line: (text) => void lines.push(text),
+    line(text) {
+      length += text.length + 1
+      if (length <= LIMITS.documentMB * MB) lines.push(text)
+    },
     end() {
+      if (length > LIMITS.documentMB * MB)
+        return emit(fault(firstLine, 'this JSON is too large', `the limit is ${LIMITS.documentMB} MB`))
       const text = lines.join('\n').trimEnd()
       let json: unknown
       try {

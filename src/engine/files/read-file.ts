@@ -1,4 +1,5 @@
 import { createLineSplitter } from '../../backends/lines'
+import { LIMITS, MB } from '../../transcript/limits'
 import { FORMAT } from '../log'
 import { decodeText, NOT_TEXT } from './decode-text'
 import { type Emit, type FileItem, type FormatReader, readDocument, readLog, readStream } from './formats'
@@ -62,8 +63,22 @@ export async function* readFile(chunks: AsyncIterable<Uint8Array>): AsyncGenerat
   const reader = readAny((item) => items.push(item))
   const splitter = createLineSplitter()
   let number = 0
+  let unbroken = 0
   for await (const text of decodeText(chunks)) {
-    for (const line of splitter.push(text)) reader.line(line, ++number)
+    const lines = splitter.push(text)
+    for (const line of lines) reader.line(line, ++number)
+    unbroken = lines.length > 0 ? 0 : unbroken + text.length
+    if (unbroken > LIMITS.documentMB * MB) {
+      yield [
+        ...items,
+        {
+          type: 'fault',
+          line: number + 1,
+          message: `this line is longer than ${LIMITS.documentMB} MB, which is the limit`,
+        },
+      ]
+      return
+    }
     yield items.splice(0)
   }
   for (const line of splitter.flush()) reader.line(line, ++number)

@@ -16,10 +16,13 @@ const NO_REASON = 'A Stop hook did not accept this answer, and gave no reason. C
 type Verdict = { hook: Hook; report: HookReport }
 type Running = { id: string; checks: boolean; aborter: AbortController; done: Promise<unknown> }
 
-/** How many exchanges in a row, ending with this one, a hook began. */
-function blocksBefore({ transcript }: Conversation, { index }: Exchange): number {
+/** How often this hook has sent the agent back since the person's last prompt. */
+function blocksBefore({ transcript }: Conversation, { index }: Exchange, { name }: Hook): number {
   let count = 0
-  while (itemAt(transcript, index - count)?.prompt?.from === 'hook') count++
+  for (let at = index; itemAt(transcript, at)?.prompt?.from === 'hook'; at--) {
+    const reports = itemAt(transcript, at - 1)?.hooks ?? []
+    count += Number(reports.some((report) => report.name === name && report.status === 'blocked' && !report.unsent))
+  }
   return count
 }
 
@@ -39,7 +42,7 @@ export class HookRuns {
   }
 
   interrupt(id: string): void {
-    for (const it of this.running) if (it.id === id) it.aborter.abort('It was skipped.')
+    for (const it of this.running) if (it.id === id && it.checks) it.aborter.abort('It was skipped.')
   }
 
   close(): void {
@@ -83,16 +86,13 @@ export class HookRuns {
     const blocks = verdicts.filter(({ report }) => report.status === 'blocked')
     const skipped = verdicts.some(({ report }) => report.status === 'interrupted')
     const overtaken = conversation.transcript.size > exchange.index + 1
-    const count = blocksBefore(conversation, exchange)
+    const spent = ({ hook }: Verdict): boolean => blocksBefore(conversation, exchange, hook) >= hook.maxBlocks
     const hold = (held: readonly Verdict[], unsent: HookReport['unsent']): void => {
       for (const { report } of held) this.log(conversation, exchange, { ...report, unsent })
     }
     if (overtaken || skipped || !resume) return hold(blocks, overtaken ? 'overtaken' : 'stopped')
-    hold(
-      blocks.filter(({ hook }) => count >= hook.maxBlocks),
-      'limit',
-    )
-    const sent = blocks.filter(({ hook }) => count < hook.maxBlocks)
+    hold(blocks.filter(spent), 'limit')
+    const sent = blocks.filter((block) => !spent(block))
     if (sent.length > 0)
       await resume(sent.map(({ report }) => report.text).join('\n\n')).catch(() =>
         hold(sent, this.closed ? 'stopped' : 'overtaken'),
@@ -163,6 +163,7 @@ export class HookRuns {
       })
     const running = { id: conversation.header.id, checks: event === 'Stop', aborter, done }
     this.running.add(running)
+    void done.finally(conversation.pin())
     this.services.changes.notify()
     return done
   }

@@ -5,6 +5,7 @@ import type { Command } from '../hooks/run-command'
 import { isTable, meantBy, type Reading, readMaxBlocks, type Table } from './reading'
 
 const EVENTS: readonly HookEvent[] = ['Stop', 'StopFailure', 'SubagentStop', 'Notification']
+const NOTIFICATIONS = ['permission_prompt', 'elicitation_dialog']
 const KEYS = ['event', 'command', 'url', 'headers', 'matcher', 'timeout', 'name', 'max_blocks']
 /** Words that start a command without saying what it is for. */
 const RUNNERS = /^(\w+=.*|-.*|env|node|python[\d.]*|(ba|z)?sh|pwsh|powershell|ruby|perl|npx|uvx?|run)$/
@@ -19,7 +20,7 @@ export type HookConfig = {
 
 /** A command can hold a secret, so only its script's name is shown. */
 function nameOf(command: string): string {
-  const words = command.match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? []
+  const words = command.replace(/^cd .*?(&&|;)/, '').match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? []
   const script = words
     .find((word) => !RUNNERS.test(word))
     ?.replace(/["']/g, '')
@@ -46,6 +47,8 @@ function readEndpoint(reading: Reading, index: number, address: string, headers:
   if (!isTable(headers))
     reading.fail({ index, key: 'headers' }, '"headers" must be a table, such as { Authorization = "Bearer ${TOKEN}" }.')
   const pairs = Object.entries(headers).map(([name, value]) => {
+    if (typeof value === 'string' && /\$[A-Z_]{2}/.test(value))
+      reading.warn({ index, key: 'headers' }, 'a variable is read only with braces, as in ${TOKEN}.')
     const text = typeof value === 'string' ? expand('headers', value).trim() : '\n'
     if (!/^[\w-]+$/.test(name) || /[^\t -~]/.test(text))
       reading.fail({ index, key: 'headers' }, `the header "${name}" must be ASCII text on one line.`)
@@ -74,6 +77,8 @@ function readMatcher(
   }
   if (event === 'Stop' && !matcher.test(''))
     reading.warn(place, 'a Stop hook is matched against the empty string, so this one never runs.')
+  if (event === 'Notification' && !NOTIFICATIONS.some((type) => matcher.test(type)))
+    reading.warn(place, `this matches neither ${NOTIFICATIONS.join(' nor ')}, so the hook never runs.`)
   return matcher
 }
 
@@ -88,7 +93,7 @@ export function readHook(reading: Reading, table: Table, index: number, maxBlock
   const named = text('event')
   const event = EVENTS.find((it) => it === named)
   if (named && !event) {
-    const meant = meantBy(named, EVENTS)
+    const meant = /^stop.?fail/i.test(named) ? 'StopFailure' : meantBy(named, EVENTS)
     if (meant) fail('event', `there is no event "${named}". Did you mean "${meant}"?`)
     reading.warn(
       { index, key: 'event' },
@@ -107,6 +112,8 @@ export function readHook(reading: Reading, table: Table, index: number, maxBlock
     return fail('timeout', '"timeout" must be a number of seconds from 1 to 600.')
   const [command, url] = [text('command')?.trim(), text('url')?.trim()]
   if (Boolean(command) === Boolean(url)) fail(url && 'url', 'give either "command" or "url".')
+  if (/^\w:[\t\n\r\f\b]/.test(command ?? ''))
+    fail('command', "a backslash in double quotes is an escape. Put the path in 'single quotes'.")
   if (command && headers) fail('headers', '"headers" goes only with "url".')
   const target = command
     ? { command, timeout, folder: dirname(resolve(reading.path)) }

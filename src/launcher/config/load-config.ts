@@ -22,11 +22,13 @@ function parseToml(path: string, text: string): Table {
     // The rest of the parser's message quotes the file, which may hold a secret.
     const [problem = ''] = error.message.replace(/^Invalid TOML document: /, '').split('\n')
     const line = text.split('\n')[error.line - 1] ?? ''
-    const hint = /[“”‘’]/.test(line)
-      ? ' Use straight quotes.'
-      : /"[^"]*\\/.test(line)
-        ? " Put text with backslashes in 'single quotes'."
-        : ''
+    const hint = line.includes('\u00a0')
+      ? ' The line holds a no-break space.'
+      : /[“”‘’]/.test(line)
+        ? ' Use straight quotes.'
+        : /"[^"]*\\/.test(line)
+          ? " Put text with backslashes in 'single quotes'."
+          : ''
     throw new UsageError(`${path}:${error.line}: this is not valid TOML (${problem}).${hint}`)
   }
 }
@@ -36,6 +38,8 @@ export function parseConfig(path: string, raw: string, env: Reading['env']): Con
   const top = parseToml(path, text)
   const reading: Reading = new Reading(path, text, env)
   for (const key of Object.keys(top).filter((it) => !KEYS.includes(it))) {
+    if (['event', 'command', 'url'].includes(key))
+      reading.fail({ key }, `"${key}" belongs under a line that reads [[hooks]].`)
     const meant = meantBy(key, KEYS)
     // Kimi has a table called "tools".
     if (meant && key !== 'tools') reading.fail({ key }, `there is no setting "${key}". Did you mean "${meant}"?`)

@@ -1,10 +1,13 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { causeOf } from '../../backends/backend'
+import { hiderOf } from '../../backends/secrets'
 import type { HookOutcome } from '../../transcript/events'
 import type { HookPayload } from '../../transcript/hook-payloads'
 import { KEPT_BYTES, verdictIn } from './deny'
 import { Excerpt } from './excerpt'
 
+/** A shorter value is no secret, and hiding it would spoil ordinary words and numbers. */
+const SECRET_LENGTH = 6
 const BACKOFF_MS = [250, 1000, 4000]
 
 /** `secrets` are the values that came from the environment. A server may repeat them, and a report must not. */
@@ -33,7 +36,11 @@ async function post({ url, headers }: Endpoint, body: string, deliveryId: string
       waitMs: Number(response.headers.get('retry-after')) * 1000 || 0,
     }
   } catch (error) {
-    return { status: 'failed', text: `It cannot be reached (${causeOf(error)}).`, retry: true }
+    return {
+      status: 'failed',
+      text: signal.aborted ? `It gave ${causeOf(error)}.` : `It cannot be reached (${causeOf(error)}).`,
+      retry: true,
+    }
   }
 }
 
@@ -62,8 +69,20 @@ export async function postPayload(
     tries++
   }
   clearTimeout(timer)
+  const { pathname, search } = new URL(endpoint.url)
+  const values = Object.values(endpoint.headers).flatMap((value) => [value, value.replace(/^\w+\s+/, '')])
+  const hidden = [...secrets, ...values, pathname, search.slice(1)]
+    .filter(({ length }) => length >= SECRET_LENGTH)
+    .sort((a, b) => b.length - a.length)
   const hide = (text?: string): string | undefined =>
-    secrets.reduce((next, secret) => next?.replaceAll(secret, '[hidden]'), text)
+    hidden.reduce((next, secret) => next?.replaceAll(secret, '[hidden]'), text)
   const note = last.status === 'failed' && tries > 1 ? ` It was tried ${tries} times.` : ''
-  return { status: last.status, text: hide(last.text?.concat(note)), stderr: hide(last.stderr) }
+  return {
+    status: last.status,
+    text:
+      last.status === 'blocked'
+        ? hiderOf(endpoint.headers, SECRET_LENGTH)(last.text ?? '')
+        : hide(last.text)?.concat(note),
+    stderr: hide(last.stderr),
+  }
 }

@@ -10,6 +10,8 @@ import { killGroup, outliveLeader, trackGroup } from './process-group'
 
 /** A child left in the background keeps the pipes open, and the verdict must not wait for it. */
 const LAST_OUTPUT_MS = 250
+/** Python and the shells exit with 2 for a script that is not there, which must not reach the agent as a verdict. */
+const NO_SCRIPT = /^\S*(python[\d.]*|sh|dash): (\d+: )?(can't open|cannot open) .*$/i
 const STDOUT_BYTES = 2 * 1024 * 1024
 
 export type Command = { command: string; timeout: number; folder: string }
@@ -56,7 +58,7 @@ export async function runCommand(
 
   const said = stderr.toString().trim() || undefined
   if (late) return { status: 'failed', text: `It was ended after its timeout of ${timeout} s.`, stderr: said }
-  if (code === 2) return { status: 'blocked', text: said }
+  if (code === 2 && !NO_SCRIPT.test(said ?? '')) return { status: 'blocked', text: said }
   if (code === 0) return { ...verdictIn(stdout.toString()), stderr: said }
   return {
     status: 'failed',

@@ -3,7 +3,7 @@ import { useLocation } from 'wouter'
 import { useStore } from 'zustand'
 import { useSend } from '../../chat/actions'
 import { useChat } from '../../chat/chat'
-import { draftOf, NEW_DRAFT, setDraft } from '../../chat/drafts'
+import { draftOf, keyFor, NEW_DRAFT, setDraft } from '../../chat/drafts'
 import { useAgents } from '../../chat/lists'
 import type { ConversationSummary } from '../../engine/contract'
 
@@ -55,7 +55,9 @@ export function useSender(id: string | undefined, summary: ConversationSummary |
     underWay.current.set(key, aborter)
     report({})
     try {
-      const target = await mutateAsync({ id, text, agent, cwd, signal: aborter.signal })
+      const attempt = keyFor(drafts, key, text)
+      const target = await mutateAsync({ id, text, agent, cwd, key: attempt.key, signal: aborter.signal })
+      attempt.settled()
       const typed = draftOf(drafts.getState(), key)
       setDraft(drafts, key, '')
       setDraft(drafts, target, typed.startsWith(text) ? typed.slice(text.length) : typed)

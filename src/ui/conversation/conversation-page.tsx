@@ -18,6 +18,11 @@ const ELSEWHERE: Partial<Record<RunStatus, string>> = {
   'other-tab': 'Another tab is running this conversation. Answer or stop it there.',
 }
 
+const LOST = {
+  unreachable: 'Upshot itself cannot be reached. Check that it is still running in its terminal.',
+  token: 'Upshot now needs its token. Open the address that it printed in its terminal.',
+}
+
 type Props = { id?: string; onMenu: () => void; onConnect: () => void; inspecting: boolean; onInspect: () => void }
 
 /** With no id it is a new conversation. The composer stays mounted when that gets its id, and so keeps the focus. */
@@ -42,14 +47,7 @@ export function ConversationPage({ id, onMenu, onConnect, inspecting, onInspect 
       </Header>
       {id === undefined ? <Welcome sender={sender} onConnect={onConnect} /> : <Log key={id} id={id} target={target} />}
       <div className="column flex min-h-0 flex-col gap-2.5 pb-4">
-        {feedLost && (
-          <Notice
-            alert
-            level="warning"
-            title="Reconnecting"
-            text="Upshot itself cannot be reached. Check that it is still running in its terminal."
-          />
-        )}
+        {feedLost && <Notice alert level="warning" title="Reconnecting" text={LOST[feedLost]} />}
         {elsewhere && <Notice level="info" text={elsewhere} />}
         {id !== undefined && <OpenAsk id={id} />}
         <Composer id={id} sender={sender} />

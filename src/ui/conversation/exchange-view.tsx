@@ -3,7 +3,7 @@ import { useChat } from '../../chat/chat'
 import { judge } from '../../transcript/answer'
 import { describeEnding } from '../../transcript/endings'
 import type { Exchange } from '../../transcript/model'
-import { previewOf } from '../../transcript/view'
+import { previewOf, statusOf } from '../../transcript/view'
 import { Activity } from '../activity/activity'
 import { AnswerFooter } from '../answer/answer-footer'
 import { Preview } from '../answer/preview'
@@ -13,6 +13,7 @@ import { LongMarkdown } from '../long-markdown'
 import { Notice } from '../notice'
 import { Prompt } from './prompt'
 import { RetryButtons } from './retry-buttons'
+import { Silence } from './silence'
 
 type Props = { id: string; exchange: Exchange; isLast: boolean }
 
@@ -49,10 +50,13 @@ export const ExchangeView = memo(function ExchangeView({ id, exchange, isLast }:
       {notes.map((note) => note.kind === 'notice' && <Notice key={note.index} level={note.level} text={note.text} />)}
       {label && (
         <Notice level={label.level} title={label.title} text={label.detail}>
-          {retryText && <RetryButtons id={id} text={retryText} editOnly={ending?.reason === 'http_413'} />}
+          {retryText && (
+            <RetryButtons id={id} index={exchange.index} text={retryText} editOnly={ending?.reason === 'http_413'} />
+          )}
         </Notice>
       )}
-      <HookNotices hooks={exchange.hooks} />
+      {statusOf(exchange) === 'working' && <Silence id={id} />}
+      <HookNotices hooks={exchange.hooks} isLast={isLast} />
       {(answer || checks.length > 0) && (
         <AnswerFooter
           id={id}

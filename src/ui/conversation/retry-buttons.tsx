@@ -5,7 +5,17 @@ import { draftOf, setDraft } from '../../chat/drafts'
 import { focusComposer } from '../composer/focus-composer'
 
 /** Nothing is ever sent again by itself: the agent may already have acted on the prompt. */
-export function RetryButtons({ id, text, editOnly }: { id: string; text: string; editOnly: boolean }): ReactElement {
+export function RetryButtons({
+  id,
+  index,
+  text,
+  editOnly,
+}: {
+  id: string
+  index: number
+  text: string
+  editOnly: boolean
+}): ReactElement {
   const { drafts } = useChat()
   const send = useSend()
 
@@ -22,7 +32,7 @@ export function RetryButtons({ id, text, editOnly }: { id: string; text: string;
         className="button"
         hidden={editOnly}
         disabled={send.isPending}
-        onClick={() => send.mutate({ id, text }, { onSuccess: focusComposer })}
+        onClick={() => send.mutate({ id, text, key: `retry-${index}` }, { onSuccess: focusComposer })}
       >
         Retry
       </button>

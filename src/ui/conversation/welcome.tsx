@@ -1,6 +1,6 @@
 import { ArrowUpRight } from 'lucide-react'
 import type { ReactElement } from 'react'
-import { useAgents, useBackend } from '../../chat/lists'
+import { useAgents, useBackend, useHost } from '../../chat/lists'
 import { focusComposer } from '../composer/focus-composer'
 import type { Sender } from '../composer/use-sender'
 import { Notice } from '../notice'
@@ -9,6 +9,7 @@ import { TabOnlyNote } from '../tab-only-note'
 export function Welcome({ sender, onConnect }: { sender: Sender; onConnect: () => void }): ReactElement {
   const backend = useBackend().data
   const agents = useAgents()
+  const canConnect = useHost()?.canConnect !== false
   const description = agents.data?.find(({ id }) => id === sender.agent)?.description
 
   return (
@@ -20,10 +21,15 @@ export function Welcome({ sender, onConnect }: { sender: Sender; onConnect: () =
             <p className="text-prose text-soft">
               {backend.suggestions ? (
                 <>
-                  This agent is scripted: it runs nothing and knows only the prompts below. Try one, or{' '}
-                  <button type="button" onClick={onConnect} className="text-accent underline underline-offset-2">
-                    use your own agent
-                  </button>
+                  This agent is scripted: it runs nothing and knows only the prompts below. Try one
+                  {canConnect && (
+                    <>
+                      , or{' '}
+                      <button type="button" onClick={onConnect} className="text-accent underline underline-offset-2">
+                        use your own agent
+                      </button>
+                    </>
+                  )}
                   .
                 </>
               ) : (
@@ -41,7 +47,7 @@ export function Welcome({ sender, onConnect }: { sender: Sender; onConnect: () =
               >
                 Try again
               </button>
-              <button type="button" className="button" onClick={onConnect}>
+              <button type="button" className="button" hidden={!canConnect} onClick={onConnect}>
                 Change address or token
               </button>
             </Notice>

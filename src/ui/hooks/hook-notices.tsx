@@ -11,8 +11,10 @@ const UNSENT = {
 
 function HookNotice({
   report: { event, name, status, text = '', stderr, unsent },
+  isLast,
 }: {
   report: HookReport
+  isLast: boolean
 }): ReactElement {
   const output = (label: string, body: string | undefined): ReactNode =>
     body && (
@@ -27,7 +29,7 @@ function HookNotice({
         title={`Blocked by ${name}`}
         text={unsent ? UNSENT[unsent] : 'The hook did not accept this answer.'}
       >
-        {unsent && output('Its reason', text)}
+        {(unsent || isLast) && output('Its reason', text)}
       </Notice>
     )
   }
@@ -43,8 +45,8 @@ function HookNotice({
 }
 
 /** A hook that fails the same way at each ask or child is reported once. */
-export function HookNotices({ hooks }: { hooks: readonly HookReport[] }): ReactNode {
+export function HookNotices({ hooks, isLast }: { hooks: readonly HookReport[]; isLast: boolean }): ReactNode {
   const notable = hooks.filter(({ status }) => status !== 'running' && status !== 'passed')
   const distinct = new Map(notable.map((report) => [[report.event, report.name, report.text].join('\n'), report]))
-  return [...distinct.values()].map((report) => <HookNotice key={report.id} report={report} />)
+  return [...distinct.values()].map((report) => <HookNotice key={report.id} report={report} isLast={isLast} />)
 }

@@ -1,10 +1,11 @@
 import { type ReactElement, useEffect } from 'react'
 import { useLastExchange } from '../../chat/chat'
-import { useAgents, useBackend } from '../../chat/lists'
+import { useAgents, useBackend, useHost } from '../../chat/lists'
 import { formatBackend } from '../format'
 
 export function BackendStatus({ openId, onConnect }: { openId?: string; onConnect: () => void }): ReactElement | null {
   const backend = useBackend().data
+  const canConnect = useHost()?.canConnect
   const { status, refetch } = useAgents()
   const lostAt = useLastExchange(openId, ({ end }) =>
     end?.kind === 'disconnected' || end?.code === 'unreachable' ? end.at : undefined,
@@ -23,7 +24,7 @@ export function BackendStatus({ openId, onConnect }: { openId?: string; onConnec
         </div>
         <div className="truncate text-soft">{backend.suggestions ? 'Built in' : formatBackend(backend.id)}</div>
       </div>
-      <button type="button" className="button" onClick={onConnect}>
+      <button type="button" className="button" hidden={canConnect === false} onClick={onConnect}>
         Connect
       </button>
     </div>

@@ -1,3 +1,5 @@
+import { parseJson } from '../../transcript/limits'
+
 export type Arguments = Record<string, unknown>
 
 export function isRecord(value: unknown): value is Record<string, unknown> {
@@ -7,7 +9,7 @@ export function isRecord(value: unknown): value is Record<string, unknown> {
 /** Nothing unless the text is a whole JSON object: a model's arguments need not be. */
 export function parseArguments(text: string): Arguments | undefined {
   try {
-    const value: unknown = JSON.parse(text || '{}')
+    const value = parseJson(text || '{}')
     return isRecord(value) ? value : undefined
   } catch {
     return undefined

@@ -1,19 +1,17 @@
 import { useEffect, useRef } from 'react'
-import { useChat } from './chat'
-import { followFeed } from './follow-feed'
+import { useChat } from '../chat'
+import { follow } from './follow'
 
 /** Feeds the store with every run's status and with the open conversation. Unmounting ends no run. */
 export function useFeed(openId: string | undefined): void {
-  const { client, store, queries } = useChat()
+  const { link, store, queries } = useChat()
   const revision = useRef<string>(undefined)
 
   useEffect(() => {
-    const aborter = new AbortController()
     function onRevision(next: string): void {
       if (next !== revision.current) void queries.invalidateQueries({ queryKey: ['engine'] })
       revision.current = next
     }
-    void followFeed({ client, store, ids: openId ? [openId] : [], onRevision }, aborter.signal)
-    return () => aborter.abort()
-  }, [client, store, queries, openId])
+    return follow(link, store, openId, onRevision)
+  }, [link, store, queries, openId])
 }

@@ -1,0 +1,24 @@
+// A shared worker. A browser allows six connections to a host, so all its tabs read the feed through this one.
+import { createEngineClient } from '../engine-client'
+import { createFeedHub, type Interest, type LinkMessage } from './hub'
+
+/** Without an interest it ends the subscription with that number. */
+export type ToWorker = { subscription: number; interest?: Interest }
+export type FromWorker = { subscription: number; message: LinkMessage }
+
+const client = createEngineClient((url, init) => fetch(url, init))
+const link = createFeedHub((...request) => client.openFeed(...request))
+
+addEventListener('connect', (event) => {
+  const port = (event as MessageEvent).ports[0] as MessagePort
+  const leaves = new Map<number, () => void>()
+  port.onmessage = ({ data: { subscription, interest } }: MessageEvent<ToWorker>) => {
+    leaves.get(subscription)?.()
+    leaves.delete(subscription)
+    if (interest)
+      leaves.set(
+        subscription,
+        link(interest, (message) => port.postMessage({ subscription, message } satisfies FromWorker)),
+      )
+  }
+})

@@ -1,0 +1,29 @@
+/** Each lies far above real use. docs/safety.md says what happens past it. */
+export const LIMITS = {
+  frameMB: 32,
+  requestMB: 16,
+  documentMB: 256,
+  replayMB: 512,
+  sessionDepth: 64,
+  jsonDepth: 128,
+} as const
+
+export const MB = 2 ** 20
+
+/** `JSON.parse` takes any depth, but whatever walks or prints its result does not. Throws past the limit. */
+export function parseJson(text: string, extraDepth = 0): unknown {
+  if (text.length > LIMITS.jsonDepth * 2) {
+    let depth = 0
+    let quoted = false
+    for (let at = 0; at < text.length; at++) {
+      const mark = text[at]
+      if (mark === '"') quoted = !quoted
+      else if (quoted) at += Number(mark === '\\')
+      else if (mark === '}' || mark === ']') depth--
+      else if ((mark === '{' || mark === '[') && ++depth > LIMITS.jsonDepth + extraDepth) {
+        throw new RangeError(`its JSON is nested more than ${LIMITS.jsonDepth} deep`)
+      }
+    }
+  }
+  return JSON.parse(text)
+}
