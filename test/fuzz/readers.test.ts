@@ -1,0 +1,118 @@
+import { readdirSync } from 'node:fs'
+import { join } from 'node:path'
+import fc from 'fast-check'
+import { expect, test } from 'vitest'
+import { withFrame } from '../../src/backends/backend'
+import { reconcile } from '../../src/backends/docker-agent/reconcile'
+import { createStreamDecoder } from '../../src/backends/docker-agent/stream-decoder'
+import { History, parseFrame } from '../../src/backends/docker-agent/wire'
+import { FORMAT, FORMAT_VERSION, parseRecords, toLines } from '../../src/engine/log'
+import { CAPTURES, capture, framesOf } from '../support/captures'
+import { AGENT_URL, startEngine } from '../support/engine'
+import { read } from '../support/outline'
+import { replayAgent, sse } from '../support/wire'
+import { digest } from './digest'
+import { byteEdits, damage, edits, mutate } from './mutations'
+import { fuzz, LONG_ENOUGH } from './settings'
+
+const FILES = readdirSync(join(CAPTURES, 'docker-agent'))
+const named = (suffix) => fc.constantFrom(...FILES.filter((name) => name.endsWith(suffix)))
+const HEADER = {
+  format: FORMAT,
+  version: FORMAT_VERSION,
+  id: 'R',
+  protocol: 'docker-agent',
+  sessionId: 'R',
+  backend: AGENT_URL,
+  title: 'Fuzzed',
+  updatedAt: 0,
+  unauditedFrom: 0,
+}
+
+function isWellFormed(data) {
+  try {
+    return Boolean(parseFrame(data))
+  } catch {
+    return false
+  }
+}
+
+/** A live run's entries. Only a malformed frame may throw, so those are left out and nothing is caught. */
+function decode(name, changes = []) {
+  const frames = framesOf(capture(name))
+  const decoder = createStreamDecoder(frames.find(({ type }) => type === 'stream_started')?.session_id ?? 'R')
+  const bodies = mutate(frames, changes).map((frame) => JSON.stringify(frame))
+  return [
+    { at: 0, type: 'prompt', text: 'Go.', from: 'user', cwd: '/' },
+    ...bodies.filter(isWellFormed).flatMap((data, at) => [...withFrame(data, at, decoder.push(data, at))]),
+    ...decoder.end(bodies.length),
+  ]
+}
+
+/** A reader reports what it throws as a fault, so a bug in one shows in the fault's words. */
+async function digestFile(bytes) {
+  const { items, faults } = await read(bytes)
+  expect(
+    faults.filter(({ message }) => /Cannot read prop|is not a function|not iterable|call stack/.test(message)),
+  ).toEqual([])
+  return digest(items.filter(({ type }) => type !== 'fault' && type !== 'context'))
+}
+
+const isEnded = ({ end }) => end !== undefined
+
+test('a mutated live stream ends its exchanges, and its log reads back', LONG_ENOUGH, () =>
+  fuzz(fc.tuple(named('.sse'), edits), async ([name, changes]) => {
+    const entries = decode(name, changes)
+    expect(digest(entries).every(isEnded)).toBe(true)
+    expect(parseRecords(toLines(entries).split('\n')).damaged).toEqual([])
+  }),
+)
+
+test('a mutated recording is read', LONG_ENOUGH, () =>
+  fuzz(fc.tuple(named('.sse'), edits, byteEdits), async ([name, changes, harm]) => {
+    await digestFile(damage(sse(mutate(framesOf(capture(name)), changes)), harm))
+  }),
+)
+
+test('a mutated history is read, and reconciled with the sound one', LONG_ENOUGH, () =>
+  fuzz(fc.tuple(named('.history.json'), edits), async ([name, changes]) => {
+    const sound = JSON.parse(capture(name))
+    const history = { ...sound, messages: mutate(sound.messages ?? [], changes) }
+    expect((await digestFile(JSON.stringify(history))).every(isEnded)).toBe(true)
+    const parsed = History['~standard'].validate(history)
+    if (parsed.issues) return
+    const { events, exchanges } = await read(capture(name))
+    digest([...events.slice(0, -1), ...reconcile(exchanges.at(-1), parsed.value.messages, 0), events.at(-1)])
+  }),
+)
+
+test('random JSON is read as a document, a stream and a log', LONG_ENOUGH, () =>
+  fuzz(fc.array(fc.jsonValue({ maxDepth: 3 })), async (values) => {
+    await digestFile(JSON.stringify({ id: 'R', messages: values }))
+    await digestFile(values.map((value) => `data: ${JSON.stringify(value)}\n\n`).join(''))
+    await digestFile(toLines([HEADER, ...values]))
+  }),
+)
+
+/** Frames are thinned out, so that most edits land on events. */
+const logs = fc.tuple(named('.sse'), edits, byteEdits).map(([name, changes, harm]) => {
+  const entries = decode(name).filter(({ type }, at) => type !== 'frame' || at % 5 === 0)
+  return toLines([HEADER]) + damage(toLines(mutate(entries, changes)), harm).toString()
+})
+
+test('a mutated log is read as a file', LONG_ENOUGH, () =>
+  fuzz(logs, async (log) => {
+    await digestFile(log)
+  }),
+)
+
+test('a mutated log opens in an engine, which only appends to it and leaves no run open', LONG_ENOUGH, () =>
+  fuzz(logs, async (log) => {
+    const { engine, client, logs: stored } = startEngine(replayAgent({}), { logs: new Map([['R', log]]) })
+    const { entries } = await client.request('GET', '/conversations/R/records')
+    await engine.close()
+    expect(digest(entries).slice(-1).every(isEnded)).toBe(true)
+    expect(stored.get('R').startsWith(log)).toBe(true)
+    stored.clear()
+  }),
+)
