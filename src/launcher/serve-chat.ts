@@ -1,6 +1,7 @@
 import { createServer, type RequestListener, type Server } from 'node:http'
 import { hostname } from 'node:os'
 import { resolve } from 'node:path'
+import { setFlagsFromString } from 'node:v8'
 import envPaths from 'env-paths'
 import type { Engine } from '../engine/engine'
 import type { Hook } from '../engine/hooks/hook'
@@ -50,6 +51,8 @@ async function openBrowser(address: string): Promise<void> {
 }
 
 export async function serveChat(options: ChatOptions): Promise<void> {
+  // With much memory to spare, V8 lets garbage grow to several times the live heap.
+  setFlagsFromString('--heap-growing-percent=30')
   const { backend, hooks, host, path } = options
   const local = isLoopback(host)
   const names = local
