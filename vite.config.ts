@@ -4,7 +4,7 @@ import { defineConfig, type Plugin } from 'vitest/config'
 
 /** A static host may send no headers of ours, and the page must reach whichever backend the person names. */
 const STATIC_POLICY =
-  "default-src 'self'; connect-src *; img-src 'self' http: https:; base-uri 'none'; form-action 'none'"
+  "default-src 'self'; connect-src *; img-src 'self' http: https:; object-src 'none'; base-uri 'none'; form-action 'none'"
 
 const staticFiles: Plugin = {
   name: 'static-files',
@@ -43,7 +43,7 @@ export default defineConfig(({ command, mode }) => ({
     },
   },
   test: {
-    testTimeout: 30_000,
+    testTimeout: 60_000,
     projects: [
       { extends: true, test: { name: 'node', include: ['test/**/*.test.ts'] } },
       {

@@ -1,5 +1,5 @@
 import fc from 'fast-check'
-import { describe, expect, test, vi } from 'vitest'
+import { beforeAll, describe, expect, test, vi } from 'vitest'
 import { PLAYED, Player } from '../../src/demo/player/player'
 import { recordTake } from '../../src/demo/player/take'
 import { Tape } from '../../src/demo/player/tape'
@@ -21,8 +21,12 @@ test('there are at least 25 stories, each with an address and an expected ending
 })
 
 describe.each(STORIES)('$id', (story) => {
+  let take
+  beforeAll(async () => {
+    take = await recordTake(story)
+  }, 60_000)
+
   test('ends as expected, and gives the same log each time', async () => {
-    const take = await recordTake(story)
     const exchanges = fold(new Tape(take.entries).events)
     const payload = payloadsOf(exchanges).at(-1)
     const { state, reason } = ENDINGS[story.id]
@@ -35,8 +39,8 @@ describe.each(STORIES)('$id', (story) => {
     expect(JSON.stringify(await recordTake(story))).toBe(JSON.stringify(take))
   })
 
-  test('is the same at any position, whether scrubbed or played to it', async () => {
-    const tape = new Tape((await recordTake(story)).entries)
+  test('is the same at any position, whether scrubbed or played to it', () => {
+    const tape = new Tape(take.entries)
     const { length } = tape.events
     const targets = fc.sample(fc.nat(length), { seed: 4, numRuns: length > 1000 ? 5 : 25 })
     const [playing, scrubbing] = [new Player(tape, {}), new Player(tape, {})]

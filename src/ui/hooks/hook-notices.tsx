@@ -4,7 +4,7 @@ import { Notice } from '../notice'
 import { Output } from '../tools/output'
 
 const UNSENT = {
-  limit: 'The limit of blocks in a row is reached, so its reason was not sent to the agent.',
+  limit: 'The hook has reached its limit of blocks, so its reason was not sent to the agent.',
   overtaken: 'The conversation had moved on, so its reason was not sent to the agent.',
   stopped: 'You had stopped this, so its reason was not sent to the agent.',
 }
