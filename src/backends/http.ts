@@ -1,6 +1,6 @@
 import { BackendError, type BackendOptions, causeOf } from './backend'
 
-import { hiderOf } from './secrets'
+import { errorHider } from './secrets'
 
 const SHORT_REQUEST_MS = 15_000
 
@@ -41,7 +41,7 @@ function isHtml(response: Response): boolean {
 }
 
 async function detailOf(response: Response, headers: BackendOptions['headers']): Promise<string> {
-  const text = hiderOf(headers, 1)(await response.text().catch(() => ''))
+  const text = errorHider(headers)(await response.text().catch(() => ''))
   if (isHtml(response)) return excerpt(/<title>([^<]*)/i.exec(text)?.[1] ?? '')
   try {
     const { message } = JSON.parse(text) as { message?: unknown }

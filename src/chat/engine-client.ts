@@ -1,4 +1,5 @@
 import type { Problem } from '../engine/contract'
+import { LIMITS, MB, TOO_LARGE } from '../transcript/limits'
 
 export type EngineFetch = (url: string, init: RequestInit) => Promise<Response>
 
@@ -16,6 +17,8 @@ export function createEngineClient(fetch: EngineFetch): EngineClient {
   return {
     async request<Result>(method: string, path: string, body?: unknown, signal?: AbortSignal) {
       const init = { method, headers: { 'content-type': 'application/json' }, body: JSON.stringify(body), signal }
+      // The engine refuses in mid-upload, which a browser may report only as a broken connection.
+      if (new Blob([init.body ?? '']).size > LIMITS.requestMB * MB) throw new Error(TOO_LARGE)
       const response = await fetch(BASE + path, init).catch(() => {
         throw new Error('Upshot itself cannot be reached. Check that it is still running in its terminal.')
       })

@@ -23,7 +23,7 @@ export function createChatStore(): ChatStore {
 
 export function applyMessage(state: ChatState, message: LinkMessage): Partial<ChatState> {
   if (message.type === 'status') return { running: message.running, feedLost: undefined }
-  if (message.type === 'lost') return { feedLost: message.cause }
+  if (message.type === 'lost') return { feedLost: message.cause, running: {} }
   if (message.type === 'problem') return { problem: message }
   const { id, from, to, lastAt, events } = message
   const known = state.transcripts.get(id)

@@ -37,6 +37,8 @@ export class Conversation {
   readonly events: AgentEvent[] = []
   /** An exchange could not be audited, and is left for the next start. */
   missesAudit = false
+  /** Lines were skipped when it was read, so a position from before that may mean another event now. */
+  shifted = false
   private readonly host: ConversationHost
   private readonly log: LogFile
   private pending: LogRecord[] = []
@@ -112,6 +114,7 @@ export class Conversation {
 
   /** Finishes what an engine that has gone left undone. That it has gone shows in its lock coming free. */
   async mend(damaged: readonly number[] = []): Promise<void> {
+    this.shifted ||= damaged.length > 0
     if (this.log.held || !needsMending(this, damaged)) return
     this.host.awaitsLock(this.header.id, true)
     this.mending ??= this.claim(null)
@@ -162,6 +165,11 @@ export class Conversation {
       if (failure && !this.unsaved) {
         const text = `This conversation cannot be saved (${causeOf(failure.error)}). It goes on, and is saved if that becomes possible.`
         this.record({ at: this.events.at(-1)?.at ?? 0, type: 'notice', level: 'warning', text })
+      }
+      if (!failure && this.unsaved) {
+        const text = 'It has now been saved, with nothing lost.'
+        this.record({ at: this.events.at(-1)?.at ?? 0, type: 'notice', level: 'warning', text })
+        if (this.missesAudit) this.mend().catch(() => {})
       }
       this.unsaved = failure !== undefined
       clearTimeout(this.retry)

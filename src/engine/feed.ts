@@ -43,7 +43,10 @@ export function openFeed(source: FeedSource, ids: readonly string[], lastEventId
     source
       .open(id, signal)
       .then(
-        (conversation) => conversations.set(id, conversation),
+        (conversation) => {
+          if (conversation.shifted) cursors.delete(id)
+          conversations.set(id, conversation)
+        },
         (error: unknown) => problems.push({ type: 'problem', id, ...problemOf(error) }),
       )
       .finally(() => wake())

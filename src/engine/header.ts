@@ -59,7 +59,9 @@ export function storedHeader(
   } catch (error) {
     if (error instanceof Refusal) throw error
     const prompt = records.find((record) => record.type === 'prompt')
-    if (prompt) return { header: salvagedHeader(id, titleFrom(prompt.text), records), salvaged: true }
+    const version = Number(/"version":\s*(\d+)/.exec(line)?.[1] ?? FORMAT_VERSION)
+    if (prompt && version <= FORMAT_VERSION)
+      return { header: salvagedHeader(id, titleFrom(prompt.text), records), salvaged: true }
     throw new Refusal(
       409,
       'damaged',

@@ -2,7 +2,7 @@ import type { Context } from 'hono'
 import type { GenericSchema } from 'valibot'
 import { causeOf } from '../backends/backend'
 import { validate } from '../backends/validate'
-import { LIMITS, MB, parseJson } from '../transcript/limits'
+import { LIMITS, MB, parseJson, TOO_LARGE } from '../transcript/limits'
 import { Refusal } from './refusal'
 
 /** Hono's own limit rebuilds the request, which fails under its Node server unless that may replace the globals. */
@@ -16,11 +16,7 @@ async function textOf(request: Request): Promise<string> {
   for (let next = await reader.read(); !next.done; next = await reader.read()) {
     bytes += next.value.length
     if (bytes > LIMITS.requestMB * MB) {
-      throw new Refusal(
-        413,
-        'too_large',
-        `The message is larger than ${LIMITS.requestMB} MB. Shorten it, or put the text in a file that the agent can read.`,
-      )
+      throw new Refusal(413, 'too_large', TOO_LARGE)
     }
     text += decoder.decode(next.value, { stream: true })
   }

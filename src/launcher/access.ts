@@ -46,8 +46,9 @@ export class Access {
     return `upshot-${this.port}`
   }
 
+  /** A strict one would be withheld when the printed address is followed from a web page. */
   private get cookie(): string {
-    return `${this.cookieName}=${this.token}; Path=/; HttpOnly; SameSite=Strict; Max-Age=${COOKIE_SECONDS}`
+    return `${this.cookieName}=${this.token}; Path=/; HttpOnly; SameSite=Lax; Max-Age=${COOKIE_SECONDS}`
   }
 
   /**

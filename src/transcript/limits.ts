@@ -8,6 +8,8 @@ export const LIMITS = {
   jsonDepth: 128,
 } as const
 
+export const TOO_LARGE = `The message is larger than ${LIMITS.requestMB} MB. Shorten it, or put the text in a file that the agent can read.`
+
 export const MB = 2 ** 20
 
 /** `JSON.parse` takes any depth, but whatever walks or prints its result does not. Throws past the limit. */

@@ -134,6 +134,22 @@ describe.each(Array.from({ length: FORMAT_VERSION }, (_, at) => at + 1))(
       expect(app.logs.get('stored')).toBe(fixture(version))
     })
 
+    test('gives a snapshot to a reader whose position damage has shifted', async () => {
+      const text = fixture(version).replace('"delta":"Two files."', '"delta":')
+      const reader = (await opened(text).client.openFeed(['stored'], 'stored:3')).body.getReader()
+      let fed = ''
+      while (!fed.includes('"type":"events"')) fed += new TextDecoder().decode((await reader.read()).value)
+      await reader.cancel()
+      expect(fed).toContain('"from":0')
+    })
+
+    test('is not salvaged if its damaged first line names a newer format', async () => {
+      const text = `x${fixture(version).replace(`"version":${version}`, '"version":99')}`
+      const app = opened(text)
+      await expect(app.client.request('GET', '/conversations/stored/records')).rejects.toThrow(/left as it is/)
+      expect(app.logs.get('stored')).toBe(text)
+    })
+
     test('loses only a line that is damaged, even its first, and reports it', async () => {
       const lines = fixture(version).split('\n')
       for (const at of [0, lines.findIndex((line) => line.includes('"delta":"Two files."'))]) {
@@ -165,7 +181,11 @@ describe('past a limit', () => {
   })
 
   test('a prompt is refused', async () => {
-    await expect(startEngine(never).start('x'.repeat(LIMITS.requestMB * MB))).rejects.toThrow(/larger than 16 MB/)
+    const [app, text] = [startEngine(never), 'x'.repeat(LIMITS.requestMB * MB)]
+    await expect(app.start(text)).rejects.toThrow(/larger than 16 MB/)
+    expect(
+      (await app.engineFetch('/api/v1/conversations', { method: 'POST', body: JSON.stringify({ text }) })).status,
+    ).toBe(413)
   })
 
   test('JSON that is nested too deep costs its frame, or is shown as text', async () => {

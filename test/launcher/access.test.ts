@@ -73,7 +73,7 @@ describe.each([
 
     const { statusCode, headers } = await app.get(`//evil.test/c/x${search}&exchange=2`)
     expect([statusCode, headers.location]).toEqual([302, '/evil.test/c/x?exchange=2'])
-    expect(headers['set-cookie'][0]).toMatch(/; HttpOnly; SameSite=Strict/)
+    expect(headers['set-cookie'][0]).toMatch(/; HttpOnly; SameSite=Lax/)
     const cookie = `other=1; ${headers['set-cookie'][0].split(';')[0]}`
     expect(await app.statuses({ cookie })).toEqual([200])
     expect(await app.statuses({ cookie, origin: 'http://evil.test' })).toEqual([403])
@@ -85,6 +85,13 @@ test('the token outlasts a restart, so that open tabs come back', async () => {
   const first = await launch(['--host', '0.0.0.0'])
   await first.stop()
   expect((await launch(['--host', '0.0.0.0'], first.dataDir)).token).toBe(first.token)
+})
+
+test('of several launchers that find one stale lock, one starts', async () => {
+  const first = await launch()
+  await first.stop('SIGKILL')
+  const starts = await Promise.allSettled(Array.from({ length: 3 }, () => launch([], first.dataDir)))
+  expect(starts.map(({ status }) => status).sort()).toEqual(['fulfilled', 'rejected', 'rejected'])
 })
 
 test('beyond loopback the page can add no backend', async () => {
@@ -154,6 +161,10 @@ test('it forwards nothing, and no response can be framed or run a foreign script
   const [app, agent] = [await launch(), await agentOf()]
   expect([(await app.get(`${agent.url}/api/agents`)).statusCode, agent.requests]).toEqual([403, []])
   for (const path of ROUTES) {
+    expect((await app.get(path)).headers).toMatchObject({
+      'x-frame-options': 'DENY',
+      'x-content-type-options': 'nosniff',
+    })
     expect((await app.get(path)).headers['content-security-policy']).toMatch(
       /^default-src 'self';(?!.*unsafe).*frame-ancestors 'none'/,
     )

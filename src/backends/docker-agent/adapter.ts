@@ -10,7 +10,7 @@ import {
   withFrame,
 } from '../backend'
 import { excerpt } from '../http'
-import { hiderOf } from '../secrets'
+import { contentHider } from '../secrets'
 import { readEvents } from '../sse'
 import { Api } from './api'
 import { elicitationIdOf } from './asks'
@@ -34,7 +34,7 @@ function decodeOrWarn(decoder: StreamDecoder, data: string, at: number): AgentEv
 export function createDockerAgent(options: BackendOptions): Backend {
   const api = new Api(options)
   const { now } = options
-  const hide = hiderOf(options.headers)
+  const hide = contentHider(options.headers)
   /** For each session with a reply under way, who wants to see its events. */
   const watchers = new Map<string, (event: AgentEvent) => void>()
 

@@ -2,7 +2,7 @@ import type { GenericSchema } from 'valibot'
 import { parseJson } from '../../transcript/limits'
 import { BackendError, type BackendOptions, causeOf } from '../backend'
 import { excerpt, HttpError, type Request, send } from '../http'
-import { hiderOf } from '../secrets'
+import { contentHider, errorHider } from '../secrets'
 import { validate } from '../validate'
 import { Agents, Created, History, SessionStatus, Sessions } from './wire'
 
@@ -27,9 +27,9 @@ export class Api {
   private async read<Output>(schema: GenericSchema<unknown, Output>, path: string, request?: Request): Promise<Output> {
     const response = await send(this.options, `/api${path}`, request)
     try {
-      return validate(schema, parseJson(hiderOf(this.options.headers)(await response.text())))
+      return validate(schema, parseJson(contentHider(this.options.headers)(await response.text())))
     } catch (error) {
-      const cause = excerpt(hiderOf(this.options.headers, 1)(causeOf(error)), 120)
+      const cause = excerpt(errorHider(this.options.headers)(causeOf(error)), 120)
       throw new BackendError(
         'not_an_agent',
         `${this.options.url} does not answer like docker-agent (${cause}). Check the address.`,
@@ -105,7 +105,7 @@ export class Api {
 
   private async streamOf(response: Response): Promise<ReadableStream<Uint8Array>> {
     if (response.body && /event-stream/.test(response.headers.get('content-type') ?? '')) return response.body
-    const start = excerpt(hiderOf(this.options.headers, 1)(await response.text()), 120)
+    const start = excerpt(errorHider(this.options.headers)(await response.text()), 120)
     throw new BackendError(
       'not_a_stream',
       `${this.options.url} answered with something other than an event stream (${start}). Check the address, and any proxy before it.`,

@@ -24,7 +24,6 @@ export function createFeedHub(openFeed: EngineClient['openFeed']): FeedLink {
     for (const reader of readers) {
       if ('id' in message && message.id !== reader.id) continue
       if (message.type === 'events') {
-        if (reader.cursor === message.to) continue
         reader.cursor = message.to
       }
       reader.deliver(message)

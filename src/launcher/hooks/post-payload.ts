@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { causeOf } from '../../backends/backend'
-import { hiderOf } from '../../backends/secrets'
+import { contentHider } from '../../backends/secrets'
 import type { HookOutcome } from '../../transcript/events'
 import type { HookPayload } from '../../transcript/hook-payloads'
 import { KEPT_BYTES, verdictIn } from './deny'
@@ -79,10 +79,7 @@ export async function postPayload(
   const note = last.status === 'failed' && tries > 1 ? ` It was tried ${tries} times.` : ''
   return {
     status: last.status,
-    text:
-      last.status === 'blocked'
-        ? hiderOf(endpoint.headers, SECRET_LENGTH)(last.text ?? '')
-        : hide(last.text)?.concat(note),
+    text: last.status === 'blocked' ? contentHider(endpoint.headers)(last.text ?? '') : hide(last.text)?.concat(note),
     stderr: hide(last.stderr),
   }
 }

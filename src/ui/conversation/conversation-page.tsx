@@ -47,7 +47,14 @@ export function ConversationPage({ id, onMenu, onConnect, inspecting, onInspect 
       </Header>
       {id === undefined ? <Welcome sender={sender} onConnect={onConnect} /> : <Log key={id} id={id} target={target} />}
       <div className="column flex min-h-0 flex-col gap-2.5 pb-4">
-        {feedLost && <Notice alert level="warning" title="Reconnecting" text={LOST[feedLost]} />}
+        {feedLost && (
+          <Notice
+            alert
+            level="warning"
+            title={feedLost === 'token' ? 'Token needed' : 'Reconnecting'}
+            text={LOST[feedLost]}
+          />
+        )}
         {elsewhere && <Notice level="info" text={elsewhere} />}
         {id !== undefined && <OpenAsk id={id} />}
         <Composer id={id} sender={sender} />

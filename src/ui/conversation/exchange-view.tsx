@@ -33,6 +33,7 @@ export const ExchangeView = memo(function ExchangeView({ id, exchange, isLast }:
   return (
     <article data-exchange={exchange.index + 1} className="scroll-mt-6 space-y-3 pb-7">
       {prompt && <Prompt text={prompt.text} from={prompt.from === 'hook' ? 'hook' : 'user'} />}
+      {!prompt && <p className="text-end text-xs text-soft">The prompt of this exchange is not in the record.</p>}
       {notes.map((note) => note.kind === 'steer' && <Prompt key={note.index} text={note.text} from="steer" />)}
       <Activity foldKey={foldKey} exchange={exchange} answer={answer} />
       {preview && <Preview key={`preview:${preview.index}`} foldKey={foldKey} text={preview.text} />}

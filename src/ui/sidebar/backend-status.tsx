@@ -1,10 +1,11 @@
 import { type ReactElement, useEffect } from 'react'
-import { useLastExchange } from '../../chat/chat'
+import { useChatState, useLastExchange } from '../../chat/chat'
 import { useAgents, useBackend, useHost } from '../../chat/lists'
 import { formatBackend } from '../format'
 
 export function BackendStatus({ openId, onConnect }: { openId?: string; onConnect: () => void }): ReactElement | null {
   const backend = useBackend().data
+  const feedLost = useChatState((state) => state.feedLost)
   const canConnect = useHost()?.canConnect
   const { status, refetch } = useAgents()
   const lostAt = useLastExchange(openId, ({ end }) =>
@@ -14,7 +15,7 @@ export function BackendStatus({ openId, onConnect }: { openId?: string; onConnec
     if (lostAt !== undefined) void refetch()
   }, [lostAt, refetch])
   if (!backend) return null
-  const dot = { pending: 'bg-line', success: 'bg-accent', error: 'bg-bad' }[status]
+  const dot = { pending: 'bg-line', success: 'bg-accent', error: 'bg-bad' }[feedLost ? 'pending' : status]
   return (
     <div className="flex items-center gap-2.5 border-t border-line py-2.5 ps-4.5 pe-3 text-xs">
       <span className={`size-2 shrink-0 rounded-full ${dot}`} />
