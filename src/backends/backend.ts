@@ -4,22 +4,49 @@ import type { Exchange } from '../transcript/model'
 /** One frame as the backend sent it. It comes before the events that it became, which `events` counts unless there are none. */
 export type Frame = { type: 'frame'; at: number; data: string; events?: number }
 
-export type AgentChoice = { id: string; description?: string }
+/** A frame or an event, as a conversation's log holds them. */
+export type Entry = AgentEvent | Frame
+
+export type Choice = { id: string; name?: string; description?: string }
+/** Something that can be chosen anew for each prompt, such as the model. `value` is what the backend would use now. */
+export type Setting = { id: string; name: string; value?: string; options: Choice[] }
+/** Sent as a prompt that starts with a slash and its name. `hint` says what follows. */
+export type Command = { name: string; description?: string; hint?: string }
+export type Offer = { settings: Setting[]; commands: Command[] }
+export type Settings = Readonly<Record<string, string>>
+
 export type SessionSummary = { id: string; title: string; createdAt: number; cwd?: string }
-export type RunInput = { sessionId: string; text: string; agent?: string }
+
+export type RunInput = {
+  sessionId: string
+  /** Empty for a run that only carries the replies to the asks that the last one ended on. */
+  text: string
+  agent?: string
+  cwd?: string
+  /** All that has been chosen in this conversation, and the part that was chosen with this prompt. */
+  settings?: { all: Settings; changed: Settings }
+  /** The log so far, this prompt included, for a protocol whose client keeps the history. */
+  past(): Promise<readonly Entry[]>
+}
 
 /** Only `check` and `run` are required. The page offers whatever else is there. */
 export type Backend = {
-  protocol: string
+  /** Empty while it is not known. */
+  readonly protocol: string
   /** Rejects unless the backend can be used. It starts no run. */
   check(): Promise<void>
-  /** Yields everything but the prompt, and closes with an `end` event or a `BackendError`. */
-  run(input: RunInput, signal: AbortSignal): AsyncIterable<AgentEvent | Frame>
-  /** Resolves once the backend has taken the reply. */
+  /**
+   * Yields everything but the prompt, and closes with an `end` event or a `BackendError`. After an end of the kind
+   * `waiting` it is called again, once every ask has its reply in the log.
+   */
+  run(input: RunInput, signal: AbortSignal): AsyncIterable<Entry>
+  /** For an ask inside a run. Resolves once the backend has taken the reply. */
   reply?(sessionId: string, ask: Ask, reply: Reply): Promise<void>
   /** After a clean end: the events that correct or complete what was streamed. */
   reconcile?(sessionId: string, exchange: Exchange, signal: AbortSignal): Promise<AgentEvent[]>
-  agents?(): Promise<AgentChoice[]>
+  agents?(): Promise<Choice[]>
+  /** Without a session, what a new one would offer. */
+  offer?(about: { sessionId?: string; agent?: string; cwd?: string }): Promise<Offer>
   create?(options: { title: string; cwd?: string }, signal?: AbortSignal): Promise<{ id: string; cwd?: string }>
   list?(): Promise<SessionSummary[]>
   /** The stored exchanges that come after the prompts that the caller already has. */
@@ -27,6 +54,8 @@ export type Backend = {
   /** Whether any client has a run in the session. */
   isRunning?(sessionId: string): Promise<boolean>
   rename?(sessionId: string, title: string): Promise<void>
+  /** Ends whatever it has started. */
+  close?(): Promise<void>
 }
 
 export type Fetch = (url: string, init: RequestInit) => Promise<Response>
@@ -39,7 +68,7 @@ export type BackendOptions = {
   model?: string
 }
 
-export function withFrame(data: string, at: number, events: readonly AgentEvent[]): (Frame | AgentEvent)[] {
+export function withFrame(data: string, at: number, events: readonly AgentEvent[]): Entry[] {
   return [{ type: 'frame', at, data, events: events.length || undefined }, ...events]
 }
 

@@ -9,7 +9,7 @@ function spellingsOf(secret: string): string {
   })
 }
 
-function hider(values: readonly string[], leastLength: number): (text: string) => string {
+export function hider(values: readonly string[], leastLength: number): (text: string) => string {
   const secrets = values
     .map((value) => value.replace(/^(Bearer|Basic)\s+/i, ''))
     .flatMap((value) => [value, ...value.split(/;\s*/).map((pair) => pair.replace(/^[\w-]+=(?=[^=])/, ''))])

@@ -1,5 +1,6 @@
 import { useEffect, useState } from 'react'
-import type { Entries, Entry } from '../engine/contract'
+import type { Entry } from '../backends/backend'
+import type { Entries } from '../engine/contract'
 import { useChat } from './chat'
 
 const READ_EVERY_MS = 250

@@ -1,4 +1,4 @@
-import type { AgentChoice, Frame } from '../backends/backend'
+import type { Choice, Entry } from '../backends/backend'
 import type { AgentEvent } from '../transcript/events'
 
 /* The bodies of the engine's routes and feed. docs/engine.md describes them. */
@@ -13,9 +13,6 @@ export type HostInfo = {
   /** The payload's `cwd` for a conversation that has none. */
   cwd: string
 }
-
-/** A frame or an event, as the log holds them. */
-export type Entry = AgentEvent | Frame
 
 /** `from` is 0 when the entries replace those that the reader has. `to` is where to read on from. */
 export type Entries = { from: number; to: number; entries: Entry[] }
@@ -39,7 +36,7 @@ export type ConversationSummary = {
   cwd?: string
 }
 
-export type AgentList = AgentChoice[]
+export type AgentList = Choice[]
 /** A prompt whose `key` has been taken before is not sent again. */
 export type NewPrompt = { text: string; agent?: string; key?: string }
 export type NewConversation = NewPrompt & { cwd?: string }

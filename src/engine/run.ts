@@ -1,11 +1,11 @@
 import type { Backend } from '../backends/backend'
+import { within } from '../backends/within'
 import type { AgentEvent, Ask, End, Reply } from '../transcript/events'
 import { settles } from '../transcript/reduce'
 import { catchUp } from './catch-up'
 import type { RunStatus } from './contract'
 import type { Conversation } from './conversation'
 import { problemOf, Refusal } from './refusal'
-import { within } from './within'
 
 const CATCH_UP_MS = 5000
 const RECONCILE_MS = 2000
@@ -76,7 +76,10 @@ export class Run {
   private async consume(text: string): Promise<End> {
     const { conversation, backend } = this
     const { sessionId, agent } = conversation.header
-    for await (const item of backend.run({ sessionId, text, agent }, this.aborter.signal)) {
+    for await (const item of backend.run(
+      { sessionId, text, agent, past: async () => (await conversation.records(0)).entries },
+      this.aborter.signal,
+    )) {
       if (this.over) continue
       if (item.type === 'end') return item.kind === 'done' ? this.reconcile(item) : item
       const before = this.status

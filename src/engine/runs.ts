@@ -1,3 +1,4 @@
+import { within } from '../backends/within'
 import type { Reply } from '../transcript/events'
 import { itemAt } from '../transcript/list'
 import type { Exchange } from '../transcript/model'
@@ -8,7 +9,6 @@ import type { Conversations, Services } from './conversations'
 import { HookRuns } from './hooks/hook-runs'
 import { Refusal, writtenElsewhere } from './refusal'
 import { type Prompt, Run } from './run'
-import { within } from './within'
 
 const HOOKS_AT_CLOSE_MS = 3000
 

@@ -1,4 +1,4 @@
-import type { Entry } from '../../engine/contract'
+import type { Entry } from '../../backends/backend'
 import type { AgentEvent } from '../../transcript/events'
 import { EMPTY_TRANSCRIPT, type Transcript } from '../../transcript/model'
 import { reduce, reduceAll } from '../../transcript/reduce'

@@ -1,8 +1,8 @@
 import { createParser } from 'eventsource-parser'
+import type { Entry } from '../../backends/backend'
 import { causeOf, withFrame } from '../../backends/backend'
 import { createRecordingDecoder, readHistory } from '../../backends/recorded'
 import { LIMITS, MB } from '../../transcript/limits'
-import type { Entry } from '../contract'
 import { parseHeader, parseRecord } from '../log'
 import { findJsonFault } from './json-fault'
 

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { causeOf } from '../../backends/backend'
-import { contentHider } from '../../backends/secrets'
+import { contentHider, hider } from '../../backends/secrets'
 import type { HookOutcome } from '../../transcript/events'
 import type { HookPayload } from '../../transcript/hook-payloads'
 import { KEPT_BYTES, verdictIn } from './deny'
@@ -71,11 +71,8 @@ export async function postPayload(
   clearTimeout(timer)
   const { pathname, search } = new URL(endpoint.url)
   const values = Object.values(endpoint.headers).flatMap((value) => [value, value.replace(/^\w+\s+/, '')])
-  const hidden = [...secrets, ...values, pathname, search.slice(1)]
-    .filter(({ length }) => length >= SECRET_LENGTH)
-    .sort((a, b) => b.length - a.length)
-  const hide = (text?: string): string | undefined =>
-    hidden.reduce((next, secret) => next?.replaceAll(secret, '[hidden]'), text)
+  const hideAll = hider([...secrets, ...values, pathname, search.slice(1)], SECRET_LENGTH)
+  const hide = (text?: string): string | undefined => text && hideAll(text)
   const note = last.status === 'failed' && tries > 1 ? ` It was tried ${tries} times.` : ''
   return {
     status: last.status,

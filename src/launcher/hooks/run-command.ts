@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { stat } from 'node:fs/promises'
-import { within } from '../../engine/within'
+import { within } from '../../backends/within'
 import type { HookOutcome } from '../../transcript/events'
 import type { HookPayload } from '../../transcript/hook-payloads'
 import { KEPT_BYTES, verdictIn } from './deny'

@@ -1,4 +1,4 @@
-import type { Entry } from '../../engine/contract'
+import type { Entry } from '../../backends/backend'
 import { findCall, latestTurn } from '../../transcript/edit'
 import type { AgentEvent } from '../../transcript/events'
 import type { Decider } from '../../transcript/explain'
