@@ -66,6 +66,8 @@ export type BackendOptions = {
   now: () => number
   headers?: Record<string, string>
   model?: string
+  /** Hears of each way in which the server departs from its protocol. */
+  depart?: (what: string) => void
 }
 
 export function withFrame(data: string, at: number, events: readonly AgentEvent[]): Entry[] {

@@ -1,6 +1,9 @@
+import type { GenericSchema } from 'valibot'
+import { parseJson } from '../transcript/limits'
 import { BackendError, type BackendOptions, causeOf } from './backend'
-
-import { errorHider } from './secrets'
+import { messageIn } from './fields'
+import { contentHider, errorHider } from './secrets'
+import { validate } from './validate'
 
 const SHORT_REQUEST_MS = 15_000
 
@@ -17,7 +20,7 @@ export class HttpError extends BackendError {
 }
 
 /** Only a `patient` request may take as long as it likes. */
-export type Request = { method?: string; body?: unknown; signal?: AbortSignal; patient?: boolean }
+export type Request = { method?: string; body?: unknown; signal?: AbortSignal; patient?: boolean; accept?: string }
 
 export function excerpt(text: string, length = 300): string {
   const line = text
@@ -36,7 +39,7 @@ function limited(signal: AbortSignal | undefined): AbortSignal {
   return aborter.signal
 }
 
-function isHtml(response: Response): boolean {
+export function isHtml(response: Response): boolean {
   return /html/i.test(response.headers.get('content-type') ?? '')
 }
 
@@ -44,20 +47,33 @@ async function detailOf(response: Response, headers: BackendOptions['headers']):
   const text = errorHider(headers)(await response.text().catch(() => ''))
   if (isHtml(response)) return excerpt(/<title>([^<]*)/i.exec(text)?.[1] ?? '')
   try {
-    const { message } = JSON.parse(text) as { message?: unknown }
-    return excerpt(typeof message === 'string' ? message : text)
+    return excerpt(messageIn(JSON.parse(text)) ?? text)
   } catch {
     return excerpt(text)
   }
 }
 
-function explain(url: string, response: Response, detail: string): string {
+/** https://www.rfc-editor.org/rfc/rfc9110#field.retry-after */
+function whenToRetry(header: string | null, now: number): string {
+  const seconds = /^[\d.]+$/.test(header ?? '') ? Number(header) : (Date.parse(header ?? '') - now) / 1000
+  if (!(seconds > 0)) return 'in a while'
+  const [amount, unit] = seconds > 120 ? [Math.ceil(seconds / 60), 'minute'] : [Math.ceil(seconds), 'second']
+  return `in ${amount} ${unit}${amount === 1 ? '' : 's'}`
+}
+
+function explain({ url, headers = {}, now }: BackendOptions, response: Response, detail: string): string {
   const { status } = response
   const answered = `${url} answered ${status}${detail && ` (${detail})`}.`
-  if (status === 401)
-    return `${url} answered 401: it needs a valid token. Give one in Connect, or with --header "Authorization: Bearer TOKEN".`
+  if (status === 401) {
+    const had = Object.keys(headers).length > 0 ? 'it did not accept the one given' : 'none was given'
+    return `${url} answered 401: it needs a valid token or API key, and ${had}. Give one in Connect, or with --header "Authorization: Bearer TOKEN".`
+  }
+  if (status === 429 || (status === 503 && response.headers.has('retry-after')))
+    return `${answered} It ${status === 429 ? 'has had too many requests' : 'is not ready'}. Try again ${whenToRetry(response.headers.get('retry-after'), now())}.`
   if (status === 403) return `${answered} It refuses this client. Check the token, and which hosts the server allows.`
-  if (status === 404) return `${answered} Check that this is the address of the agent's API.`
+  if (status === 404 || status === 405)
+    return `${answered} Check that this is the address of the agent's API, and its protocol.`
+  if (status === 422) return `${answered} It does not take this request. Check its protocol, which --protocol can name.`
   if (status === 409)
     return `${url} answered 409: this session is busy with another run. Try again when that has ended, or start a new conversation.`
   if (status === 413)
@@ -68,23 +84,29 @@ function explain(url: string, response: Response, detail: string): string {
   return `${answered} The server's log may say more.`
 }
 
-/** Resolves only with a successful response that is not a web page. */
-export async function send(
+/** Resolves with whatever the server answers. Frameworks redirect to add a final slash, and only that is followed. */
+export async function request(
   options: BackendOptions,
   path: string,
-  { method, body, signal, patient }: Request = {},
+  { method, body, signal, patient, accept }: Request = {},
 ): Promise<Response> {
   const { url, fetch } = options
-  const headers = { ...options.headers, ...(body === undefined ? {} : { 'content-type': 'application/json' }) }
-  let response: Response
+  const init = {
+    method: method ?? (body === undefined ? 'GET' : 'POST'),
+    headers: {
+      ...(accept && { accept }),
+      ...options.headers,
+      ...(body !== undefined && { 'content-type': 'application/json' }),
+    },
+    body: JSON.stringify(body),
+    redirect: 'manual',
+    signal: patient ? signal : limited(signal),
+  } as const
   try {
-    response = await fetch(url + path, {
-      method: method ?? (body === undefined ? 'GET' : 'POST'),
-      headers,
-      body: JSON.stringify(body),
-      redirect: 'manual',
-      signal: patient ? signal : limited(signal),
-    })
+    const response = await fetch(url + path, init)
+    const target = response.status >= 300 && response.status < 400 && response.headers.get('location')
+    const addsSlash = target && new URL(target, url + path).pathname === `${new URL(url + path).pathname}/`
+    return addsSlash || response.type === 'opaqueredirect' ? await fetch(`${url}${path}/`, init) : response
   } catch (error) {
     if (error instanceof BackendError) throw error
     throw new BackendError(
@@ -92,11 +114,47 @@ export async function send(
       `Cannot reach ${url} (${causeOf(error)}). Check that the server is running and that the address is right.`,
     )
   }
-  if (response.ok && !isHtml(response)) return response
+}
+
+/** The error for a response that failed, or that is a web page. */
+export async function refusalIn(options: BackendOptions, response: Response): Promise<BackendError> {
   const detail = await detailOf(response, options.headers)
-  if (!response.ok) throw new HttpError(response.status, detail, explain(url, response, detail))
-  throw new BackendError(
+  if (!response.ok) return new HttpError(response.status, detail, explain(options, response, detail))
+  return new BackendError(
     'not_an_agent',
-    `${url} answered with a page of HTML${detail && ` ("${detail}")`}, not an agent's API. Check the address and its port.`,
+    `${options.url} answered with a page of HTML${detail && ` ("${detail}")`}, not an agent's API. Check the address and its port.`,
   )
+}
+
+/** Resolves only with a successful response that is not a web page. */
+export async function send(options: BackendOptions, path: string, init?: Request): Promise<Response> {
+  const response = await request(options, path, init)
+  if (response.ok && !isHtml(response)) return response
+  throw await refusalIn(options, response)
+}
+
+export function postForStream(
+  options: BackendOptions,
+  path: string,
+  body: object,
+  signal: AbortSignal,
+): Promise<Response> {
+  return send(options, path, { body, signal, patient: true, accept: 'text/event-stream' })
+}
+
+/** `kind` names the server that would answer as `schema` says. */
+export async function readJson<Output>(
+  options: BackendOptions,
+  kind: string,
+  schema: GenericSchema<unknown, Output>,
+  path: string,
+  init?: Request,
+): Promise<Output> {
+  const response = await send(options, path, init)
+  try {
+    return validate(schema, parseJson(contentHider(options.headers)(await response.text())))
+  } catch (error) {
+    const cause = excerpt(errorHider(options.headers)(causeOf(error)), 120)
+    throw new BackendError('not_an_agent', `${options.url} does not answer like ${kind} (${cause}). Check the address.`)
+  }
 }

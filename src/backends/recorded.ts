@@ -1,7 +1,13 @@
 import type { AgentEvent } from '../transcript/events'
+import { AgUiDecoder } from './ag-ui/decoder'
+import { AiSdkDecoder } from './ai-sdk/decoder'
+import type { StreamDecoder } from './decoder'
 import { HistoryWriter } from './docker-agent/history'
 import { createStreamDecoder } from './docker-agent/stream-decoder'
 import { History } from './docker-agent/wire'
+import { OpenAiDecoder } from './openai/decoder'
+import type { Protocol } from './protocols'
+import { recognise } from './recognise'
 import { validate } from './validate'
 
 const ROLES = new Set(['user', 'assistant', 'tool', 'system'])
@@ -13,11 +19,21 @@ export type RecordingDecoder = {
   end(): AgentEvent[] | undefined
 }
 
+const DECODERS: Record<Exclude<Protocol, 'docker-agent'>, () => StreamDecoder> = {
+  'ag-ui': () => new AgUiDecoder({}),
+  'ai-sdk': () => new AiSdkDecoder({}),
+  openai: () => new OpenAiDecoder({}),
+}
+
+/** The first frame that tells chooses the protocol. docker-agent has the most kinds of frame, so it reads any before that. */
 export function createRecordingDecoder(): RecordingDecoder {
-  const decoder = createStreamDecoder()
+  let decoder = createStreamDecoder()
   let recognised = false
   return {
     push(data) {
+      const found = recognised ? undefined : (recognise(data) ?? (/^\s*\{\s*"error"/.test(data) ? 'openai' : undefined))
+      if (found && found !== 'docker-agent') decoder = DECODERS[found]()
+      recognised ||= found !== undefined && found !== 'docker-agent'
       const events = decoder.push(data)
       recognised ||= events.length > 0
       return events

@@ -2,6 +2,18 @@ import { createParser } from 'eventsource-parser'
 import { LIMITS, MB } from '../transcript/limits'
 import { BackendError } from './backend'
 
+const KEPT_START = 4096
+
+/** The body held no event at all. `start` is how it began. */
+export class NoEvents extends Error {
+  readonly start: string
+
+  constructor(start: string) {
+    super('it is not an event stream')
+    this.start = start
+  }
+}
+
 /**
  * Yields each event's data. A last event that lacks its blank line is yielded too, though the standard drops it:
  * a complete frame is worth having, and the adapter reports one that is cut.
@@ -11,7 +23,9 @@ export async function* readEvents(body: ReadableStream<Uint8Array>, signal: Abor
   const parser = createParser({
     onEvent: ({ data }) => data.trim() && ready.push(data),
     maxBufferSize: LIMITS.frameMB * MB,
-    onError({ type }) {
+    onError({ type, field, value }) {
+      // Older llama.cpp puts a failure on a line of its own kind.
+      if (field === 'error') ready.push(JSON.stringify({ error: value }))
       if (type !== 'max-buffer-size-exceeded') return
       throw new BackendError(
         'frame_too_large',
@@ -19,6 +33,7 @@ export async function* readEvents(body: ReadableStream<Uint8Array>, signal: Abor
       )
     },
   })
+  let start: string | undefined = ''
   const decoder = new TextDecoder()
   const reader = body.getReader()
   // A handler that is called directly, with no socket between, learns of an abort only through its body.
@@ -27,11 +42,15 @@ export async function* readEvents(body: ReadableStream<Uint8Array>, signal: Abor
   try {
     while (!signal.aborted) {
       const { done, value } = await reader.read()
-      parser.feed(done ? `${decoder.decode()}\n\n` : decoder.decode(value, { stream: true }))
+      const text = done ? `${decoder.decode()}\n\n` : decoder.decode(value, { stream: true })
+      parser.feed(text)
+      if (ready.length > 0) start = undefined
+      else if (start !== undefined && start.length < KEPT_START) start += text.slice(0, KEPT_START)
       yield* ready.splice(0)
       if (done) break
     }
     signal.throwIfAborted()
+    if (start && /^(?!:|data|event|id|retry)\S/m.test(start)) throw new NoEvents(start.trim())
   } finally {
     signal.removeEventListener('abort', cancel)
     cancel()

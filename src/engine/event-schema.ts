@@ -4,9 +4,13 @@ import type { AgentEvent, Reply } from '../transcript/events'
 const text = v.string()
 const maybeText = v.optional(v.string())
 const maybeNumber = v.optional(v.number())
-const usage = v.optional(
-  v.object({ inputTokens: maybeNumber, outputTokens: maybeNumber, cost: maybeNumber, contextLimit: maybeNumber }),
-)
+const spent = v.object({
+  inputTokens: maybeNumber,
+  outputTokens: maybeNumber,
+  cost: maybeNumber,
+  contextLimit: maybeNumber,
+})
+const usage = v.optional(spent)
 
 export const ReplySchema: v.GenericSchema<unknown, Reply> = v.variant('decision', [
   v.object({ decision: v.literal('approve'), content: v.optional(v.record(text, v.unknown())) }),
@@ -15,7 +19,7 @@ export const ReplySchema: v.GenericSchema<unknown, Reply> = v.variant('decision'
 
 const about = { id: text, agent: maybeText, sessionId: maybeText, callId: maybeText }
 const ask = v.variant('kind', [
-  v.object({ ...about, kind: v.literal('approval'), tool: text, args: text, risk: maybeText }),
+  v.object({ ...about, kind: v.literal('approval'), tool: text, args: text, message: maybeText, risk: maybeText }),
   v.object({ ...about, kind: v.literal('limit'), iterations: maybeNumber }),
   v.object({ ...about, kind: v.literal('form'), message: text, title: maybeText, schema: v.optional(v.unknown()) }),
   v.object({ ...about, kind: v.literal('url'), message: text, url: maybeText, declineOnly: v.optional(v.boolean()) }),
@@ -39,9 +43,16 @@ const FIELDS = {
   reasoning: { sessionId: text, delta: text },
   call: { sessionId: text, id: text, name: maybeText, argsDelta: text },
   finish: { sessionId: text, reason: text, usage },
+  usage: { sessionId: text, usage: spent },
+  source: { title: text, url: maybeText, mediaType: maybeText },
   execute: { callId: text, args: maybeText },
   output: { callId: text, delta: text },
-  result: { callId: text, output: text, outcome: v.picklist(['ok', 'error', 'rejected']), exitCode: maybeNumber },
+  result: {
+    callId: text,
+    output: text,
+    outcome: v.picklist(['ok', 'error', 'rejected', 'not_run', 'unreported']),
+    exitCode: maybeNumber,
+  },
   ask: { ask },
   reply: { askId: text, reply: ReplySchema },
   withdraw: { askId: text },

@@ -5,7 +5,7 @@ export type FinishReason = string
 export type Usage = { inputTokens?: number; outputTokens?: number; cost?: number; contextLimit?: number }
 
 export type Ask = { id: string; agent?: string; sessionId?: string; callId?: string } & (
-  | { kind: 'approval'; tool: string; args: string; risk?: string }
+  | { kind: 'approval'; tool: string; args: string; message?: string; risk?: string }
   | { kind: 'limit'; iterations?: number }
   | { kind: 'form'; message: string; title?: string; schema?: unknown }
   | { kind: 'url'; message: string; url?: string; declineOnly?: boolean }
@@ -14,7 +14,12 @@ export type Ask = { id: string; agent?: string; sessionId?: string; callId?: str
 export type Reply =
   { decision: 'approve'; content?: Record<string, unknown> } | { decision: 'reject'; reason?: string; stop?: boolean }
 
-export type Outcome = 'ok' | 'error' | 'rejected'
+/** `not_run` is a call that was left to a client with such a tool. `unreported` is one that the agent went on from, with no word of its result. */
+export type Outcome = 'ok' | 'error' | 'rejected' | 'not_run' | 'unreported'
+
+/** What an answer cites or, with a `mediaType`, a file that comes with it. */
+export type Source = { title: string; url?: string; mediaType?: string }
+
 export type NoticeLevel = 'info' | 'warning' | 'error'
 
 export type End = {
@@ -50,6 +55,8 @@ export type EventBody =
   | { type: 'text' | 'reasoning'; sessionId: string; delta: string }
   | { type: 'call'; sessionId: string; id: string; name?: string; argsDelta: string }
   | { type: 'finish'; sessionId: string; reason: FinishReason; usage?: Usage }
+  | { type: 'usage'; sessionId: string; usage: Usage }
+  | ({ type: 'source' } & Source)
   | { type: 'execute'; callId: string; args?: string }
   | { type: 'output'; callId: string; delta: string }
   | { type: 'result'; callId: string; output: string; outcome: Outcome; exitCode?: number }

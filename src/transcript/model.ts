@@ -1,4 +1,4 @@
-import type { Ask, End, EventOf, FinishReason, HookReport, NoticeLevel, Outcome, Usage } from './events'
+import type { Ask, End, EventOf, FinishReason, HookReport, NoticeLevel, Outcome, Source, Usage } from './events'
 import { EMPTY_LIST, type List } from './list'
 
 export type Call = Readonly<{
@@ -76,6 +76,7 @@ export type Exchange = Readonly<{
   asks: readonly Ask[]
   /** What stays outside the fold: steers, and the root's warnings and errors. */
   notes: readonly Note[]
+  sources?: readonly Source[]
   hooks: readonly HookReport[]
   tally: Tally
   end?: Readonly<End & { at: number }>

@@ -101,7 +101,9 @@ export function declareSession(exchange: Exchange, { id, agent, parentCallId }: 
     }
   }
   const { agents } = next.tally
-  return withTally(withSession(next, session), { agents: agents.includes(agent) ? agents : [...agents, agent] })
+  return withTally(withSession(next, session), {
+    agents: !agent || agents.includes(agent) ? agents : [...agents, agent],
+  })
 }
 
 function depthOf(exchange: Exchange, { parentId }: Session): number {

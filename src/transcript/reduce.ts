@@ -116,6 +116,12 @@ function addNotice(exchange: Exchange, { level, text, sessionId = exchange.rootI
   return foldNote(exchange, sessionId, note)
 }
 
+function addSource(exchange: Exchange, { title, url, mediaType }: EventOf<'source'>): Exchange {
+  const { sources = [] } = exchange
+  const repeated = sources.some((other) => (url ? other.url === url : other.title === title))
+  return repeated ? exchange : { ...exchange, sources: [...sources, { title, url, mediaType }] }
+}
+
 function foldNote(exchange: Exchange, sessionId: string, note: (index: number) => Note): Exchange {
   const session = sessionIn(exchange, sessionId)
   return withTally(withStep(exchange, session, note(session.steps.size)), { notes: exchange.tally.notes + 1 })
@@ -130,6 +136,10 @@ function apply(exchange: Exchange, event: Exclude<AgentEvent, { type: 'prompt' |
       return addDelta(exchange, event)
     case 'finish':
       return finishTurn(exchange, event)
+    case 'usage':
+      return addUsage(exchange, event.usage)
+    case 'source':
+      return addSource(exchange, event)
     case 'revise':
       return reviseText(exchange, event)
     case 'discard':

@@ -48,7 +48,7 @@ export function stopPayload(exchange: Exchange, context: PayloadContext): StopPa
   const finish = (answer && answer.state !== 'stand-in' ? answer.turn : latestTurn(root))?.finish
   const { inputTokens, outputTokens, cost } = exchange.tally.usage
   const session = {
-    session_id: exchange.rootId ?? context.sessionId,
+    session_id: exchange.rootId || context.sessionId,
     cwd: exchange.cwd ?? context.cwd,
     stop_hook_active: exchange.prompt?.from === 'hook',
   }

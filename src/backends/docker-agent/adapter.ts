@@ -1,40 +1,21 @@
 import type { AgentEvent, Ask, Reply } from '../../transcript/events'
 import { settles } from '../../transcript/reduce'
-import {
-  type Backend,
-  BackendError,
-  type BackendOptions,
-  causeOf,
-  type Frame,
-  type RunInput,
-  withFrame,
-} from '../backend'
-import { excerpt } from '../http'
-import { contentHider } from '../secrets'
-import { readEvents } from '../sse'
+import { type Backend, BackendError, type BackendOptions } from '../backend'
+import { only, streamRun } from '../stream-run'
+import { within } from '../within'
 import { Api } from './api'
 import { elicitationIdOf } from './asks'
 import { entriesAfter, HistoryWriter } from './history'
 import { isPrompt } from './history-tree'
 import { reconcile } from './reconcile'
-import { createStreamDecoder, type StreamDecoder } from './stream-decoder'
+import { createStreamDecoder } from './stream-decoder'
 import { timeOf } from './wire'
 
 const REPLY_TAKEN_WITHIN_MS = 5000
 
-function decodeOrWarn(decoder: StreamDecoder, data: string, at: number): AgentEvent[] {
-  try {
-    return decoder.push(data, at)
-  } catch (error) {
-    const text = `The server sent a frame that cannot be read (${excerpt(causeOf(error), 120)}). Upshot skipped it, so something may be missing here. Check any proxy before the server.`
-    return [{ at, type: 'notice', level: 'warning', text }]
-  }
-}
-
 export function createDockerAgent(options: BackendOptions): Backend {
   const api = new Api(options)
   const { now } = options
-  const hide = contentHider(options.headers)
   /** For each session with a reply under way, who wants to see its events. */
   const watchers = new Map<string, (event: AgentEvent) => void>()
 
@@ -45,44 +26,18 @@ export function createDockerAgent(options: BackendOptions): Backend {
     throw new BackendError('no_agent', `${options.url} ${advice}.`)
   }
 
-  async function* stream(
-    { sessionId, text, agent }: RunInput,
-    signal: AbortSignal,
-  ): AsyncGenerator<AgentEvent | Frame> {
-    const body = await api.run(sessionId, agent ?? (await onlyAgent()), text, signal)
-    const decoder = createStreamDecoder(sessionId)
-    let lost = ''
-    try {
-      for await (const sent of readEvents(body, signal)) {
-        const [data, at] = [hide(sent), now()]
-        yield* withFrame(data, at, decodeOrWarn(decoder, data, at))
-      }
-    } catch (error) {
-      signal.throwIfAborted()
-      if (error instanceof BackendError) throw error
-      lost = ` (${causeOf(error)})`
-    }
-    const message = `The stream from ${options.url} ended before the agent finished${lost}. Check that the server is still running.`
-    for (const event of decoder.end(now())) {
-      yield event.type === 'end' && event.kind === 'disconnected' ? { ...event, message } : event
-    }
-  }
-
   /** `/resume` answers 200 even when it drops the reply, so only the stream can show that it was taken. */
   async function resume(sessionId: string, ask: Ask, reply: Reply): Promise<void> {
     const body = { confirmation: reply.decision, reason: reply.decision === 'reject' ? reply.reason : undefined }
     if (ask.sessionId === undefined) return api.tell(sessionId, 'resume', body)
-    let timer: ReturnType<typeof setTimeout> | undefined
-    const taken = new Promise<boolean>((resolve) => {
-      watchers.set(sessionId, (event) => settles(event, ask) && resolve(true))
-      timer = setTimeout(resolve, REPLY_TAKEN_WITHIN_MS, false)
-    })
+    const taken = new Promise<true>((resolve) =>
+      watchers.set(sessionId, (event) => settles(event, ask) && resolve(true)),
+    )
     try {
       await api.tell(sessionId, 'resume', body)
-      if (!(await taken))
+      if (!(await within(REPLY_TAKEN_WITHIN_MS, taken)))
         throw new BackendError('reply_lost', 'The server has not acted on this reply. Answer again, or stop the run.')
     } finally {
-      clearTimeout(timer)
       watchers.delete(sessionId)
     }
   }
@@ -93,9 +48,11 @@ export function createDockerAgent(options: BackendOptions): Backend {
       await api.agents()
     },
 
-    async *run(input, signal) {
-      for await (const item of stream(input, signal)) {
-        if (item.type !== 'frame') watchers.get(input.sessionId)?.(item)
+    async *run({ sessionId, text, agent }, signal) {
+      const response = await api.run(sessionId, agent ?? (await onlyAgent()), text, signal)
+      const decoder = only(options, 'docker-agent', createStreamDecoder(sessionId))
+      for await (const item of streamRun(options, response, decoder, signal)) {
+        if (item.type !== 'frame') watchers.get(sessionId)?.(item)
         yield item
       }
     },

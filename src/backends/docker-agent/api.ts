@@ -1,9 +1,6 @@
 import type { GenericSchema } from 'valibot'
-import { parseJson } from '../../transcript/limits'
-import { BackendError, type BackendOptions, causeOf } from '../backend'
-import { excerpt, HttpError, type Request, send } from '../http'
-import { contentHider, errorHider } from '../secrets'
-import { validate } from '../validate'
+import { BackendError, type BackendOptions } from '../backend'
+import { HttpError, type Request, readJson, send } from '../http'
 import { Agents, Created, History, SessionStatus, Sessions } from './wire'
 
 /** The server holds a session for a moment after its stream ends or is aborted. A 409 has no side effects. */
@@ -21,20 +18,11 @@ export class Api {
   private readonly options: BackendOptions
 
   constructor(options: BackendOptions) {
-    this.options = { ...options, url: options.url.replace(/\/api$/, '') }
+    this.options = { ...options, url: options.url.replace(/\/(api(\/(v1|ping|agents|sessions)(\/.*)?)?|v1)$/, '') }
   }
 
-  private async read<Output>(schema: GenericSchema<unknown, Output>, path: string, request?: Request): Promise<Output> {
-    const response = await send(this.options, `/api${path}`, request)
-    try {
-      return validate(schema, parseJson(contentHider(this.options.headers)(await response.text())))
-    } catch (error) {
-      const cause = excerpt(errorHider(this.options.headers)(causeOf(error)), 120)
-      throw new BackendError(
-        'not_an_agent',
-        `${this.options.url} does not answer like docker-agent (${cause}). Check the address.`,
-      )
-    }
+  private read<Output>(schema: GenericSchema<unknown, Output>, path: string, request?: Request): Promise<Output> {
+    return readJson(this.options, 'docker-agent', schema, `/api${path}`, request)
   }
 
   agents(): Promise<{ name: string; description: string }[]> {
@@ -73,19 +61,17 @@ export class Api {
     await response.text()
   }
 
-  async run(id: string, agent: string, content: string, signal: AbortSignal): Promise<ReadableStream<Uint8Array>> {
+  async run(id: string, agent: string, content: string, signal: AbortSignal): Promise<Response> {
     const messages = [{ role: 'user', content }]
     const waits = [...BUSY_WAITS_MS]
     let body: object = { messages, model: this.options.model }
     for (;;) {
       try {
-        return await this.streamOf(
-          await send(this.options, `/api/sessions/${segment(id)}/agent/${segment(agent)}`, {
-            body,
-            signal,
-            patient: true,
-          }),
-        )
+        return await send(this.options, `/api/sessions/${segment(id)}/agent/${segment(agent)}`, {
+          body,
+          signal,
+          patient: true,
+        })
       } catch (error) {
         if (!(error instanceof HttpError)) throw error
         if (error.status === 400 && error.detail.includes('cannot unmarshal object') && body !== messages) {
@@ -101,14 +87,5 @@ export class Api {
         } else throw error
       }
     }
-  }
-
-  private async streamOf(response: Response): Promise<ReadableStream<Uint8Array>> {
-    if (response.body && /event-stream/.test(response.headers.get('content-type') ?? '')) return response.body
-    const start = excerpt(errorHider(this.options.headers)(await response.text()), 120)
-    throw new BackendError(
-      'not_a_stream',
-      `${this.options.url} answered with something other than an event stream (${start}). Check the address, and any proxy before it.`,
-    )
   }
 }

@@ -1,13 +1,7 @@
 import type { AgentEvent, EventBody } from '../../transcript/events'
+import type { StreamDecoder } from '../decoder'
 import { RunDecoder } from './run-decoder'
 import { type FrameOf, parseFrame } from './wire'
-
-export type StreamDecoder = {
-  /** Throws on a malformed frame, and can go on afterwards. Without `at`, the frame's own time is used. */
-  push(data: string, at?: number): AgentEvent[]
-  /** The body has ended. The last event is the `end`. */
-  end(at?: number): AgentEvent[]
-}
 
 /** Pass `rootId` for a live run. A recording has none, holds its own prompts, and may hold several runs. */
 export function createStreamDecoder(rootId?: string): StreamDecoder {

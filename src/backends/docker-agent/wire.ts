@@ -1,13 +1,8 @@
 import * as v from 'valibot'
 import { parseJson } from '../../transcript/limits'
+import { count, flag, list, text } from '../fields'
 import { validate } from '../validate'
 
-/** Go writes an empty list or a missing value as `null`, or leaves it out. */
-const text = v.nullish(v.string(), '')
-const count = v.nullish(v.number())
-const flag = v.nullish(v.boolean(), false)
-const list = <Item extends v.GenericSchema>(item: Item): v.GenericSchema<unknown, v.InferOutput<Item>[]> =>
-  v.nullish(v.array(item), [])
 const strings = v.nullish(v.record(v.string(), v.unknown()), {})
 
 const call = v.object({ id: text, function: v.nullish(v.object({ name: text, arguments: text }), {}) })

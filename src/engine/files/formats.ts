@@ -68,7 +68,7 @@ export function readStream(emit: Emit, firstLine: number): FormatReader {
       const events = decoder.end()
       if (events) for (const event of events) emit(event)
       else if (frames > 0 || faults === 0)
-        emit({ type: 'fault', line: firstLine, message: 'this stream holds no docker-agent events' })
+        emit({ type: 'fault', line: firstLine, message: 'this stream holds no events of a protocol that Upshot reads' })
     },
   }
 }

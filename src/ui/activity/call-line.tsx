@@ -14,6 +14,8 @@ const LOOKS: Record<CallStatus, { icon: ReactElement; word: string; colour?: str
   ok: { icon: <Check />, word: 'done' },
   error: { icon: <X className="text-bad" />, word: 'failed', colour: 'text-bad' },
   rejected: { icon: <Ban className="text-wait" />, word: 'rejected', colour: 'text-wait' },
+  not_run: { icon: <CircleSlash />, word: 'not run', colour: 'italic' },
+  unreported: { icon: <Ellipsis />, word: 'no result reported', colour: 'italic' },
   interrupted: { icon: <CircleSlash />, word: 'interrupted', colour: 'italic' },
 }
 

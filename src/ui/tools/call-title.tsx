@@ -14,6 +14,8 @@ const TENSES: Record<CallStatus, 0 | 1 | 2> = {
   waiting: 0,
   rejected: 0,
   interrupted: 0,
+  not_run: 0,
+  unreported: 2,
   preparing: 1,
   running: 1,
   ok: 2,

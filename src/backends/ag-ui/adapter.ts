@@ -1,0 +1,68 @@
+import type { Reply } from '../../transcript/events'
+import { type Backend, BackendError, type BackendOptions, type Entry, type RunInput } from '../backend'
+import { checkEndpoint } from '../endpoint'
+import { postForStream } from '../http'
+import { only, streamRun } from '../stream-run'
+import { AgUiDecoder } from './decoder'
+import { resumeFor } from './interrupts'
+import { Thread } from './thread'
+import { type Message, newRunId } from './wire'
+
+export type AgUiRun = { body: { messages: Message[] } & Record<string, unknown>; decoder: AgUiDecoder }
+
+/** `held` are the replies with what was typed into their forms, which the log leaves out. */
+export function agUiRun(
+  { now, depart, model }: BackendOptions,
+  { sessionId: threadId, text }: RunInput,
+  log: readonly Entry[],
+  held?: ReadonlyMap<string, Reply>,
+): AgUiRun {
+  const thread = new Thread(threadId, log)
+  const open = thread.interrupts.filter(({ expiresAt }) => !(Date.parse(expiresAt) < now()))
+  if (!text && open.length < thread.interrupts.length)
+    throw new BackendError(
+      'expired',
+      'The agent no longer waits for this reply: its request has expired. Send the prompt again.',
+    )
+  const resume = open.map((interrupt) => {
+    const reply = held?.get(interrupt.id) ?? thread.replies.get(interrupt.id)
+    // An approval was given for the prompt before, and must not take effect with a new one.
+    return resumeFor(
+      interrupt,
+      thread.asks.get(interrupt.id),
+      text && reply?.decision === 'approve' ? undefined : reply,
+    )
+  })
+  const [runId, messages] = [newRunId(), thread.messages()]
+  const known = messages.flatMap(({ id, toolCalls }) => [id, ...(toolCalls ?? []).map((call) => call.id)])
+  return {
+    body: {
+      threadId,
+      runId,
+      protocolVersion: '1.0',
+      state: thread.state ?? {},
+      messages,
+      tools: [],
+      context: [],
+      forwardedProps: { model },
+      resume: resume.length > 0 ? resume : undefined,
+    },
+    decoder: new AgUiDecoder({ rootId: threadId, runId, known, depart }),
+  }
+}
+
+export function createAgUi(options: BackendOptions): Backend {
+  const held = new Map<string, Map<string, Reply>>()
+  return {
+    protocol: 'ag-ui',
+    check: () => checkEndpoint(options),
+    async reply(sessionId, ask, reply) {
+      held.set(sessionId, (held.get(sessionId) ?? new Map<string, Reply>()).set(ask.id, reply))
+    },
+    async *run(input, signal) {
+      const { body, decoder } = agUiRun(options, input, await input.past(), held.get(input.sessionId))
+      held.delete(input.sessionId)
+      yield* streamRun(options, await postForStream(options, '', body, signal), only(options, 'ag-ui', decoder), signal)
+    },
+  }
+}

@@ -1,0 +1,182 @@
+import patch, { type Operation } from 'fast-json-patch'
+import type { Ask, Reply } from '../../transcript/events'
+import type { Entry } from '../backend'
+import { exchangesIn, NO_RESULT } from '../past'
+import { callFor } from './interrupts'
+import { type EventOfType, type Interrupt, isOurRun, type Message, parseEvent, type WireEvent } from './wire'
+
+type Call = NonNullable<Message['toolCalls']>[number]
+
+/** What the server has said of a thread, under its own ids, since it may match them against what it has stored. */
+export class Thread {
+  state: unknown = {}
+  /** Those that no later run has taken an answer to. */
+  interrupts: Interrupt[] = []
+  readonly asks = new Map<string, Ask>()
+  readonly replies = new Map<string, Reply>()
+  private all: Message[] = []
+  private readonly runs = new Set<string>()
+  private replayed = false
+  /** Where in `all` this run began: a server may use an id again in a later one. */
+  private runStart = 0
+
+  constructor(id: string, log: readonly Entry[]) {
+    for (const [index, { prompt, entries }] of exchangesIn(log).entries()) {
+      this.all.push({ id: `${id}-${index + 1}`, role: 'user', content: prompt.text })
+      for (const entry of entries) {
+        if (entry.type === 'ask') this.asks.set(entry.ask.id, entry.ask)
+        if (entry.type === 'ask') this.replies.delete(entry.ask.id)
+        if (entry.type === 'reply') this.replies.set(entry.askId, entry.reply)
+        try {
+          const event = entry.type === 'frame' && parseEvent(entry.data).frame
+          if (event) this.apply(event)
+        } catch {
+          // It was reported when it came, or is a change that does not fit the state.
+        }
+      }
+    }
+  }
+
+  /** Each call has its result, but for one that an open interrupt is about. */
+  messages(): Message[] {
+    const answered = new Set(this.all.map(({ toolCallId }) => toolCallId))
+    const waits = this.all.at(-1)?.role !== 'user' && this.interrupts.length > 0
+    const lastPrompt = this.all.findLastIndex(({ role }) => role === 'user')
+    return this.all.flatMap((message, index) => {
+      if (
+        message.role === 'activity' ||
+        !(message.content || message.toolCalls?.length || message.toolCallId || message.encryptedValue)
+      )
+        return []
+      const open = (message.toolCalls ?? []).filter(
+        (call) =>
+          !answered.has(call.id) &&
+          !(waits && index > lastPrompt) &&
+          !this.interrupts.some((it) => callFor(it, [call])),
+      )
+      for (const call of open) call.function.arguments = wholeJson(call.function.arguments)
+      const { subagentRunId } = message
+      return [
+        message,
+        ...open.map(({ id }) => ({
+          id: `${id}-result`,
+          role: 'tool',
+          toolCallId: id,
+          content: NO_RESULT,
+          subagentRunId,
+        })),
+      ]
+    })
+  }
+
+  private message(id: string, role: string, subagentRunId: string): Message {
+    const isMeant = (it: Message, index: number): boolean =>
+      index >= this.runStart && (id ? it.id === id : it.role === role && (it.subagentRunId ?? '') === subagentRunId)
+    const known = this.all.findLast(isMeant)
+    if (known) return known
+    this.all.push({
+      id: id || `message-${this.all.length}`,
+      role,
+      content: '',
+      subagentRunId: subagentRunId || undefined,
+    })
+    return this.all.at(-1) as Message
+  }
+
+  private calls(): Call[] {
+    return this.all.slice(this.runStart).flatMap(({ toolCalls }) => toolCalls ?? [])
+  }
+
+  private addCall(event: EventOfType<'TOOL_CALL_START' | 'TOOL_CALL_ARGS' | 'TOOL_CALL_CHUNK'>): void {
+    const { toolCallId: id, toolCallName: name, subagentRunId } = event
+    let call = this.calls().findLast((it) => !id || it.id === id)
+    if (!call && name) {
+      // A result must follow the message that holds its call, so calls made together share one.
+      const last = this.all.at(-1)
+      const joins =
+        last?.role === 'assistant' && (last.subagentRunId ?? '') === subagentRunId && this.all.length > this.runStart
+      const holder =
+        joins && (!event.parentMessageId || last.toolCalls)
+          ? last
+          : this.message(event.parentMessageId || id, 'assistant', subagentRunId)
+      call = { id, type: 'function', function: { name, arguments: '' } }
+      holder.toolCalls = [...(holder.toolCalls ?? []), call]
+    }
+    if (call) call.function.arguments += event.delta
+  }
+
+  private addResult({ messageId, toolCallId, content, subagentRunId }: EventOfType<'TOOL_CALL_RESULT'>): void {
+    const holder = this.all.findLastIndex(({ toolCalls }) => toolCalls?.some(({ id }) => id === toolCallId))
+    if (holder < 0 || this.all.slice(holder).some((it) => it.toolCallId === toolCallId)) return
+    const next = this.all.findIndex(({ role }, index) => index > holder && role !== 'tool')
+    const result = { id: messageId || `${toolCallId}-result`, role: 'tool', toolCallId, content: content ?? '' }
+    this.all.splice(next < 0 ? this.all.length : next, 0, { ...result, subagentRunId: subagentRunId || undefined })
+  }
+
+  private apply(event: WireEvent): void {
+    if (event.type === 'RUN_STARTED') {
+      this.replayed = isOurRun(event.runId) && this.runs.has(event.runId)
+      this.runs.add(event.runId)
+    }
+    if (this.replayed) return
+    switch (event.type) {
+      case 'RUN_STARTED':
+        this.interrupts = []
+        this.runStart = this.all.length
+        return
+      case 'RUN_FINISHED':
+        this.interrupts = event.outcome?.interrupts ?? []
+        return
+      case 'TEXT_MESSAGE_START':
+      case 'TEXT_MESSAGE_CONTENT':
+      case 'TEXT_MESSAGE_CHUNK':
+      case 'REASONING_MESSAGE_CONTENT':
+      case 'REASONING_MESSAGE_CHUNK': {
+        const role = event.type.startsWith('REASONING') ? 'reasoning' : event.role || 'assistant'
+        const message = this.message(event.messageId, role, event.subagentRunId)
+        message.content = (typeof message.content === 'string' ? message.content : '') + event.delta
+        return
+      }
+      case 'REASONING_ENCRYPTED_VALUE': {
+        const owner =
+          this.calls().find(({ id }) => id === event.entityId) ?? this.message(event.entityId, 'reasoning', '')
+        owner.encryptedValue = event.encryptedValue
+        return
+      }
+      case 'TOOL_CALL_START':
+      case 'TOOL_CALL_ARGS':
+      case 'TOOL_CALL_CHUNK':
+        return this.addCall(event)
+      case 'TOOL_CALL_RESULT':
+        return this.addResult(event)
+      case 'MESSAGES_SNAPSHOT':
+        return this.takeSnapshot(event.messages)
+      case 'STATE_SNAPSHOT':
+        if (!event.subagentRunId) this.state = event.snapshot
+        return
+      case 'STATE_DELTA':
+        if (!event.subagentRunId)
+          this.state = patch.applyPatch(this.state, event.delta as Operation[], true, false).newDocument
+        return
+      default:
+    }
+  }
+
+  /** One that holds no prompt is of this run alone. */
+  private takeSnapshot(messages: readonly Message[]): void {
+    if (messages.length === 0) return
+    const kept = messages.some(({ role }) => role === 'user') ? [] : this.all.slice(0, this.runStart)
+    this.all = [...kept.filter(({ id }) => !messages.some((it) => it.id === id)), ...messages]
+    this.runStart = this.all.findLastIndex(({ role }) => role === 'user') + 1
+  }
+}
+
+/** A call that was stopped midway has half its arguments, which a server would fail to parse. */
+function wholeJson(text: string): string {
+  try {
+    JSON.parse(text)
+    return text
+  } catch {
+    return '{}'
+  }
+}

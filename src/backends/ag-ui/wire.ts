@@ -1,0 +1,98 @@
+import * as v from 'valibot'
+import { anything, list, parseTagged, recordOf, type Tagged, text } from '../fields'
+
+const by = { subagentRunId: text }
+const words = v.object({ ...by, messageId: text, role: text, delta: text })
+const content = v.object({ ...words.entries, delta: v.string() })
+const call = { ...by, toolCallId: text, toolCallName: text, parentMessageId: text, delta: text }
+const usage = { usage: list(v.unknown()) }
+
+const interrupt = v.object({
+  ...by,
+  id: v.string(),
+  reason: text,
+  message: text,
+  toolCallId: text,
+  responseSchema: anything,
+  expiresAt: text,
+})
+
+const toolCall = v.looseObject({ id: v.string(), function: v.looseObject({ name: text, arguments: text }) })
+const message = v.looseObject({
+  id: v.string(),
+  role: v.string(),
+  content: anything,
+  subagentRunId: v.nullish(v.string()),
+  toolCalls: v.nullish(v.array(toolCall)),
+  toolCallId: v.nullish(v.string()),
+})
+
+const EVENTS = {
+  RUN_STARTED: v.object({ threadId: text, runId: text }),
+  RUN_FINISHED: v.object({
+    ...usage,
+    result: anything,
+    outcome: v.nullish(
+      v.object({ type: v.string(), interrupts: list(interrupt), pendingToolCallIds: list(v.string()) }),
+    ),
+  }),
+  RUN_ERROR: v.object({ ...usage, message: text, code: text }),
+  TEXT_MESSAGE_START: words,
+  TEXT_MESSAGE_CONTENT: content,
+  TEXT_MESSAGE_CHUNK: words,
+  REASONING_MESSAGE_CONTENT: content,
+  REASONING_MESSAGE_CHUNK: words,
+  THINKING_TEXT_MESSAGE_CONTENT: content,
+  REASONING_ENCRYPTED_VALUE: v.object({ entityId: v.string(), encryptedValue: v.string() }),
+  TOOL_CALL_START: v.object({ ...call, toolCallId: v.string() }),
+  TOOL_CALL_ARGS: v.object({ ...call, toolCallId: v.string() }),
+  TOOL_CALL_CHUNK: v.object(call),
+  TOOL_CALL_END: v.object({ toolCallId: v.string() }),
+  TOOL_CALL_RESULT: v.object({ ...by, messageId: text, toolCallId: v.string(), content: anything }),
+  SUBAGENT_STARTED: v.object({
+    subagentRunId: v.string(),
+    name: text,
+    parentToolCallId: text,
+    parentSubagentRunId: text,
+  }),
+  SUBAGENT_FINISHED: v.object({ ...by, outcome: v.nullish(v.object({ type: text })) }),
+  SUBAGENT_ERROR: v.object({ ...by, message: text }),
+  MESSAGES_SNAPSHOT: v.object({ messages: v.array(message) }),
+  STATE_SNAPSHOT: v.object({ ...by, snapshot: anything }),
+  STATE_DELTA: v.object({ ...by, delta: v.array(v.unknown()) }),
+  CUSTOM: v.object({ ...by, name: text, value: anything }),
+}
+
+/** Part of the protocol, though they change nothing that Upshot shows. */
+export const SILENT = /^(STEP_|ACTIVITY_|THINKING_|REASONING_|RAW$|TEXT_MESSAGE_END$)/
+
+export type WireEvent = Tagged<typeof EVENTS>
+export type EventOfType<Type extends WireEvent['type']> = Extract<WireEvent, { type: Type }>
+export type Interrupt = v.InferOutput<typeof interrupt>
+export type Message = v.InferOutput<typeof message>
+
+/** Throws on a malformed event. */
+export function parseEvent(data: string): { type: string; frame?: WireEvent } {
+  return parseTagged(EVENTS, data)
+}
+
+/** Content is text, or a list of parts. */
+export function textOf(content: unknown): string {
+  if (!Array.isArray(content)) return typeof content === 'string' ? content : content ? JSON.stringify(content) : ''
+  return content
+    .map(recordOf)
+    .map(({ type, text }) => (typeof text === 'string' ? text : `[${String(type)}]`))
+    .join('\n')
+}
+
+/** A response may replay earlier runs. Ours are UUIDs that start alike, so a server's own ids are never taken for one. */
+const RUN_MARK = '0b5407'
+
+export function isOurRun(runId: string): boolean {
+  return runId.startsWith(RUN_MARK)
+}
+
+export function newRunId(): string {
+  const digit = (): string => Math.floor(Math.random() * 16).toString(16)
+  return RUN_MARK + 'xx-xxxx-4xxx-8xxx-xxxxxxxxxxxx'.replace(/x/g, digit)
+}

@@ -1,0 +1,172 @@
+import type { Usage } from '../../transcript/events'
+import { Decoder } from '../decoder'
+import { recordOf, usageIn } from '../fields'
+import type { TrackedCall } from '../turns'
+import { Outputs } from './outputs'
+import { type Chunk, type ChunkOf, parseChunk } from './wire'
+
+const REASONS = new Map([
+  ['tool-calls', 'tool_calls'],
+  ['content-filter', 'refusal'],
+])
+const CONTENT = /^(start-step|text-delta|reasoning-delta|tool-input-)/
+
+type Run = {
+  openParts: Set<string>
+  announced?: true
+  /** A step holds a call that the server has still to run, so any words after it belong to the same turn. */
+  awaitsTool?: boolean
+  inStep?: boolean
+  newPart?: boolean
+  finished?: true
+  usage?: Usage
+}
+
+/** The UI message stream: https://ai-sdk.dev/docs/ai-sdk-ui/stream-protocol */
+export class AiSdkDecoder extends Decoder {
+  private run: Run = { openParts: new Set() }
+  private readonly outputs = new Outputs(this.turns, (event) => this.emit(event))
+
+  protected read(data: string): void {
+    if (this.over) this.endRun()
+    if (data.trim() === '[DONE]') {
+      if (!this.run.finished && !this.ending) this.depart('The stream has no "finish" chunk.')
+      this.ending ??= { kind: 'done' }
+      this.over = true
+      return
+    }
+    const { type, frame } = parseChunk(data)
+    if (!frame) return type.startsWith('data-') ? undefined : this.depart(`The chunk type "${type}" is unknown.`)
+    if (!this.run.announced) this.emit({ type: 'session', id: this.rootId, agent: '' })
+    this.run.announced = true
+    // Streams that a server merges each bring a `finish` of their own.
+    if (this.ending?.kind === 'done' && CONTENT.test(type)) this.ending = undefined
+    if ('messageMetadata' in frame) {
+      const metadata = recordOf(frame.messageMetadata)
+      this.run.usage = usageIn(metadata.totalUsage ?? metadata.usage ?? metadata) ?? this.run.usage
+    }
+    this.apply(frame)
+  }
+
+  private apply(chunk: Chunk): void {
+    const { run, turns, rootId } = this
+    switch (chunk.type) {
+      case 'start-step':
+      case 'finish-step':
+        // The last step's turn stays open, since only `finish` gives its reason.
+        if (chunk.type === 'start-step') turns.finish(rootId)
+        run.inStep = chunk.type === 'start-step'
+        run.awaitsTool = false
+        return
+      case 'reset-step':
+        this.asks = this.asks.filter(({ callId }) => !turns.of(rootId)?.calls.some(({ id }) => id === callId))
+        run.awaitsTool = false
+        return turns.discard(rootId)
+      case 'text-start':
+      case 'reasoning-start':
+        run.newPart ||= chunk.type === 'text-start'
+        return void run.openParts.add(chunk.id)
+      case 'text-delta':
+      case 'reasoning-delta':
+        return this.say(chunk)
+      case 'source-url':
+        return this.emit({ type: 'source', url: chunk.url, title: chunk.title })
+      case 'source-document':
+        return this.emit({ type: 'source', title: chunk.title || chunk.filename })
+      case 'file':
+        return this.emit({ type: 'source', url: chunk.url, title: chunk.filename, mediaType: chunk.mediaType })
+      case 'steering-message':
+        turns.finish(rootId)
+        return this.emit({ type: 'prompt', from: 'steer', text: chunk.parts.map(({ text }) => text).join('\n') })
+      case 'error':
+        if (this.ending?.kind !== 'failed') this.ending = { kind: 'failed', message: chunk.errorText || undefined }
+        return
+      case 'abort':
+        this.ending = { kind: 'cancelled', message: `The server ended the run${chunk.reason && ` (${chunk.reason})`}.` }
+        return
+      case 'finish':
+        return this.finish(chunk.finishReason)
+      default:
+        return this.applyToCall(chunk)
+    }
+  }
+
+  private applyToCall(chunk: Chunk): void {
+    const { turns } = this
+    switch (chunk.type) {
+      case 'tool-input-start':
+        return void this.callOf(chunk)
+      case 'tool-input-delta': {
+        const call = turns.calls.get(chunk.toolCallId)
+        return call ? turns.addArguments(call, chunk.inputTextDelta) : this.depart('Arguments came before their call.')
+      }
+      case 'tool-input-available':
+      case 'tool-input-error':
+        turns.execute(
+          this.callOf(chunk),
+          typeof chunk.input === 'string' ? chunk.input : JSON.stringify(chunk.input ?? {}),
+        )
+        return chunk.type === 'tool-input-error' ? turns.answer(chunk.toolCallId, 'error', chunk.errorText) : undefined
+      case 'tool-approval-request': {
+        const { name: tool = '', args = '' } = turns.calls.get(chunk.toolCallId) ?? {}
+        const about = { id: chunk.approvalId, sessionId: this.rootId, callId: chunk.toolCallId }
+        if (!chunk.isAutomatic)
+          this.asks.push({ ...about, kind: 'approval', tool, args, message: chunk.reason || undefined })
+        return
+      }
+      case 'tool-approval-response':
+        this.asks = this.asks.filter(({ id }) => id !== chunk.approvalId)
+        return
+      case 'tool-output-available':
+        return this.outputs.add(chunk.toolCallId, chunk.output, chunk.preliminary)
+      case 'tool-output-error':
+        return turns.answer(chunk.toolCallId, 'error', chunk.errorText)
+      case 'tool-output-denied':
+        return turns.answer(chunk.toolCallId, 'rejected')
+      default:
+    }
+  }
+
+  private callOf(chunk: ChunkOf<'tool-input-start' | 'tool-input-available' | 'tool-input-error'>): TrackedCall {
+    if (this.run.inStep && !chunk.providerExecuted) this.run.awaitsTool = true
+    const known = this.turns.calls.get(chunk.toolCallId)
+    return known?.state === 'preparing' ? known : this.turns.startCall(this.rootId, chunk.toolCallId, chunk.toolName)
+  }
+
+  private say({ type, id, delta }: ChunkOf<'text-delta' | 'reasoning-delta'>): void {
+    const { run, turns, rootId } = this
+    if (!run.openParts.has(id)) this.depart(`A "${type}" came before the start of its part.`)
+    const kind = type === 'text-delta' ? 'text' : 'reasoning'
+    // A provider starts a part at each citation, in mid-sentence. Only one that follows a whole sentence is a paragraph.
+    const opens = kind === 'text' && run.newPart && /^[\p{Lu}\p{Lo}#]/u.test(delta)
+    const breaks = opens && !turns.hasCalls(rootId) && /[.!?:。]$/.test(turns.of(rootId)?.text.slice(-1) ?? '')
+    if (kind === 'text' && delta) run.newPart = false
+    if (run.awaitsTool) turns.say(kind, rootId, delta)
+    else turns.sayAfterCalls(kind, rootId, breaks ? `\n\n${delta}` : delta)
+  }
+
+  private finish(reason: string): void {
+    this.run.finished = true
+    if (reason === 'error') this.ending ??= { kind: 'failed' }
+    if (reason === 'interrupted') this.ending ??= { kind: 'cancelled', message: 'The model was interrupted.' }
+    if (this.ending && this.ending.kind !== 'done') return
+    // With an ask still to come, nothing said so far is the answer.
+    const waits = this.asks.length > 0 && reason === 'stop'
+    this.turns.finish(this.rootId, waits || !reason ? undefined : (REASONS.get(reason) ?? reason))
+    this.ending = { kind: 'done' }
+  }
+
+  protected settle(): void {
+    const { run, turns } = this
+    if (this.ending && !this.over) this.depart('The stream did not end with [DONE].')
+    this.asks = this.asks.filter(({ callId }) => turns.calls.get(callId ?? '')?.state !== 'answered')
+    if (this.ending?.kind === 'done') {
+      if (this.asks.length > 0) turns.finish(this.rootId)
+      // The server has left these to a client that has such a tool.
+      const left = turns.unanswered().filter(({ id }) => !this.asks.some(({ callId }) => callId === id))
+      for (const { id } of left) turns.answer(id, 'not_run')
+    }
+    if (run.usage) this.emit({ type: 'usage', sessionId: this.rootId, usage: run.usage })
+    this.run = { openParts: new Set() }
+  }
+}

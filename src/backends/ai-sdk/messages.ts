@@ -1,0 +1,141 @@
+import type { Entry } from '../backend'
+import { recordOf } from '../fields'
+import { exchangesIn, NO_RESULT, type PastExchange } from '../past'
+import { type Chunk, parseChunk } from './wire'
+
+type Fields = Record<string, unknown>
+type Part = Fields & { type: string; text?: string; approval?: Fields }
+export type Message = { id: string; role: 'user' | 'assistant'; parts: Part[]; metadata?: unknown }
+
+const KEPT_WHOLE = /^(file|reasoning-file|source-url|source-document|custom|steering-message|data-.*)$/
+
+function pick(json: Fields, ...names: string[]): Fields {
+  return Object.fromEntries(
+    names.filter((name) => (json[name] ?? undefined) !== undefined).map((name) => [name, json[name]]),
+  )
+}
+
+/** Builds an assistant's message from its chunks, with the signatures and provider data that the server needs back. */
+class Assistant {
+  readonly message: Message
+  private readonly open = new Map<string, Part>()
+
+  constructor(id: string) {
+    this.message = { id, role: 'assistant', parts: [] }
+  }
+
+  private add(part: Part): Part {
+    this.message.parts.push(part)
+    return part
+  }
+
+  read(data: string): void {
+    const { type, json, frame } = parseChunk(data)
+    const { message } = this
+    if (json.messageMetadata) message.metadata = { ...recordOf(message.metadata), ...recordOf(json.messageMetadata) }
+    if (KEPT_WHOLE.test(type) && !json.transient) {
+      const earlier = json.id !== undefined && message.parts.find((it) => it.type === type && it.id === json.id)
+      Object.assign(earlier || this.add({ type }), json)
+    } else if (frame?.type === 'start') message.id = frame.messageId || message.id
+    else if (type === 'start-step') this.add({ type: 'step-start' })
+    else if (type === 'reset-step')
+      message.parts.length = message.parts.findLastIndex((it) => it.type === 'step-start') + 1
+    else if (frame && 'id' in frame) this.addWords(frame, json)
+    else if (frame?.type === 'tool-approval-response') this.decide(frame.approvalId, frame.approved, frame.reason)
+    else if (frame && 'toolCallId' in frame) this.addToCall(frame, json)
+  }
+
+  private addWords(chunk: Chunk & { id: string }, json: Fields): void {
+    const [type = '', stage] = chunk.type.split('-')
+    const key = `${type}:${chunk.id}`
+    const part = (stage !== 'start' && this.open.get(key)) || this.add({ type, text: '', state: 'done' })
+    this.open.set(key, Object.assign(part, pick(json, 'providerMetadata', 'citations')))
+    if ('delta' in chunk) part.text += chunk.delta
+  }
+
+  private addToCall(chunk: Chunk & { toolCallId: string }, json: Fields): void {
+    const { toolCallId } = chunk
+    let part = this.message.parts.findLast((it) => it.toolCallId === toolCallId)
+    if ('toolName' in chunk && part?.state !== 'input-streaming') {
+      const named = json.dynamic
+        ? { type: 'dynamic-tool', toolName: chunk.toolName }
+        : { type: `tool-${chunk.toolName}` }
+      part = this.add({ ...named, toolCallId, state: 'input-streaming' })
+    }
+    if (!part || chunk.type === 'tool-input-delta') return
+    const side = chunk.type.startsWith('tool-output') ? 'resultProviderMetadata' : 'callProviderMetadata'
+    Object.assign(
+      part,
+      pick(json, 'providerExecuted', 'title', 'toolMetadata', 'input'),
+      pick({ [side]: json.providerMetadata }, side),
+    )
+    if (chunk.type === 'tool-input-available')
+      Object.assign(part, { state: 'input-available', input: chunk.input ?? {} })
+    if (chunk.type === 'tool-output-denied') part.state = 'output-denied'
+    if ('errorText' in chunk) Object.assign(part, { state: 'output-error', errorText: chunk.errorText })
+    if (chunk.type === 'tool-output-available' && !chunk.preliminary)
+      Object.assign(part, { state: 'output-available', output: chunk.output ?? null })
+    if (chunk.type === 'tool-approval-request') {
+      const renamed = pick(
+        { descriptor: json.approvalDescriptor, requestReason: json.reason },
+        'descriptor',
+        'requestReason',
+      )
+      const approval = {
+        id: chunk.approvalId,
+        ...renamed,
+        ...pick(json, 'signature', 'isAutomatic', 'inputSchemaInput'),
+      }
+      Object.assign(part, { state: 'approval-requested', approval })
+    }
+  }
+
+  decide(approvalId: string, approved: boolean, reason?: string): void {
+    const part = this.message.parts.findLast(({ approval }) => approval?.id === approvalId)
+    if (part)
+      Object.assign(part, {
+        state: 'approval-responded',
+        approval: { ...part.approval, approved, reason: reason || undefined },
+      })
+  }
+}
+
+/** The server refuses a history with a call that is still open, unless the request is the reply to its approval. */
+function closed(part: Part, resumes: boolean): Part | [] {
+  const { state, approval, ...rest } = part
+  if (part.text === '' && !part.providerMetadata) return []
+  if (!part.toolCallId || String(state).startsWith('output-') || (resumes && state === 'approval-responded'))
+    return part
+  if (state === 'input-streaming') return []
+  if (approval?.approved === false) return { ...part, state: 'output-denied' }
+  return { ...rest, state: 'output-error', errorText: NO_RESULT }
+}
+
+function replyIn({ entries, isCurrent }: PastExchange, id: string): Message | [] {
+  const assistant = new Assistant(id)
+  for (const entry of entries) {
+    if (entry.type === 'reply') {
+      const { reply } = entry
+      assistant.decide(
+        entry.askId,
+        reply.decision === 'approve',
+        reply.decision === 'reject' ? reply.reason : undefined,
+      )
+    }
+    try {
+      if (entry.type === 'frame' && entry.data !== '[DONE]') assistant.read(entry.data)
+    } catch {
+      // It was reported when it came.
+    }
+  }
+  const parts = assistant.message.parts.flatMap((part) => closed(part, isCurrent))
+  return parts.some(({ type }) => type !== 'step-start') ? { ...assistant.message, parts } : []
+}
+
+export function messagesOf(chatId: string, log: readonly Entry[]): Message[] {
+  return exchangesIn(log).flatMap((exchange, index): Message[] => {
+    const id = `${chatId}-${index + 1}`
+    const prompt: Message = { id, role: 'user', parts: [{ type: 'text', text: exchange.prompt.text }] }
+    return [prompt, replyIn(exchange, `${id}-reply`)].flat()
+  })
+}

@@ -1,0 +1,33 @@
+import type { BackendOptions } from './backend'
+import { refusalIn, request } from './http'
+
+/** Where the AI SDK's clients post unless they are told otherwise. */
+const USUAL_PATH = '/api/chat'
+
+/** Looks with a method that starts no run, and leaves the body unread. */
+export async function probe(options: BackendOptions, path: string, method: 'GET' | 'OPTIONS'): Promise<Response> {
+  const response = await request(options, path, { method })
+  if (response.status === 401) throw await refusalIn(options, response)
+  void response.body?.cancel().catch(() => {})
+  return response
+}
+
+export async function takesPost(options: BackendOptions, path: string): Promise<boolean> {
+  if ((await probe(options, path, 'GET')).status === 405) return true
+  // A browser would have to ask leave for this method first, which few servers give.
+  const { ok, headers } = await probe(options, path, 'OPTIONS').catch(() => Response.error())
+  return ok && /POST/i.test(headers.get('allow') ?? '')
+}
+
+/** The path to post to. Only an address with none of its own can mean the usual one. */
+export async function findEndpoint(options: BackendOptions): Promise<string> {
+  const isBase = new URL(options.url).pathname === '/' && !(await takesPost(options, ''))
+  return isBase && (await takesPost(options, USUAL_PATH)) ? USUAL_PATH : ''
+}
+
+/** For a protocol that has nothing to ask but a run. Rejects if the server is away, or wants a key. */
+export async function checkEndpoint(options: BackendOptions): Promise<void> {
+  const response = await request(options, '', { method: 'GET' })
+  if (response.status === 401 || response.status >= 502) throw await refusalIn(options, response)
+  void response.body?.cancel().catch(() => {})
+}

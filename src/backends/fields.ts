@@ -1,0 +1,57 @@
+import * as v from 'valibot'
+import type { Usage } from '../transcript/events'
+import { parseJson } from '../transcript/limits'
+import { validate } from './validate'
+
+/* Servers write a missing value as `null`, or leave it out. */
+export const text = v.nullish(v.string(), '')
+export const count = v.nullish(v.number())
+export const flag = v.nullish(v.boolean(), false)
+export const anything = v.optional(v.unknown())
+export const list = <Item extends v.GenericSchema>(item: Item): v.GenericSchema<unknown, v.InferOutput<Item>[]> =>
+  v.nullish(v.array(item), [])
+
+export type Tagged<Schemas extends Record<string, v.GenericSchema>> = {
+  [Type in keyof Schemas]: { type: Type } & v.InferOutput<Schemas[Type]>
+}[keyof Schemas]
+
+const Typed = v.object({ type: v.string() })
+
+/** `frame` is absent for a type that has no schema here. Throws on a malformed frame. */
+export function parseTagged<Schemas extends Record<string, v.GenericSchema>>(
+  schemas: Schemas,
+  data: string,
+): { type: string; json: Record<string, unknown>; frame?: Tagged<Schemas> } {
+  const json = parseJson(data) as Record<string, unknown>
+  const { type } = validate(Typed, json)
+  if (!Object.hasOwn(schemas, type)) return { type, json }
+  const fields = validate(schemas[type] as v.GenericSchema<unknown, object>, json)
+  return { type, json, frame: { ...fields, type } as Tagged<Schemas> }
+}
+
+export function recordOf(value: unknown): Record<string, unknown> {
+  return typeof value === 'object' && value !== null ? (value as Record<string, unknown>) : {}
+}
+
+/** A tool's value, as a person would read it. */
+export function printed(value: unknown): string {
+  return typeof value === 'string' ? value : (JSON.stringify(value, null, 2) ?? '')
+}
+
+/** Reads token counts under any of their usual names. Nothing if there are none. */
+export function usageIn(value: unknown): Usage | undefined {
+  const fields = recordOf(value)
+  const pick = (...names: string[]): number | undefined =>
+    names.map((name) => fields[name]).find((it) => typeof it === 'number')
+  const inputTokens = pick('inputTokens', 'promptTokens', 'input_tokens', 'prompt_tokens')
+  const outputTokens = pick('outputTokens', 'completionTokens', 'output_tokens', 'completion_tokens')
+  return (inputTokens ?? outputTokens) === undefined ? undefined : { inputTokens, outputTokens, cost: pick('cost') }
+}
+
+/** The words in an error body, under any of their usual names. */
+export function messageIn(value: unknown): string | undefined {
+  if (typeof value === 'string') return value
+  const { error, message, detail } = recordOf(value)
+  if (typeof message === 'string') return message
+  return error ? messageIn(error) : typeof detail === 'string' ? detail : undefined
+}

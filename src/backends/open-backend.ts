@@ -1,0 +1,41 @@
+import { type Backend, BackendError, type BackendOptions } from './backend'
+import type { Protocol } from './protocols'
+import { wrongProtocol } from './recognise'
+
+/** Each adapter is loaded when it is first needed, so a page pays only for the protocols that it uses. */
+const ADAPTERS: Record<Protocol, () => Promise<(options: BackendOptions) => Backend>> = {
+  'docker-agent': async () => (await import('./docker-agent/adapter')).createDockerAgent,
+  'ag-ui': async () => (await import('./ag-ui/adapter')).createAgUi,
+  'ai-sdk': async () => (await import('./ai-sdk/adapter')).createAiSdk,
+  openai: async () => (await import('./openai/adapter')).createOpenAi,
+}
+
+/** The failures that a wrong protocol would cause. */
+const MISFIT = /^(http_4(00|04|05|22)|not_an_agent)$/
+
+async function diagnose(options: BackendOptions, protocol: Protocol, error: unknown): Promise<never> {
+  if (!(error instanceof BackendError) || !MISFIT.test(error.code)) throw error
+  const found = await (await import('./detect')).detect(options).catch(() => undefined)
+  throw found?.protocol && found.protocol !== protocol ? wrongProtocol(options.url, protocol, found.protocol) : error
+}
+
+/** With a protocol it contacts nothing. Without one it asks the server, and starts no run. */
+export async function openBackend(options: BackendOptions, protocol?: Protocol): Promise<Backend> {
+  if (!protocol) {
+    const { url, protocol: found } = await (await import('./detect')).detect(options)
+    const create = found ? await ADAPTERS[found]() : (await import('./undecided')).createUndecided
+    return create({ ...options, url })
+  }
+  const backend = (await ADAPTERS[protocol]())(options)
+  return {
+    ...backend,
+    check: () => backend.check().catch((error: unknown) => diagnose(options, protocol, error)),
+    async *run(input, signal) {
+      try {
+        yield* backend.run(input, signal)
+      } catch (error) {
+        await diagnose(options, protocol, error)
+      }
+    },
+  }
+}

@@ -1,0 +1,26 @@
+import * as v from 'valibot'
+import type { BackendOptions } from '../backend'
+import { readJson } from '../http'
+
+/** Ollama writes `null` while it has no model. */
+const Models = v.object({ data: v.nullable(v.array(v.object({ id: v.string() })), []) })
+
+/** Where the routes may lie, the likeliest first. */
+export function basesOf(url: string): string[] {
+  const base = url.replace(/\/(chat\/completions|models)$/, '')
+  return base !== url || /\/v\d+\w*(\/openai)?$/.test(url) ? [base] : [`${base}/v1`, base]
+}
+
+/** Rejects unless the server has a list of models. */
+export async function findModels(options: BackendOptions): Promise<{ url: string; models: string[] }> {
+  let failure: unknown
+  for (const url of basesOf(options.url)) {
+    try {
+      const { data } = await readJson({ ...options, url }, 'an OpenAI-compatible server', Models, '/models')
+      return { url, models: data.map(({ id }) => id) }
+    } catch (error) {
+      failure ??= error
+    }
+  }
+  throw failure
+}

@@ -1,0 +1,28 @@
+import * as v from 'valibot'
+import { anything, count, list, text } from '../fields'
+
+const call = v.object({
+  index: count,
+  id: text,
+  // Some servers send the arguments as an object, not as its JSON.
+  function: v.nullish(v.object({ name: text, arguments: anything }), {}),
+})
+
+const delta = v.object({
+  content: v.nullish(v.union([v.string(), v.array(v.object({ text, thinking: list(v.object({ text })) }))]), ''),
+  reasoning_content: text,
+  reasoning: text,
+  refusal: text,
+  tool_calls: list(call),
+  annotations: list(v.object({ url_citation: v.nullish(v.object({ url: v.string(), title: text })) })),
+})
+
+export const Chunk = v.object({
+  model: text,
+  choices: list(v.object({ index: count, delta: v.nullish(delta), finish_reason: text })),
+  usage: anything,
+  error: anything,
+})
+
+export type WireCall = v.InferOutput<typeof call>
+export type Delta = v.InferOutput<typeof delta>

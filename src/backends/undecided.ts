@@ -1,0 +1,61 @@
+import { agUiRun, createAgUi } from './ag-ui/adapter'
+import { aiSdkRequest, createAiSdk } from './ai-sdk/adapter'
+import { AiSdkDecoder } from './ai-sdk/decoder'
+import { type Backend, BackendError, type BackendOptions } from './backend'
+import { checkEndpoint } from './endpoint'
+import { HttpError, postForStream } from './http'
+import { PROTOCOL_IDS, PROTOCOLS, type Protocol } from './protocols'
+import { recognise } from './recognise'
+import { type Choose, streamRun } from './stream-run'
+
+const isRefusal = (error: unknown): error is HttpError =>
+  error instanceof HttpError && [400, 422].includes(error.status)
+
+/**
+ * For an endpoint of AG-UI or of the AI SDK, which look alike until they are sent a prompt. The first one goes in a
+ * request that is valid in both, and its reply decides.
+ */
+export function createUndecided(options: BackendOptions): Backend {
+  const adapters: Partial<Record<Protocol, Backend>> = { 'ag-ui': createAgUi(options), 'ai-sdk': createAiSdk(options) }
+  let chosen: Backend | undefined
+  return {
+    get protocol() {
+      return chosen?.protocol ?? ''
+    },
+    check: () => checkEndpoint(options),
+    reply: async (...reply) => adapters['ag-ui']?.reply?.(...reply),
+
+    async *run(input, signal) {
+      const log = await input.past()
+      for (const entry of log)
+        if (!chosen && entry.type === 'frame') chosen = adapters[recognise(entry.data) ?? 'openai']
+      if (chosen) return yield* chosen.run({ ...input, past: async () => log }, signal)
+
+      const [agUi, aiSdk] = [agUiRun(options, input, log), aiSdkRequest(input, log, options.model)]
+      const messages = agUi.body.messages.map((message, index) => ({ ...message, ...aiSdk.messages[index] }))
+      const post = (body: object): Promise<Response> => postForStream(options, '', body, signal)
+      // A strict server refuses the fields that it does not know, and has then run nothing.
+      const response = await post({ ...aiSdk, ...agUi.body, messages })
+        .catch((error: unknown) => (isRefusal(error) ? post(agUi.body) : Promise.reject(error)))
+        .catch((error: unknown) => (isRefusal(error) ? post(aiSdk) : Promise.reject(error)))
+        .catch((error: unknown) => {
+          if (!isRefusal(error) && !(error instanceof HttpError && [404, 405].includes(error.status))) throw error
+          throw new BackendError(
+            'unknown_protocol',
+            `Upshot cannot tell what ${options.url} speaks: it answered a prompt with ${error.status}${error.detail && ` (${error.detail})`}. Give the agent's full endpoint, or choose its protocol in Connect or with --protocol ${PROTOCOL_IDS.join('|')}.`,
+          )
+        })
+      const choose: Choose = (found) => {
+        if (!found) return undefined
+        chosen = adapters[found]
+        if (!chosen)
+          throw new BackendError(
+            'wrong_protocol',
+            `${options.url} speaks ${PROTOCOLS[found]}. Choose that protocol in Connect, or use --protocol ${found}.`,
+          )
+        return found === 'ag-ui' ? agUi.decoder : new AiSdkDecoder({ rootId: input.sessionId, depart: options.depart })
+      }
+      yield* streamRun(options, response, choose, signal)
+    },
+  }
+}
