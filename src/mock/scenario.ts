@@ -31,6 +31,9 @@ export type Turn = {
   readonly fallback?: Text
   readonly reasoning?: Text
   readonly text?: Text
+  /** Pages that the text draws on, and files that the model made. A protocol with no place for them leaves them out. */
+  readonly sources?: readonly { readonly url: string; readonly title?: string }[]
+  readonly files?: readonly { readonly url: string; readonly mediaType: string }[]
   /** They run concurrently, once the turn has finished. */
   readonly calls?: readonly Call[]
   /** Awaited after the text and the calls' arguments are streamed, before the turn finishes. */
@@ -49,6 +52,8 @@ export type Call = {
   readonly name: string
   /** A string is sent as it is, so it need not be valid JSON. */
   readonly args: object | string
+  /** The server leaves it for the client to run, and the session ends there. docker-agent runs it all the same. */
+  readonly unrun?: true
   readonly approval?: true
   readonly ask?: Ask
   /** Runs as a skill under `run_skill`, unseen under `run_background_agent`, and otherwise as a transfer. */

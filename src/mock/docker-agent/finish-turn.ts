@@ -1,6 +1,7 @@
+import { estimateTokens } from '../estimate-tokens'
 import type { Turn } from '../scenario'
 import { emit, emitInSession, MODEL } from './events'
-import { estimateTokens, store } from './session'
+import { store } from './session'
 import type { Stage } from './stage'
 import type { StreamedTurn } from './stream-turn'
 import { toolDefinition } from './tool-definition'

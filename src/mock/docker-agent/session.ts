@@ -1,3 +1,5 @@
+import { estimateTokens } from '../estimate-tokens'
+
 export type Message = {
   readonly role: 'system' | 'user' | 'assistant' | 'tool'
   readonly content: string
@@ -38,10 +40,6 @@ export function createSession(
     contextTokens: SYSTEM_PROMPT_TOKENS,
     cost: 0,
   }
-}
-
-export function estimateTokens(text: string): number {
-  return Math.ceil(text.length / 4)
 }
 
 /** Stored times have no fraction of a second. */
