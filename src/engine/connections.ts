@@ -1,42 +1,78 @@
 import { parseAddress } from '../backends/address'
 import type { Backend } from '../backends/backend'
-import type { BackendInfo, Connect, Suggestion } from './contract'
+import type { Protocol } from '../backends/protocols'
+import { within } from '../backends/within'
+import type { BackendInfo, BackendSummary, Connect } from './contract'
 import { Refusal } from './refusal'
 
-export type Connection = { id: string; backend: Backend; suggestions?: readonly Suggestion[] }
+/** `open` may have to load an adapter, or to ask the server what it speaks. */
+export type KnownBackend = BackendSummary & { open(): Promise<Backend> }
 
-/** Makes the adapter for an address. It contacts nothing. */
-export type OpenBackend = (url: string, headers: Record<string, string>) => Backend
+export type Connection = { id: string; backend: Backend }
+
+export type OpenBackend = (url: string, headers: Record<string, string>, protocol?: Protocol) => Promise<Backend>
+
+/** A page that asks about a slow backend is told what is known, and hears of the rest through the feed. */
+const INFO_MS = 300
 
 /** The backends that this engine may reach. Their credentials live only inside the adapters. */
 export class Connections {
-  /** New conversations go here. */
-  current: Connection
-  private readonly all = new Map<string, Connection>()
+  /** New conversations go here, unless they name another. */
+  currentId: string
+  private readonly known = new Map<string, KnownBackend>()
+  private readonly opened = new Map<string, Promise<Backend>>()
   private readonly open: OpenBackend
+  private readonly changed: () => void
 
-  constructor(connections: readonly [Connection, ...Connection[]], open: OpenBackend) {
-    for (const connection of connections) this.all.set(connection.id, connection)
-    this.current = connections[0]
+  constructor(backends: readonly [KnownBackend, ...KnownBackend[]], open: OpenBackend, changed: () => void) {
+    for (const backend of backends) this.known.set(backend.id, backend)
+    this.currentId = backends[0].id
     this.open = open
+    this.changed = changed
   }
 
-  find(id: string): Connection | undefined {
-    return this.all.get(id)
+  has(id: string): boolean {
+    return this.known.has(id)
   }
 
-  info(): BackendInfo {
-    const { id, backend, suggestions } = this.current
+  list(): BackendSummary[] {
+    return [...this.known.values()].map(({ open: _, ...summary }) => summary)
+  }
+
+  private find(id: string): KnownBackend {
+    const known = this.known.get(id)
+    if (known) return known
+    throw new Refusal(409, 'not_connected', `Upshot is not connected to ${id}. Connect to it to go on.`)
+  }
+
+  /** A backend that cannot be opened is tried again at its next use. */
+  async use(id = this.currentId): Promise<Connection> {
+    let opening = this.opened.get(id)
+    if (!opening) {
+      opening = this.find(id).open()
+      this.opened.set(id, opening)
+      opening.then(this.changed, () => this.opened.get(id) === opening && this.opened.delete(id))
+    }
+    return { id, backend: await opening }
+  }
+
+  async info(id = this.currentId): Promise<BackendInfo> {
+    const { open: _, ...summary } = this.find(id)
+    const backend = (await within(INFO_MS, this.use(id)))?.backend
     return {
-      id,
-      protocol: backend.protocol,
-      suggestions,
-      can: { chooseAgent: 'agents' in backend, chooseFolder: 'create' in backend },
+      ...summary,
+      protocol: backend?.protocol ?? '',
+      can: { chooseAgent: Boolean(backend?.agents), chooseFolder: Boolean(backend?.create) },
     }
   }
 
-  async connect({ url, token = '' }: Connect): Promise<void> {
-    const id = parseAddress(url)
+  select(id: string): void {
+    this.currentId = this.find(id).id
+    this.changed()
+  }
+
+  async connect({ url, token = '', protocol }: Connect): Promise<void> {
+    const address = parseAddress(url)
     const bearer = token.trim().replace(/^Bearer\s+/i, '')
     // Checked here because `fetch` would quote a bad header value in its error.
     if (/[^ -~]/.test(bearer))
@@ -45,9 +81,16 @@ export class Connections {
         'bad_token',
         'The token holds a line break or a character that HTTP cannot carry. Paste it again.',
       )
-    const backend = this.open(id, bearer ? { authorization: `Bearer ${bearer}` } : {})
+    const backend = await this.open(address, bearer ? { authorization: `Bearer ${bearer}` } : {}, protocol)
     await backend.check()
-    this.current = { id, backend }
-    this.all.set(id, this.current)
+    const summary = this.list().find((it) => it.address === address) ?? { id: address, address }
+    this.known.set(summary.id, { ...summary, open: async () => backend })
+    this.opened.delete(summary.id)
+    this.select(summary.id)
+  }
+
+  async close(): Promise<void> {
+    const closing = [...this.opened.values()].map(async (opening) => (await within(INFO_MS, opening))?.close?.())
+    await Promise.allSettled(closing)
   }
 }

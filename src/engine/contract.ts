@@ -1,4 +1,5 @@
-import type { Choice, Entry } from '../backends/backend'
+import type { Choice, Entry, Settings } from '../backends/backend'
+import type { Protocol } from '../backends/protocols'
 import type { AgentEvent } from '../transcript/events'
 
 /* The bodies of the engine's routes and feed. docs/engine.md describes them. */
@@ -17,14 +18,17 @@ export type HostInfo = {
 /** `from` is 0 when the entries replace those that the reader has. `to` is where to read on from. */
 export type Entries = { from: number; to: number; entries: Entry[] }
 
-export type BackendInfo = {
-  /** Its address, or `mock` for the built-in agent. */
+export type BackendSummary = {
+  /** Its name in the configuration, else its address, or `mock` for the built-in agent. */
   id: string
-  protocol: string
+  name?: string
+  address?: string
   /** Present only for the scripted agent: the prompts that it knows. */
   suggestions?: readonly Suggestion[]
-  can: { chooseAgent: boolean; chooseFolder: boolean }
 }
+
+/** `protocol` is empty while it is not known. */
+export type BackendInfo = BackendSummary & { protocol: string; can: { chooseAgent: boolean; chooseFolder: boolean } }
 
 export type ConversationSummary = {
   id: string
@@ -34,13 +38,14 @@ export type ConversationSummary = {
   backend: string
   agent?: string
   cwd?: string
+  settings?: Settings
 }
 
 export type AgentList = Choice[]
 /** A prompt whose `key` has been taken before is not sent again. */
-export type NewPrompt = { text: string; agent?: string; key?: string }
-export type NewConversation = NewPrompt & { cwd?: string }
-export type Connect = { url: string; token?: string }
+export type NewPrompt = { text: string; agent?: string; key?: string; settings?: Settings }
+export type NewConversation = NewPrompt & { cwd?: string; backend?: string }
+export type Connect = { url: string; token?: string; protocol?: Protocol }
 export type Problem = { code: string; message: string }
 
 /** `checking` awaits a Stop hook's verdict. `elsewhere` is another client's run, and `other-tab` that of another tab's engine. */

@@ -1,4 +1,4 @@
-import { causeOf } from '../backends/backend'
+import { causeOf, type Entry } from '../backends/backend'
 import type { AgentEvent } from '../transcript/events'
 import { lastItem } from '../transcript/list'
 import { mergeDeltas } from '../transcript/merge-deltas'
@@ -58,6 +58,10 @@ export class Conversation {
 
   get exchange(): Exchange | undefined {
     return lastItem(this.transcript)
+  }
+
+  get isBetweenRuns(): boolean {
+    return this.header.waits === true && Boolean(this.exchange?.asks.length)
   }
 
   /** Nothing holds it, and all of it is stored. */
@@ -129,6 +133,12 @@ export class Conversation {
   async records(position: number): Promise<Entries> {
     const { records, ...range } = await this.log.read(position)
     return { ...range, entries: records.filter((record) => record.type !== 'meta') }
+  }
+
+  /** Everything recorded so far, frames included, also if it could not be stored. */
+  async past(): Promise<Entry[]> {
+    await this.flush()
+    return (await this.records(0)).entries
   }
 
   update(set: Meta['set']): void {

@@ -24,6 +24,10 @@ export type Services = {
   keepsEachDelta?: boolean
 }
 
+async function listedBy(connection: Connection): Promise<Header[]> {
+  return ((await connection.backend.list?.()) ?? []).map((session) => headerFor(connection, session))
+}
+
 /** Lists, creates and opens conversations, whether they are stored here or so far only on the backend. */
 export class Conversations {
   readonly unsaved = new Set<string>()
@@ -66,7 +70,8 @@ export class Conversations {
   }
 
   statuses(): Record<string, RunStatus> {
-    return Object.fromEntries([...this.inOtherTabs].map((id) => [id, 'other-tab']))
+    const waiting = [...this.headers.values()].filter(({ waits }) => waits).map(({ id }) => [id, 'waiting'] as const)
+    return Object.fromEntries([...waiting, ...[...this.inOtherTabs].map((id) => [id, 'other-tab'] as const)])
   }
 
   async stored(): Promise<ConversationSummary[]> {
@@ -87,23 +92,19 @@ export class Conversations {
       if (SAFE_ID.test(id) && !(this.opened.has(id) && this.headers.has(id)))
         this.headers.set(id, listedHeader(id, lines))
     }
+    this.services.changes.notify()
   }
 
-  async onBackend(): Promise<ConversationSummary[]> {
-    return (await this.backendHeaders()).map(summarise)
+  async onBackend(backendId?: string): Promise<ConversationSummary[]> {
+    return (await listedBy(await this.services.connections.use(backendId))).map(summarise)
   }
 
-  private async backendHeaders(): Promise<Header[]> {
-    const { current } = this.services.connections
-    return ((await current.backend.list?.()) ?? []).map((session) => headerFor(current, session))
-  }
-
-  async create({ text, agent, cwd, key }: NewConversation, signal: AbortSignal): Promise<Conversation> {
+  async create({ text, agent, cwd, key, backend }: NewConversation, signal: AbortSignal): Promise<Conversation> {
     if (key !== undefined) await this.stored()
     const begun = key === undefined ? undefined : [...this.headers.values()].find((header) => header.key === key)
     if (begun) return this.open(begun.id)
     const { connections, now, newId } = this.services
-    const { current } = connections
+    const current = await connections.use(backend)
     const title = titleFrom(text)
     const session = (await current.backend.create?.({ title, cwd: cwd || undefined }, signal)) ?? { id: newId() }
     signal.throwIfAborted()
@@ -161,10 +162,10 @@ export class Conversations {
 
   private async adopt(id: string): Promise<Conversation> {
     const { connections, store } = this.services
-    const { backend } = connections.current
-    const header = (await this.backendHeaders()).find((candidate) => candidate.id === id)
+    const current = await connections.use()
+    const header = (await listedBy(current)).find((candidate) => candidate.id === id)
     if (!header) throw new Refusal(404, 'not_found', 'There is no such conversation, here or on the connected backend.')
-    const events = (await backend.load?.(header.sessionId, [])) ?? []
+    const events = (await current.backend.load?.(header.sessionId, [])) ?? []
     const unlock = await store.sharing?.lock(id)
     try {
       const conversation = (await this.restore(id)) ?? this.begin(header, events)
@@ -179,10 +180,9 @@ export class Conversations {
   async connectionOf(conversation: Conversation): Promise<Connection> {
     const { connections } = this.services
     const { id, backend } = conversation.header
-    const own = connections.find(backend)
-    if (own) return own
-    const { current } = connections
-    const headers = await this.backendHeaders().catch(() => [])
+    if (connections.has(backend)) return connections.use(backend)
+    const { currentId } = connections
+    const headers = await this.onBackend(currentId).catch(() => [])
     if (!headers.some((header) => header.id === id)) {
       throw new Refusal(
         409,
@@ -190,8 +190,8 @@ export class Conversations {
         `This conversation is with ${backend || 'another backend'}. Connect to it to go on.`,
       )
     }
-    await conversation.edit(() => conversation.update({ backend: current.id }))
-    return current
+    await conversation.edit(() => conversation.update({ backend: currentId }))
+    return connections.use(currentId)
   }
 
   async close(): Promise<void> {

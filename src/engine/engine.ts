@@ -1,3 +1,4 @@
+import { backendRoutes, type Listeners } from './backend-routes'
 import { Hono } from 'hono'
 
 import * as v from 'valibot'
@@ -5,7 +6,7 @@ import { BackendError } from '../backends/backend'
 import { auditRoutes } from './audit/routes'
 import type { AuditStore } from './audit/store'
 import { Changes } from './changes'
-import { type Connection, Connections, type OpenBackend } from './connections'
+import { Connections, type KnownBackend, type OpenBackend } from './connections'
 import type { HostInfo } from './contract'
 import { Conversations } from './conversations'
 import { ReplySchema } from './event-schema'
@@ -19,18 +20,16 @@ import { problemOf, Refusal } from './refusal'
 import { bodyOf } from './request-body'
 import { Runs } from './runs'
 
-export type EngineOptions = {
+export type EngineOptions = Listeners & {
   store: LogStore
   audit: AuditStore
   hooks?: readonly Hook[]
   /** The first is where new conversations go. */
-  connections: readonly [Connection, ...Connection[]]
+  connections: readonly [KnownBackend, ...KnownBackend[]]
   openBackend: OpenBackend
   now: () => number
   newId: () => string
   host: HostInfo
-  /** Connect has taken a credential. What it returns is added to that response's headers. */
-  onCredential?: () => Record<string, string>
   /** Logs deltas one by one, as a recording that will be stepped through needs. */
   keepsEachDelta?: boolean
 }
@@ -51,6 +50,8 @@ const Prompt = v.object({
   text: filled,
   agent: optional,
   cwd: optional,
+  backend: optional,
+  settings: v.optional(v.record(v.string(), v.string())),
   key: v.optional(v.pipe(v.string(), v.maxLength(200))),
 })
 
@@ -58,7 +59,7 @@ const Prompt = v.object({
 export function createEngine(options: EngineOptions): Engine {
   const { audit, host } = options
   const changes = new Changes(options.now())
-  const connections = new Connections(options.connections, options.openBackend)
+  const connections = new Connections(options.connections, options.openBackend, () => changes.listsChanged())
   const services = { ...options, connections, changes }
   const conversations = new Conversations(services)
   const runs = new Runs(services, conversations)
@@ -80,8 +81,11 @@ export function createEngine(options: EngineOptions): Engine {
       const unpin = conversation.pin()
       if (signal.aborted) unpin()
       signal.addEventListener('abort', unpin)
-      const connection = connections.find(conversation.header.backend)
-      if (connection) void others.watch(conversation, connection.backend, signal).finally(conversation.pin())
+      connections
+        .use(conversation.header.backend)
+        .then(({ backend }) => others.watch(conversation, backend, signal))
+        .catch(() => {})
+        .finally(conversation.pin())
       return conversation
     },
   }
@@ -91,22 +95,7 @@ export function createEngine(options: EngineOptions): Engine {
 
     .route('/audit', auditRoutes(audit))
     .get('/host', (c) => c.json(host))
-    .get('/backend', (c) => c.json(connections.info()))
-    .put('/backend', async (c) => {
-      if (!host.canConnect)
-        throw new Refusal(
-          403,
-          'forbidden',
-          'This Upshot listens beyond loopback, so it reaches only the backend that it was started with.',
-        )
-      const connect = await bodyOf(c, v.object({ url: v.string(), token: optional }))
-      await connections.connect(connect)
-      const headers = connect.token?.trim() ? options.onCredential?.() : undefined
-      changes.listsChanged()
-      return c.json(connections.info(), 200, headers)
-    })
-    .get('/backend/agents', async (c) => c.json((await connections.current.backend.agents?.()) ?? []))
-    .get('/backend/conversations', async (c) => c.json(await conversations.onBackend()))
+    .route('/', backendRoutes(services, conversations))
     .get('/conversations', async (c) => c.json(await conversations.stored()))
     .post('/conversations', async (c) => {
       const prompt = await bodyOf(c, Prompt)
@@ -123,9 +112,9 @@ export function createEngine(options: EngineOptions): Engine {
       await conversation.edit(() => conversation.update({ title }))
       // Our log holds the title, so a backend that is away only misses its copy.
       const { backend, sessionId } = conversation.header
-      void connections
-        .find(backend)
-        ?.backend.rename?.(sessionId, title)
+      connections
+        .use(backend)
+        .then((own) => own.backend.rename?.(sessionId, title))
         .catch(() => {})
       return c.body(null, 204)
     })
@@ -169,6 +158,7 @@ export function createEngine(options: EngineOptions): Engine {
       await recovered
       await runs.close(CLOSED_MIDWAY)
       await conversations.close()
+      await connections.close()
     },
   }
 }

@@ -23,8 +23,8 @@ export function titleFrom(prompt: string): string {
   return characters.length > TITLE_LENGTH ? `${start.replace(/ \S{0,12}$/, '')}…` : start
 }
 
-export function summarise({ id, title, updatedAt, backend, agent, cwd }: Header): ConversationSummary {
-  return { id, title, updatedAt, backend, agent, cwd }
+export function summarise({ id, title, updatedAt, backend, agent, cwd, settings }: Header): ConversationSummary {
+  return { id, title, updatedAt, backend, agent, cwd, settings }
 }
 
 export function headerFor({ id: backend, backend: { protocol } }: Connection, session: SessionSummary): Header {

@@ -13,7 +13,11 @@ const changeable = {
   title: v.string(),
   updatedAt: v.number(),
   backend: v.string(),
+  protocol: v.string(),
   agent: v.optional(v.string()),
+  settings: v.optional(v.record(v.string(), v.string())),
+  /** Its last exchange stands between two runs, waiting on an ask. That outlasts the engine. */
+  waits: v.optional(v.boolean()),
   /** The first exchange that may not be in the audit yet. The next start finishes the work from there. */
   unauditedFrom: v.nullish(v.number()),
 }
@@ -21,7 +25,6 @@ const Version = v.object({ format: v.literal(FORMAT), version: v.number() })
 const HeaderSchema = v.object({
   ...Version.entries,
   id: v.string(),
-  protocol: v.string(),
   sessionId: v.string(),
   cwd: v.optional(v.string()),
   /** Of its first prompt. */

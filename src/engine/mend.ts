@@ -18,7 +18,7 @@ export function needsMending(conversation: Conversation, damaged: readonly numbe
   const { header, exchange, transcript } = conversation
   return (
     typeof header.unauditedFrom === 'number' ||
-    (exchange !== undefined && !exchange.end) ||
+    (exchange !== undefined && !exchange.end && !conversation.isBetweenRuns) ||
     damageReport(conversation, damaged) !== undefined ||
     toArray(transcript).some(({ hooks }) => hooks.some(({ status }) => status === 'running'))
   )
@@ -29,7 +29,7 @@ export async function mend(conversation: Conversation, damaged: readonly number[
   const at = conversation.events.at(-1)?.at ?? 0
   const text = damageReport(conversation, damaged)
   if (text) conversation.record({ at, type: 'notice', level: 'warning', text })
-  if (conversation.exchange && !conversation.exchange.end) {
+  if (conversation.exchange && !conversation.exchange.end && !conversation.isBetweenRuns) {
     conversation.record({ at, type: 'end', kind: 'disconnected', message: CLOSED_MIDWAY })
   }
   const exchanges = toArray(conversation.transcript)
@@ -44,6 +44,7 @@ export async function mend(conversation: Conversation, damaged: readonly number[
     }
   }
 
+  if (conversation.header.waits && !conversation.isBetweenRuns) conversation.update({ waits: false })
   const { header } = conversation
   if (typeof header.unauditedFrom !== 'number') return
   await conversation.flush()

@@ -1,4 +1,4 @@
-import type { Backend } from '../backends/backend'
+import type { Backend, Settings } from '../backends/backend'
 import { within } from '../backends/within'
 import type { AgentEvent, Ask, End, Reply } from '../transcript/events'
 import { settles } from '../transcript/reduce'
@@ -11,7 +11,7 @@ const CATCH_UP_MS = 5000
 const RECONCILE_MS = 2000
 const LAST_REPLY_MS = 1000
 
-export type Prompt = { text: string; from: 'user' | 'hook'; agent?: string; cwd: string; key?: string }
+export type Prompt = { text: string; from: 'user' | 'hook'; agent?: string; cwd: string; key?: string; settings?: Settings }
 
 export type RunHost = {
   now: () => number
@@ -22,13 +22,15 @@ export type RunHost = {
   reconciled(events: readonly AgentEvent[]): void
 }
 
-/** One request to the backend, from its prompt to the one `end` that it is sure to log. */
+/** One request to the backend, from its prompt or the reply that it carries to the one `end` that it is sure to log. */
 export class Run {
   private readonly conversation: Conversation
   private readonly backend: Backend
   private readonly host: RunHost
   private readonly aborter = new AbortController()
   private prompted = Promise.resolve()
+  /** It has taken over an exchange that waits, and has sent nothing yet. */
+  private awaitsReplies = false
   /** A reply that the backend has not yet been seen to take. */
   private sending?: { ask: Ask; event: AgentEvent }
   /** The first reason given stands, since the abort that it causes fails the stream too. */
@@ -53,7 +55,15 @@ export class Run {
     return this.prompted
   }
 
-  private async prompt({ text, from, agent, cwd, key }: Prompt): Promise<void> {
+  /** In place of `start`, for an exchange between two runs. `reply` or `finish` must follow at once. */
+  takeOver(): void {
+    const { conversation } = this
+    this.awaitsReplies = true
+    this.first = conversation.transcript.size - 1
+    conversation.update({ unauditedFrom: conversation.header.unauditedFrom ?? this.first })
+  }
+
+  private async prompt({ text, from, agent, cwd, key, settings }: Prompt): Promise<void> {
     const { conversation, backend } = this
     const stopped = new Promise((resolve) => this.aborter.signal.addEventListener('abort', resolve))
     if (conversation.exchange)
@@ -64,22 +74,25 @@ export class Run {
       updatedAt: at,
       unauditedFrom: conversation.header.unauditedFrom ?? this.first,
       ...(agent && { agent }),
+      ...(settings && { settings: { ...conversation.header.settings, ...settings } }),
     })
     conversation.record({ at, type: 'prompt', text, from, cwd, key })
     await conversation.flush()
+    this.request(text, settings)
+  }
+
+  private request(text: string, changed: Settings = {}): void {
     if (this.aborter.signal.aborted) return
-    void this.consume(text)
+    void this.consume(text, changed)
       .catch((error: unknown): End => ({ kind: 'failed', ...problemOf(error) }))
       .then((end) => this.finish(end))
   }
 
-  private async consume(text: string): Promise<End> {
+  private async consume(text: string, changed: Settings): Promise<End> {
     const { conversation, backend } = this
-    const { sessionId, agent } = conversation.header
-    for await (const item of backend.run(
-      { sessionId, text, agent, past: async () => (await conversation.records(0)).entries },
-      this.aborter.signal,
-    )) {
+    const { sessionId, agent, cwd, settings: all = {} } = conversation.header
+    const input = { sessionId, text, agent, cwd, settings: { all, changed }, past: () => conversation.past() }
+    for await (const item of backend.run(input, this.aborter.signal)) {
       if (this.over) continue
       if (item.type === 'end') return item.kind === 'done' ? this.reconcile(item) : item
       const before = this.status
@@ -107,7 +120,13 @@ export class Run {
 
   private logEnd({ kind, code, message }: End): Promise<void> {
     this.logReply()
-    if (!this.over) this.conversation.record({ at: this.host.now(), type: 'end', kind, code, message })
+    if (!this.over) {
+      const { conversation, backend } = this
+      const { waits = false, protocol } = conversation.header
+      if (kind !== 'waiting' || !waits) conversation.record({ at: this.host.now(), type: 'end', kind, code, message })
+      if (waits !== (kind === 'waiting')) conversation.update({ waits: !waits })
+      if (backend.protocol && backend.protocol !== protocol) conversation.update({ protocol: backend.protocol })
+    }
     this.over = true
     const written = this.conversation.flush()
     this.host.changed()
@@ -121,8 +140,24 @@ export class Run {
     await this.logEnd(this.ending)
   }
 
-  /** Asks are answered oldest first, and once: a backend may apply a reply to whichever ask is waiting. */
   async reply(askId: string, reply: Reply): Promise<void> {
+    try {
+      await this.deliver(askId, reply)
+    } finally {
+      if (this.awaitsReplies && !this.sending && !this.ending) await this.goOn()
+    }
+  }
+
+  /** One request carries all the replies, so it waits for the last. */
+  private async goOn(): Promise<void> {
+    if (this.conversation.exchange?.asks.length) return this.finish({ kind: 'waiting' })
+    this.awaitsReplies = false
+    this.conversation.update({ waits: false })
+    this.request('')
+  }
+
+  /** Asks are answered oldest first, and once: a backend may apply a reply to whichever ask is waiting. */
+  private async deliver(askId: string, reply: Reply): Promise<void> {
     const { conversation, backend } = this
     const asks = conversation.exchange?.asks ?? []
     const ask = asks.find(({ id }) => id === askId)
@@ -144,6 +179,7 @@ export class Run {
     try {
       await backend.reply?.(conversation.header.sessionId, ask, reply)
       if (this.sending === sending) this.logReply()
+      if (this.awaitsReplies && reply.decision === 'reject') this.logRejection(ask, reply.reason)
     } finally {
       if (this.sending === sending) this.sending = undefined
     }
@@ -156,18 +192,15 @@ export class Run {
     this.sending = undefined
   }
 
+  private logRejection({ callId }: Ask, output = ''): void {
+    if (callId !== undefined)
+      this.conversation.record({ at: this.host.now(), type: 'result', callId, output, outcome: 'rejected' })
+  }
+
   /** The backend still hears the rejection before the abort, so that its model knows of it at the next prompt. */
   private async rejectAndStop(ask: Ask, reply: Reply & { decision: 'reject' }): Promise<void> {
     const { conversation, backend } = this
-    if (ask.callId !== undefined) {
-      conversation.record({
-        at: this.host.now(),
-        type: 'result',
-        callId: ask.callId,
-        output: reply.reason ?? '',
-        outcome: 'rejected',
-      })
-    }
+    this.logRejection(ask, reply.reason)
     this.ending ??= { kind: 'rejected' }
     void this.logEnd(this.ending)
     await within(LAST_REPLY_MS, backend.reply?.(conversation.header.sessionId, ask, reply))

@@ -1,3 +1,4 @@
+import type { Backend } from '../backends/backend'
 import { within } from '../backends/within'
 import type { Reply } from '../transcript/events'
 import { itemAt } from '../transcript/list'
@@ -11,6 +12,8 @@ import { Refusal, writtenElsewhere } from './refusal'
 import { type Prompt, Run } from './run'
 
 const HOOKS_AT_CLOSE_MS = 3000
+/** Ending an exchange between two runs sends nothing, so it works also when its backend is away. */
+const NO_BACKEND: Backend = { protocol: '', async check() {}, async *run() {} }
 
 /** The live runs, at most one to a conversation, and what follows each: the audit, then the hooks. */
 export class Runs {
@@ -42,21 +45,16 @@ export class Runs {
     return Object.fromEntries([...checking, ...[...this.live].map(([id, run]) => [id, run.status] as const)])
   }
 
-  async send(
-    conversation: Conversation,
-    { text, agent, key }: NewPrompt,
-    from: Prompt['from'] = 'user',
-  ): Promise<void> {
-    const { changes, now, host } = this.services
+  async send(conversation: Conversation, { text, agent, key, settings }: NewPrompt, from: Prompt['from'] = 'user'): Promise<void> {
     const taken = (): boolean =>
       key !== undefined && conversation.events.some((event) => event.type === 'prompt' && event.key === key)
     if (taken()) return
     const { backend } = await this.conversations.connectionOf(conversation)
-    const { id, cwd = host.cwd } = conversation.header
+    const { id, cwd = this.services.host.cwd } = conversation.header
     const release = await conversation.claim()
     // The claim has brought in what another tab wrote.
     if (taken()) return release()
-    if (this.live.has(id) || this.closing) {
+    if (this.live.has(id) || conversation.isBetweenRuns || this.closing) {
       void release()
       throw new Refusal(
         409,
@@ -64,7 +62,12 @@ export class Runs {
         this.closing ? 'Upshot is closing.' : 'The agent is still working. Wait for it, or press Stop.',
       )
     }
+    await this.begin(conversation, backend, release).start({ text, from, agent, cwd, key, settings })
+  }
 
+  private begin(conversation: Conversation, backend: Backend, release: () => Promise<void>): Run {
+    const { changes, now } = this.services
+    const { id } = conversation.header
     let ended = (_last: number): void => {}
     const over = new Promise<number>((resolve) => {
       ended = resolve
@@ -87,7 +90,7 @@ export class Runs {
       over.then((last) => this.settle(conversation, run, last)),
       release,
     )
-    await run.start({ text, from, agent, cwd, key })
+    return run
   }
 
   private track(conversation: Conversation, settling: Promise<void>, release: () => Promise<void>): void {
@@ -106,7 +109,7 @@ export class Runs {
     const exchanges = Array.from(
       { length: last - run.first + 1 },
       (_, at) => itemAt(conversation.transcript, run.first + at) as Exchange,
-    )
+    ).filter(({ end }) => end)
     await conversation.flush()
     for (const exchange of exchanges) await audit(conversation, exchange, this.services.audit)
     const wasStopped = run.ending?.kind === 'cancelled' || run.ending?.kind === 'rejected'
@@ -116,23 +119,34 @@ export class Runs {
     )
   }
 
-  /** Nothing if the conversation is at rest. */
-  private async runOf(id: string): Promise<Run | undefined> {
-    const run = this.live.get(id)
-    if (run || !this.services.store.sharing) return run
-    const { exchange } = await this.conversations.open(id)
-    if (exchange && !exchange.end) throw writtenElsewhere()
-    return undefined
+  /** Nothing if the conversation is at rest. One that waits between two runs gets the next. */
+  private async runOf(id: string, needsBackend: boolean): Promise<Run | undefined> {
+    if (this.live.has(id) || this.closing) return this.live.get(id)
+    const conversation = await this.conversations.open(id)
+    if (!conversation.isBetweenRuns) {
+      const { exchange } = conversation
+      if (!this.live.has(id) && exchange && !exchange.end) throw writtenElsewhere()
+      return this.live.get(id)
+    }
+    const backend = needsBackend ? (await this.conversations.connectionOf(conversation)).backend : NO_BACKEND
+    const release = await conversation.claim()
+    if (this.live.has(id) || !conversation.isBetweenRuns) {
+      void release()
+      return this.live.get(id)
+    }
+    const run = this.begin(conversation, backend, release)
+    run.takeOver()
+    return run
   }
 
   async reply(id: string, askId: string, reply: Reply): Promise<void> {
-    const run = await this.runOf(id)
+    const run = await this.runOf(id, !(reply.decision === 'reject' && reply.stop))
     if (!run) throw new Refusal(409, 'answered', 'The run has ended, so this request no longer waits.')
     await run.reply(askId, reply)
   }
 
   async stop(id: string): Promise<void> {
-    await (await this.runOf(id))?.finish({ kind: 'cancelled' })
+    await (await this.runOf(id, false))?.finish({ kind: 'cancelled' })
   }
 
   skipHooks(id: string): void {

@@ -1,13 +1,19 @@
-import { createDockerAgent } from '../backends/docker-agent/adapter'
-import type { Connection } from './connections'
+import type { Backend } from '../backends/backend'
+import { openBackend } from '../backends/open-backend'
+import type { Protocol } from '../backends/protocols'
+import type { KnownBackend } from './connections'
 import type { Suggestion } from './contract'
+
+type Mock = { fetch(request: Request): Promise<Response>; path?: string }
 
 /** Reaches the mock agent's handler through the real adapter, with no socket between. */
 export function scriptedConnection(
-  mock: (request: Request) => Promise<Response>,
+  mock: Mock,
   now: () => number,
   suggestions: readonly Suggestion[] = [],
-): Connection {
-  const backend = createDockerAgent({ url: 'http://mock', fetch: (url, init) => mock(new Request(url, init)), now })
-  return { id: 'mock', backend, suggestions }
+  protocol: Protocol = 'docker-agent',
+): KnownBackend {
+  const open = (): Promise<Backend> =>
+    openBackend({ url: `http://mock${mock.path ?? ''}`, fetch: (url, init) => mock.fetch(new Request(url, init)), now }, protocol)
+  return { id: 'mock', name: 'Scripted agent', suggestions, open }
 }

@@ -1,9 +1,10 @@
 import { parseAddress } from '../backends/address'
 import type { Backend } from '../backends/backend'
-import { createDockerAgent } from '../backends/docker-agent/adapter'
+import { openBackend } from '../backends/open-backend'
+import { isProtocol, type Protocol } from '../backends/protocols'
 import { createEngine, type Engine } from '../engine/engine'
 import { scriptedConnection } from '../engine/scripted-connection'
-import { createMockAgent } from '../mock/docker-agent/server'
+import { createMock } from '../mock/create-mock'
 import { randomId } from '../mock/random-id'
 import { SUGGESTIONS } from '../mock/scenarios/catalog'
 import { createBrowserFetch } from './browser-fetch'
@@ -13,17 +14,21 @@ import { createIndexedStore } from './indexed-store'
 const now = Date.now
 /** Copies of the page under different paths of one origin keep apart. */
 const NAME = `upshot:${new URL('.', location.href).pathname}`
+const REMEMBERED = 8
 
-function openBackend(url: string, headers: Record<string, string> = {}): Backend {
-  return createDockerAgent({ url, headers, fetch: createBrowserFetch(url), now })
+type Remote = { url: string; protocol?: Protocol }
+
+function open({ url, protocol }: Remote, headers: Record<string, string> = {}): Promise<Backend> {
+  return openBackend({ url, headers, fetch: createBrowserFetch(url), now }, protocol)
 }
 
 /** The host need not name one. */
-async function configuredAddress(): Promise<string | undefined> {
+async function configuredBackend(): Promise<Remote | undefined> {
   try {
     const page = location.origin + location.pathname
-    const { backend } = (await (await fetch(new URL('upshot.json', page))).json()) as { backend?: string }
-    return backend ? parseAddress(new URL(backend, page).href) : undefined
+    const { backend, protocol } = (await (await fetch(new URL('upshot.json', page))).json()) as Record<string, string>
+    if (!backend) return undefined
+    return { url: parseAddress(new URL(backend, page).href), protocol: isProtocol(protocol) ? protocol : undefined }
   } catch {
     return undefined
   }
@@ -40,22 +45,24 @@ function withStorage<Result>(work: (storage: Storage) => Result): Result | undef
 
 /** The engine of the static build. Its runs last as long as the tab. */
 export async function startPageEngine(): Promise<Engine> {
-  const scripted = scriptedConnection(createMockAgent({ keepsAnySession: true }).fetch, now, SUGGESTIONS)
-  const configured = await configuredAddress()
-  // The person's own choice stands only until the host names another backend.
-  const key = `${NAME}:${configured ?? ''}`
-  const url = withStorage((storage) => storage.getItem(key)) ?? configured
+  const scripted = scriptedConnection(createMock('docker-agent', { keepsAnySession: true }), now, SUGGESTIONS)
+  const configured = await configuredBackend()
+  // The person's own choices stand only until the host names another backend.
+  const key = `${NAME}:backends:${configured?.url ?? ''}`
+  const chosen = (): Remote[] => withStorage((storage) => [...(JSON.parse(storage.getItem(key) ?? '[]') as Remote[])]) ?? []
+  const before = (first: Remote[], rest: Remote[]): Remote[] => [
+    ...first,
+    ...rest.filter(({ url }) => !first.some((it) => it.url === url)),
+  ]
+  const remotes = before(chosen(), configured ? [configured] : [])
+  const [first, ...others] = remotes.map((it) => ({ id: it.url, address: it.url, open: () => open(it) }))
   const engine = createEngine({
     store: createIndexedStore(NAME),
     audit: createIndexedAudit(`${NAME}:audit`),
-    connections: url ? [{ id: url, backend: openBackend(url) }, scripted] : [scripted],
-    openBackend(address, headers) {
-      const backend = openBackend(address, headers)
-      return {
-        ...backend,
-        check: () => backend.check().then(() => withStorage((storage) => storage.setItem(key, address))),
-      }
-    },
+    connections: first ? [first, ...others, scripted] : [scripted],
+    openBackend: (url, headers, protocol) => open({ url, protocol }, headers),
+    onConnected: (remote) =>
+      withStorage((storage) => storage.setItem(key, JSON.stringify(before([remote], chosen()).slice(0, REMEMBERED)))),
     now,
     newId: randomId,
     host: { keepsRuns: false, canConnect: true, cwd: '' },

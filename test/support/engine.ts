@@ -1,5 +1,5 @@
 import { onTestFinished, vi } from 'vitest'
-import { createDockerAgent } from '../../src/backends/docker-agent/adapter'
+import { openBackend as openAdapter } from '../../src/backends/open-backend'
 import { createEngineClient } from '../../src/chat/engine-client'
 import { follow } from '../../src/chat/feed/follow'
 import { createFeedHub } from '../../src/chat/feed/hub'
@@ -21,6 +21,7 @@ export function startEngine(
     logs = new Map(),
     store = createMemoryStore(logs),
     url = AGENT_URL,
+    protocol = 'docker-agent',
     suggestions,
     audited = [],
     audit = createMemoryAudit(audited),
@@ -36,8 +37,9 @@ export function startEngine(
     })
     return agent(new Request(address, init))
   }
-  const openBackend = (address, headers = {}) => createDockerAgent({ url: address, headers, fetch, now: Date.now })
-  const connections = [{ id: url, backend: openBackend(url), suggestions }]
+  const openBackend = (address, headers = {}, named = protocol) =>
+    openAdapter({ url: address, headers, fetch, now: Date.now }, named ?? undefined)
+  const connections = [{ id: url, address: url, open: () => openBackend(url), suggestions }]
   const engine = createEngine({
     store,
     audit,

@@ -47,14 +47,15 @@ export async function recordTake(story: Story, given: readonly Reply[] = []): Pr
       ? Response.json({ message: story.refusal.message }, story.refusal)
       : mock.fetch(request)
 
-  const connection = scriptedConnection(server, () => clock.now())
+  const connection = scriptedConnection({ fetch: server }, () => clock.now())
+  const backend = await connection.open()
   let asks: Ask[] = []
   /** Time stands still while a request is on its way, however long that really takes. */
   let timeMoves = false
   const watched: Backend = {
-    ...connection.backend,
+    ...backend,
     async *run(input, signal) {
-      for await (const item of connection.backend.run(input, signal)) {
+      for await (const item of backend.run(input, signal)) {
         timeMoves = item.type !== 'end'
         if (item.type === 'ask') asks.push(item.ask)
         else if (item.type !== 'frame') asks = asks.filter((ask) => !settles(item, ask))
@@ -72,8 +73,8 @@ export async function recordTake(story: Story, given: readonly Reply[] = []): Pr
     hooks: story.hook ? [{ event: 'Stop', name: story.hook.name, maxBlocks: 1, run: check }] : [],
     store: createMemoryStore(),
     audit: createMemoryAudit(),
-    connections: [{ ...connection, backend: watched }],
-    openBackend: () => watched,
+    connections: [{ ...connection, open: async () => watched }],
+    openBackend: async () => watched,
     now: () => clock.now(),
     newId,
     host: { keepsRuns: false, canConnect: false, cwd: STORY_CWD },

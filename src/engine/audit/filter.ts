@@ -15,7 +15,7 @@ export type Filter = {
 }
 
 const ENDINGS = ['answered', 'no_answer', 'cut_off', 'refused', 'rejected', 'stopped', 'failed']
-const OUTCOMES = ['ok', 'error', 'rejected', 'interrupted']
+const OUTCOMES = ['ok', 'error', 'rejected', 'not_run', 'unreported', 'interrupted']
 
 function refuse(name: string, expected: string, value: string): never {
   throw new Refusal(400, 'bad_request', `The filter "${name}" should be ${expected}, not "${value.slice(0, 40)}".`)

@@ -1,0 +1,56 @@
+import type { Connect } from './contract'
+import { Hono } from 'hono'
+import * as v from 'valibot'
+import type { Offer } from '../backends/backend'
+import { PROTOCOL_IDS } from '../backends/protocols'
+import type { Conversations, Services } from './conversations'
+import { Refusal } from './refusal'
+import { bodyOf } from './request-body'
+
+const optional = v.optional(v.string())
+const Choose = v.union([
+  v.object({ url: v.string(), token: optional, protocol: v.optional(v.picklist(PROTOCOL_IDS)) }),
+  v.object({ id: v.string() }),
+])
+const NOTHING: Offer = { settings: [], commands: [] }
+
+export type Listeners = {
+  /** Connect has taken a credential. What it returns is added to that response's headers. */
+  onCredential?: () => Record<string, string>
+  onConnected?: (backend: Omit<Connect, 'token'>) => void
+}
+
+/** Each read is about the current backend, unless `id` in its query names another. */
+export function backendRoutes({ connections, host, onCredential, onConnected }: Services & Listeners, conversations: Conversations): Hono {
+  return new Hono()
+    .get('/backends', (c) => c.json(connections.list()))
+    .get('/backend', async (c) => c.json(await connections.info(c.req.query('id'))))
+    .put('/backend', async (c) => {
+      const choice = await bodyOf(c, Choose)
+      if ('id' in choice) connections.select(choice.id)
+      else if (host.canConnect) await connections.connect(choice)
+      else
+        throw new Refusal(
+          403,
+          'forbidden',
+          'This Upshot listens beyond loopback, so it reaches only the backends that it was started with.',
+        )
+      const info = await connections.info()
+      if ('url' in choice) onConnected?.({ url: info.address ?? choice.url, protocol: choice.protocol })
+      const headers = 'token' in choice && choice.token?.trim() ? onCredential?.() : undefined
+      return c.json(info, 200, headers)
+    })
+    .get('/backend/agents', async (c) => {
+      const { backend } = await connections.use(c.req.query('id'))
+      // Either way, its failure says why the backend cannot be used.
+      return c.json((await (backend.agents?.() ?? backend.check())) ?? [])
+    })
+    .get('/backend/offer', async (c) => {
+      const { id, conversation, agent, cwd } = c.req.query()
+      const header = conversation ? (await conversations.open(conversation)).header : undefined
+      const { backend } = await connections.use(header?.backend ?? id)
+      const about = { sessionId: header?.sessionId, agent: header?.agent ?? agent, cwd: header?.cwd ?? cwd }
+      return c.json((await backend.offer?.(about)) ?? NOTHING)
+    })
+    .get('/backend/conversations', async (c) => c.json(await conversations.onBackend(c.req.query('id'))))
+}
