@@ -9,13 +9,25 @@ const usage = v.optional(
 )
 
 export const ReplySchema: v.GenericSchema<unknown, Reply> = v.variant('decision', [
-  v.object({ decision: v.literal('approve'), content: v.optional(v.record(text, v.unknown())) }),
+  v.object({
+    decision: v.literal('approve'),
+    content: v.optional(v.record(text, v.unknown())),
+    always: v.optional(v.boolean()),
+  }),
   v.object({ decision: v.literal('reject'), reason: maybeText, stop: v.optional(v.boolean()) }),
 ])
 
 const about = { id: text, agent: maybeText, sessionId: maybeText, callId: maybeText }
 const ask = v.variant('kind', [
-  v.object({ ...about, kind: v.literal('approval'), tool: text, args: text, risk: maybeText }),
+  v.object({
+    ...about,
+    kind: v.literal('approval'),
+    tool: text,
+    args: text,
+    risk: maybeText,
+    always: maybeText,
+    takesNoReason: v.optional(v.boolean()),
+  }),
   v.object({ ...about, kind: v.literal('limit'), iterations: maybeNumber }),
   v.object({ ...about, kind: v.literal('form'), message: text, title: maybeText, schema: v.optional(v.unknown()) }),
   v.object({ ...about, kind: v.literal('url'), message: text, url: maybeText, declineOnly: v.optional(v.boolean()) }),
@@ -37,7 +49,13 @@ const FIELDS = {
   session: { id: text, agent: text, parentId: maybeText, parentCallId: maybeText },
   text: { sessionId: text, delta: text },
   reasoning: { sessionId: text, delta: text },
-  call: { sessionId: text, id: text, name: maybeText, argsDelta: text },
+  call: {
+    sessionId: text,
+    id: text,
+    name: maybeText,
+    kind: v.optional(v.picklist(['read', 'edit', 'delete', 'search', 'execute', 'fetch'])),
+    argsDelta: text,
+  },
   finish: { sessionId: text, reason: text, usage },
   execute: { callId: text, args: maybeText },
   output: { callId: text, delta: text },
@@ -50,6 +68,7 @@ const FIELDS = {
   retract: { callId: text },
   move: { callId: text, sessionId: text, turn: v.number() },
   compaction: { sessionId: text, summary: text, usage },
+  plan: { entries: v.array(v.object({ text, status: v.picklist(['pending', 'active', 'done']) })) },
   notice: { level: v.picklist(['info', 'warning', 'error']), text, sessionId: maybeText },
   end: {
     kind: v.picklist(['done', 'waiting', 'rejected', 'cancelled', 'failed', 'disconnected']),

@@ -4,15 +4,26 @@ export type FinishReason = string
 /** One turn's share. `cost` is in US dollars, and absent when the model is unpriced. */
 export type Usage = { inputTokens?: number; outputTokens?: number; cost?: number; contextLimit?: number }
 
-export type Ask = { id: string; agent?: string; sessionId?: string; callId?: string } & (
-  | { kind: 'approval'; tool: string; args: string; risk?: string }
+export type Ask = {
+  id: string
+  agent?: string
+  sessionId?: string
+  callId?: string
+} & /** `always` is the backend's label for approving such calls from now on, if it can. */
+(
+  | { kind: 'approval'; tool: string; args: string; risk?: string; always?: string; takesNoReason?: boolean }
   | { kind: 'limit'; iterations?: number }
   | { kind: 'form'; message: string; title?: string; schema?: unknown }
   | { kind: 'url'; message: string; url?: string; declineOnly?: boolean }
 )
 
 export type Reply =
-  { decision: 'approve'; content?: Record<string, unknown> } | { decision: 'reject'; reason?: string; stop?: boolean }
+  | { decision: 'approve'; content?: Record<string, unknown>; always?: boolean }
+  | { decision: 'reject'; reason?: string; stop?: boolean }
+
+/** What a call does, where the backend says so. */
+export type CallKind = 'read' | 'edit' | 'delete' | 'search' | 'execute' | 'fetch'
+export type PlanEntry = { text: string; status: 'pending' | 'active' | 'done' }
 
 export type Outcome = 'ok' | 'error' | 'rejected'
 export type NoticeLevel = 'info' | 'warning' | 'error'
@@ -48,7 +59,7 @@ export type EventBody =
   | { type: 'prompt'; text: string; from: 'user' | 'steer' | 'hook'; cwd?: string; key?: string }
   | { type: 'session'; id: string; agent: string; parentId?: string; parentCallId?: string }
   | { type: 'text' | 'reasoning'; sessionId: string; delta: string }
-  | { type: 'call'; sessionId: string; id: string; name?: string; argsDelta: string }
+  | { type: 'call'; sessionId: string; id: string; name?: string; kind?: CallKind; argsDelta: string }
   | { type: 'finish'; sessionId: string; reason: FinishReason; usage?: Usage }
   | { type: 'execute'; callId: string; args?: string }
   | { type: 'output'; callId: string; delta: string }
@@ -61,6 +72,7 @@ export type EventBody =
   | { type: 'retract'; callId: string }
   | { type: 'move'; callId: string; sessionId: string; turn: number }
   | { type: 'compaction'; sessionId: string; summary: string; usage?: Usage }
+  | { type: 'plan'; entries: PlanEntry[] }
   | { type: 'notice'; level: NoticeLevel; text: string; sessionId?: string }
   | ({ type: 'end' } & End)
   /** `ago` counts back from the latest exchange, since a hook can outlast its own. */

@@ -1,4 +1,15 @@
-import type { Ask, End, EventOf, FinishReason, HookReport, NoticeLevel, Outcome, Usage } from './events'
+import type {
+  Ask,
+  CallKind,
+  End,
+  EventOf,
+  FinishReason,
+  HookReport,
+  NoticeLevel,
+  Outcome,
+  PlanEntry,
+  Usage,
+} from './events'
 import { EMPTY_LIST, type List } from './list'
 
 export type Call = Readonly<{
@@ -6,6 +17,7 @@ export type Call = Readonly<{
   /** Its place among all the calls of the exchange. Unlike `id`, it is never reused. */
   order: number
   name: string
+  kind?: CallKind
   args: string
   /** What it has printed so far. */
   output: string
@@ -76,6 +88,7 @@ export type Exchange = Readonly<{
   asks: readonly Ask[]
   /** What stays outside the fold: steers, and the root's warnings and errors. */
   notes: readonly Note[]
+  plan?: readonly PlanEntry[]
   hooks: readonly HookReport[]
   tally: Tally
   end?: Readonly<End & { at: number }>

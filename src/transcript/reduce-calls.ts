@@ -29,6 +29,7 @@ export function addCall(exchange: Exchange, event: EventOf<'call'>): Exchange {
     id: event.id,
     order: announced,
     name: event.name ?? '',
+    kind: event.kind,
     args: event.argsDelta,
     output: '',
     children: [],

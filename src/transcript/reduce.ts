@@ -146,6 +146,8 @@ function apply(exchange: Exchange, event: Exclude<AgentEvent, { type: 'prompt' |
       return moveCall(exchange, event)
     case 'ask':
       return { ...exchange, asks: [...exchange.asks, event.ask] }
+    case 'plan':
+      return { ...exchange, plan: event.entries }
     case 'notice':
       return addNotice(exchange, event)
     case 'compaction': {

@@ -1,6 +1,7 @@
 import { createLineSplitter } from '../../backends/lines'
 import { LIMITS, MB } from '../../transcript/limits'
 import { FORMAT } from '../log'
+import { isAcpLog, readAcpLog } from './acp-log'
 import { decodeText, NOT_TEXT } from './decode-text'
 import { type Emit, type FileItem, type FormatReader, readDocument, readLog, readStream } from './formats'
 
@@ -10,6 +11,7 @@ const LONE_SURROGATE = new RegExp(NOT_TEXT, 'u')
 function chooseFormat(text: string, number: number, emit: Emit): FormatReader {
   if (/^(data|event|id|retry)?:/.test(text)) return readStream(emit, number)
   if (text.startsWith('{') && text.slice(0, 60).includes(FORMAT)) return readLog(emit, number)
+  if (isAcpLog(text)) return readAcpLog(emit)
   if (/^\s*[{[]/.test(text)) return readDocument(emit, number)
   const what = /^\s*</.test(text) ? 'a page of HTML, not' : 'not'
   emit({ type: 'fault', line: number, message: `this is ${what} an event stream, a stored session or an Upshot log` })

@@ -1,0 +1,39 @@
+import type { CallKind } from '../../transcript/events'
+import type { CallContent, CallUpdate } from './wire'
+
+const KINDS: readonly CallKind[] = ['read', 'edit', 'delete', 'search', 'execute', 'fetch']
+
+export function kindOf({ kind }: CallUpdate): CallKind | undefined {
+  return KINDS.find((known) => known === kind)
+}
+
+/** A title is often a sentence about this one call, which would make a poor name to count calls by. */
+export function nameOf({ name, title, kind }: CallUpdate): string {
+  if (name) return name
+  if (title && /^[\w.:-]{1,64}$/.test(title)) return title
+  return kind && kind !== 'other' ? kind : 'tool'
+}
+
+function fieldsOf(input: unknown): Record<string, unknown> {
+  if (input === undefined || input === null) return {}
+  return typeof input === 'object' && !Array.isArray(input) ? { ...input } : { input }
+}
+
+/** The call's input, with its diffs as `edits`. Where the input says too little, its places and title stand in. */
+export function argumentsOf(call: CallUpdate, diffs: readonly CallContent[], name: string): Record<string, unknown> {
+  const input = fieldsOf(call.rawInput)
+  const edits = diffs.map(({ oldText, newText }) => ({ oldText: oldText ?? '', newText: newText ?? '' }))
+  const isDrawn = ([key, value]: [string, unknown]): boolean =>
+    /old|new|content/i.test(key) && edits.some(({ oldText, newText }) => value === oldText || value === newText)
+  const fields = Object.fromEntries(Object.entries(input).filter((entry) => !isDrawn(entry)))
+  const paths = [...new Set((diffs.length > 0 ? diffs : (call.locations ?? [])).map(({ path }) => path))]
+  const isBare = Object.keys(input).length === 0
+  const namesPath = Object.keys(input).some((key) => /path/i.test(key))
+  return {
+    ...(isBare && call.title && call.title !== name && { description: call.title }),
+    ...(paths.length > 1 && diffs.length > 0 && { paths: diffs.map(({ path }) => path) }),
+    ...(paths.length === 1 && !namesPath && { path: paths[0] }),
+    ...fields,
+    ...(edits.length > 0 && { ...('edits' in fields && { requestedEdits: fields.edits }), edits }),
+  }
+}

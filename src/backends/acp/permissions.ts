@@ -1,0 +1,34 @@
+import type { Ask, Reply } from '../../transcript/events'
+import { BackendError } from '../backend'
+import type { PermissionOption } from './wire'
+
+type Options = readonly PermissionOption[]
+type About = { id: string; agent: string; sessionId: string; callId: string; tool: string; args: string }
+
+const ofKind = (options: Options, kind: string): Options => options.filter((option) => option.kind === kind)
+
+/** Agents also put questions this way, an option an answer. `Approve` must never pick one, or mean "always". */
+function isQuestion(options: Options): boolean {
+  return ofKind(options, 'allow_once').length !== 1
+}
+
+export function askFor({ tool, args, ...about }: About, options: Options, said: string): Ask {
+  if (!isQuestion(options)) {
+    const always = ofKind(options, 'allow_always')[0]?.name
+    return { ...about, kind: 'approval', tool, args, always, takesNoReason: true }
+  }
+  const oneOf = options.map(({ optionId, name }) => ({ const: optionId, title: name }))
+  const properties = { option: { type: 'string', title: 'Your choice', oneOf } }
+  const schema = { type: 'object', properties, required: ['option'] }
+  return { ...about, kind: 'form', title: tool, message: said || args, schema }
+}
+
+/** Nothing for a refusal that the agent offers no one-time option for. */
+export function optionFor(options: Options, reply: Reply): PermissionOption | undefined {
+  if (reply.decision === 'reject') return ofKind(options, 'reject_once')[0]
+  const chosen = isQuestion(options)
+    ? options.find(({ optionId }) => optionId === reply.content?.option)
+    : ofKind(options, reply.always ? 'allow_always' : 'allow_once')[0]
+  if (!chosen) throw new BackendError('bad_reply', 'The agent did not offer that choice. Pick one of its options.')
+  return chosen
+}

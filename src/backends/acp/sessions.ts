@@ -1,0 +1,127 @@
+import * as v from 'valibot'
+import type { EventBody } from '../../transcript/events'
+import { BackendError, causeOf, type SessionSummary } from '../backend'
+import { validate } from '../validate'
+import { HistoryDecoder } from './history'
+import type { Link, Listener } from './link'
+import { Session } from './session'
+import { agentName, Notification, OfSession, SessionList, SessionState } from './wire'
+
+const MAX_PAGES = 20
+const Created = v.object({ ...OfSession.entries, ...SessionState.entries })
+
+/** The sessions of one agent process. It has to open a session again before it can go on with it. */
+export class Sessions {
+  readonly link: Link
+  private readonly known = new Map<string, Session>()
+  private readonly opened = new Map<string, Promise<Session>>()
+  /** Only a session can tell what the agent offers, so one is made ahead, and becomes the next conversation. */
+  private spare?: { cwd: string; session: Promise<Session> }
+  private readonly unused = new Set<string>()
+
+  constructor(link: Link) {
+    this.link = link
+    link.listeners.add(({ method, sessionId, params }) => {
+      if (method === 'session/update' && sessionId !== undefined && v.is(Notification, params))
+        this.get(sessionId).hear(params.update)
+    })
+  }
+
+  private get(id: string): Session {
+    const session = this.known.get(id) ?? new Session(this.link, id)
+    this.known.set(id, session)
+    return session
+  }
+
+  private async make(cwd: string): Promise<Session> {
+    const { sessionId, ...state } = await this.link.request('session/new', { cwd, mcpServers: [] }, Created)
+    const session = this.get(sessionId)
+    session.learn(state)
+    session.cost ??= 0
+    this.opened.set(sessionId, Promise.resolve(session))
+    this.unused.add(sessionId)
+    return session
+  }
+
+  preview(cwd: string): Promise<Session> {
+    if (this.spare) return this.spare.session
+    const spare = { cwd, session: this.make(cwd) }
+    this.spare = spare
+    spare.session.catch(() => {
+      if (this.spare === spare) this.spare = undefined
+    })
+    return spare.session
+  }
+
+  async create(cwd: string): Promise<Session> {
+    const ready = this.spare?.cwd === cwd ? this.spare.session : undefined
+    if (ready) this.spare = undefined
+    const session = await (ready ?? this.make(cwd))
+    this.unused.delete(session.id)
+    return session
+  }
+
+  open(sessionId: string, cwd: string): Promise<Session> {
+    const { loadSession, sessionCapabilities } = this.link.greeting?.agentCapabilities ?? {}
+    const opened = this.opened.get(sessionId)
+    if (opened) return opened
+    if (sessionCapabilities?.resume) return this.attach('session/resume', sessionId, cwd)
+    if (loadSession) return this.attach('session/load', sessionId, cwd)
+    const text =
+      'The agent has been started again since this conversation, and cannot load a session. Start a new conversation.'
+    return Promise.reject(new BackendError('cannot_load', text))
+  }
+
+  private attach(method: 'session/resume' | 'session/load', sessionId: string, cwd: string): Promise<Session> {
+    const opening = this.link.request(method, { sessionId, cwd, mcpServers: [] }, SessionState).then((state) => {
+      const session = this.get(sessionId)
+      session.learn(state)
+      return session
+    })
+    this.opened.set(sessionId, opening)
+    opening.catch(() => this.opened.delete(sessionId))
+    return opening
+  }
+
+  async history(sessionId: string, cwd: string): Promise<EventBody[]> {
+    const { link } = this
+    if (!link.greeting?.agentCapabilities?.loadSession) return []
+    const decoder = new HistoryDecoder(sessionId, agentName(link.greeting))
+    const events: EventBody[] = []
+    const listener: Listener = (message) => {
+      if (message.method !== 'session/update' || message.sessionId !== sessionId) return
+      try {
+        events.push(...decoder.push(validate(Notification, message.params).update))
+      } catch (error) {
+        events.push({
+          type: 'notice',
+          level: 'warning',
+          text: `Part of this history cannot be read (${causeOf(error)}).`,
+        })
+      }
+    }
+    link.listeners.add(listener)
+    await this.attach('session/load', sessionId, cwd).finally(() => link.listeners.delete(listener))
+    return [...events, ...decoder.end()]
+  }
+
+  async list(): Promise<SessionSummary[]> {
+    if (!this.link.greeting?.agentCapabilities?.sessionCapabilities?.list) return []
+    const found = new Map<string, SessionSummary>()
+    let cursor: string | undefined
+    for (let page = 0; page === 0 || (cursor && page < MAX_PAGES); page++) {
+      const { sessions, nextCursor } = await this.link.request('session/list', { cursor }, SessionList)
+      for (const { sessionId: id, title, updatedAt, cwd } of sessions)
+        found.set(id, { id, title: title ?? '', createdAt: Date.parse(updatedAt ?? '') || 0, cwd })
+      cursor = nextCursor ?? undefined
+    }
+    await this.spare?.session.catch(() => {})
+    return [...found.values()].filter(({ id }) => !this.unused.has(id))
+  }
+
+  /** Removes the session that was made ahead, so that it does not litter the agent's own list. */
+  async tidy(): Promise<void> {
+    if (!this.link.isOpen || !this.link.greeting?.agentCapabilities?.sessionCapabilities?.delete) return
+    for (const sessionId of this.unused) await this.link.request('session/delete', { sessionId }, v.unknown())
+  }
+}

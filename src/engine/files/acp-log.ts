@@ -1,0 +1,33 @@
+import { LogDecoder } from '../../backends/acp/log-decoder'
+import { causeOf, withFrame } from '../../backends/backend'
+import type { AgentEvent, EventBody } from '../../transcript/events'
+import { parseJson } from '../../transcript/limits'
+import type { Emit, FormatReader } from './formats'
+
+const untimed = (events: EventBody[]): AgentEvent[] => events.map((event) => ({ at: 0, ...event }))
+
+export function isAcpLog(firstLine: string): boolean {
+  return firstLine.startsWith('{') && /"dir": ?"(client->agent|agent->client)"/.test(firstLine)
+}
+
+/** JSON-RPC messages of the Agent Client Protocol, one `{dir, msg}` a line. */
+export function readAcpLog(emit: Emit): FormatReader {
+  const decoder = new LogDecoder()
+  return {
+    line(text, number) {
+      if (text.trim() === '') return
+      try {
+        const { cwd } = decoder
+        const events = untimed(decoder.push(parseJson(text)))
+        if (decoder.cwd !== cwd) emit({ type: 'context', cwd: decoder.cwd })
+        for (const entry of withFrame(text, 0, events)) emit(entry)
+      } catch (error) {
+        emit({ type: 'frame', at: 0, data: text })
+        emit({ type: 'fault', line: number, message: `this line of the ACP log cannot be read (${causeOf(error)})` })
+      }
+    },
+    end() {
+      for (const event of untimed(decoder.end())) emit(event)
+    },
+  }
+}

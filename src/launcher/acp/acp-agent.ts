@@ -1,0 +1,22 @@
+import { stat } from 'node:fs/promises'
+import { homedir } from 'node:os'
+import { resolve } from 'node:path'
+import { createAcpBackend } from '../../backends/acp/adapter'
+import { type Backend, BackendError } from '../../backends/backend'
+import { type AgentCommand, spawnAgent } from './spawn-agent'
+
+/** Starts nothing until it is first used, and starts the agent again after a crash. */
+export function createAcpAgent({ command, cwd, env }: AgentCommand): Backend {
+  async function findFolder(path: string): Promise<string> {
+    const folder = resolve(cwd, path.replace(/^~(?=$|[/\\])/, homedir))
+    if ((await stat(folder).catch(() => undefined))?.isDirectory()) return folder
+    throw new BackendError('no_folder', `There is no folder ${folder} for the agent to work in.`)
+  }
+  return createAcpBackend({
+    command,
+    cwd: resolve(cwd),
+    findFolder,
+    start: async () => spawnAgent({ command, cwd: await findFolder('.'), env }),
+    now: Date.now,
+  })
+}

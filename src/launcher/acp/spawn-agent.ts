@@ -1,0 +1,46 @@
+import { spawn } from 'node:child_process'
+import { once } from 'node:events'
+import { Readable, Writable } from 'node:stream'
+import { stripVTControlCharacters } from 'node:util'
+import type { Peer } from '../../backends/acp/link'
+import { BackendError, causeOf } from '../../backends/backend'
+import { within } from '../../backends/within'
+import { watchOver } from './watchdog'
+
+const STDERR_CHARACTERS = 2000
+const STDERR_LINES = 20
+const LAST_OUTPUT_MS = 250
+
+/** `env` is added to the launcher's own. */
+export type AgentCommand = { command: string; cwd: string; env?: Record<string, string | undefined> }
+
+export async function spawnAgent({ command, cwd, env }: AgentCommand): Promise<Peer> {
+  const child = spawn(command, {
+    shell: true,
+    cwd,
+    env: { ...process.env, ...env },
+    detached: process.platform !== 'win32',
+    windowsHide: true,
+  })
+  await once(child, 'spawn').catch((error: unknown) => {
+    throw new BackendError('agent_exited', `The agent "${command}" could not be started (${causeOf(error)}).`)
+  })
+  const stop = watchOver(child)
+  let stderr = ''
+  child.stderr.setEncoding('utf8').on('data', (text: string) => {
+    stderr = (stderr + text).slice(-STDERR_CHARACTERS)
+  })
+  const drained = once(child.stderr, 'close')
+  const ended = once(child, 'exit').then(async ([status, killer]) => {
+    void stop()
+    await within(LAST_OUTPUT_MS, drained)
+    return killer ? `was ended by ${killer}` : `exited with status ${status}`
+  })
+  return {
+    input: Writable.toWeb(child.stdin),
+    output: Readable.toWeb(child.stdout) as ReadableStream<Uint8Array>,
+    ended,
+    stderr: () => stripVTControlCharacters(stderr).trim().split('\n').slice(-STDERR_LINES).join('\n'),
+    stop,
+  }
+}
