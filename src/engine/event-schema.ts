@@ -4,9 +4,13 @@ import type { AgentEvent, Reply } from '../transcript/events'
 const text = v.string()
 const maybeText = v.optional(v.string())
 const maybeNumber = v.optional(v.number())
-const usage = v.optional(
-  v.object({ inputTokens: maybeNumber, outputTokens: maybeNumber, cost: maybeNumber, contextLimit: maybeNumber }),
-)
+const spent = v.object({
+  inputTokens: maybeNumber,
+  outputTokens: maybeNumber,
+  cost: maybeNumber,
+  contextLimit: maybeNumber,
+})
+const usage = v.optional(spent)
 
 export const ReplySchema: v.GenericSchema<unknown, Reply> = v.variant('decision', [
   v.object({
@@ -24,6 +28,7 @@ const ask = v.variant('kind', [
     kind: v.literal('approval'),
     tool: text,
     args: text,
+    message: maybeText,
     risk: maybeText,
     always: maybeText,
     takesNoReason: v.optional(v.boolean()),
@@ -57,9 +62,16 @@ const FIELDS = {
     argsDelta: text,
   },
   finish: { sessionId: text, reason: text, usage },
+  usage: { sessionId: text, usage: spent },
+  source: { title: text, url: maybeText, mediaType: maybeText },
   execute: { callId: text, args: maybeText },
   output: { callId: text, delta: text },
-  result: { callId: text, output: text, outcome: v.picklist(['ok', 'error', 'rejected']), exitCode: maybeNumber },
+  result: {
+    callId: text,
+    output: text,
+    outcome: v.picklist(['ok', 'error', 'rejected', 'not_run', 'unreported']),
+    exitCode: maybeNumber,
+  },
   ask: { ask },
   reply: { askId: text, reply: ReplySchema },
   withdraw: { askId: text },

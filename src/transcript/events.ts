@@ -4,14 +4,20 @@ export type FinishReason = string
 /** One turn's share. `cost` is in US dollars, and absent when the model is unpriced. */
 export type Usage = { inputTokens?: number; outputTokens?: number; cost?: number; contextLimit?: number }
 
-export type Ask = {
-  id: string
-  agent?: string
-  sessionId?: string
-  callId?: string
-} & /** `always` is the backend's label for approving such calls from now on, if it can. */
-(
-  | { kind: 'approval'; tool: string; args: string; risk?: string; always?: string; takesNoReason?: boolean }
+type Approval = {
+  kind: 'approval'
+  tool: string
+  args: string
+  message?: string
+  risk?: string
+  /** The backend's label for approving such calls from now on, if it can. */
+  always?: string
+  /** The protocol has no place for the reason of a rejection. */
+  takesNoReason?: boolean
+}
+
+export type Ask = { id: string; agent?: string; sessionId?: string; callId?: string } & (
+  | Approval
   | { kind: 'limit'; iterations?: number }
   | { kind: 'form'; message: string; title?: string; schema?: unknown }
   | { kind: 'url'; message: string; url?: string; declineOnly?: boolean }
@@ -25,7 +31,12 @@ export type Reply =
 export type CallKind = 'read' | 'edit' | 'delete' | 'search' | 'execute' | 'fetch'
 export type PlanEntry = { text: string; status: 'pending' | 'active' | 'done' }
 
-export type Outcome = 'ok' | 'error' | 'rejected'
+/** `not_run` is a call that was left to a client with such a tool. `unreported` is one that the agent went on from, with no word of its result. */
+export type Outcome = 'ok' | 'error' | 'rejected' | 'not_run' | 'unreported'
+
+/** What an answer cites or, with a `mediaType`, a file that comes with it. */
+export type Source = { title: string; url?: string; mediaType?: string }
+
 export type NoticeLevel = 'info' | 'warning' | 'error'
 
 export type End = {
@@ -61,6 +72,8 @@ export type EventBody =
   | { type: 'text' | 'reasoning'; sessionId: string; delta: string }
   | { type: 'call'; sessionId: string; id: string; name?: string; kind?: CallKind; argsDelta: string }
   | { type: 'finish'; sessionId: string; reason: FinishReason; usage?: Usage }
+  | { type: 'usage'; sessionId: string; usage: Usage }
+  | ({ type: 'source' } & Source)
   | { type: 'execute'; callId: string; args?: string }
   | { type: 'output'; callId: string; delta: string }
   | { type: 'result'; callId: string; output: string; outcome: Outcome; exitCode?: number }

@@ -8,6 +8,7 @@ import type {
   NoticeLevel,
   Outcome,
   PlanEntry,
+  Source,
   Usage,
 } from './events'
 import { EMPTY_LIST, type List } from './list'
@@ -89,6 +90,7 @@ export type Exchange = Readonly<{
   /** What stays outside the fold: steers, and the root's warnings and errors. */
   notes: readonly Note[]
   plan?: readonly PlanEntry[]
+  sources?: readonly Source[]
   hooks: readonly HookReport[]
   tally: Tally
   end?: Readonly<End & { at: number }>
