@@ -11,9 +11,9 @@ export type AcpOptions = {
   /** For messages only. */
   command: string
   cwd: string
-  start(): Promise<Peer>
+  start: () => Promise<Peer>
   /** The absolute path of a folder that a person named. Rejects if there is none. */
-  findFolder(path: string): Promise<string>
+  findFolder: (path: string) => Promise<string>
   now: () => number
 }
 
