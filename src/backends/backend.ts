@@ -26,7 +26,7 @@ export type RunInput = {
   /** All that has been chosen in this conversation, and the part that was chosen with this prompt. */
   settings?: { all: Settings; changed: Settings }
   /** The log so far, this prompt included, for a protocol whose client keeps the history. */
-  past(): Promise<readonly Entry[]>
+  past: () => Promise<readonly Entry[]>
 }
 
 /** Only `check` and `run` are required. The page offers whatever else is there. */
@@ -46,7 +46,7 @@ export type Backend = {
   reconcile?(sessionId: string, exchange: Exchange, signal: AbortSignal): Promise<AgentEvent[]>
   agents?(): Promise<Choice[]>
   /** Without a session, what a new one would offer. */
-  offer?(about: { sessionId?: string; agent?: string; cwd?: string }): Promise<Offer>
+  offer?(about: { sessionId?: string; agent?: string; cwd?: string; settings?: Settings }): Promise<Offer>
   create?(options: { title: string; cwd?: string }, signal?: AbortSignal): Promise<{ id: string; cwd?: string }>
   list?(): Promise<SessionSummary[]>
   /** The stored exchanges that come after the prompts that the caller already has. */

@@ -44,7 +44,7 @@ export function useRename(id: string): Action<string> {
   return useMutation({ mutationFn: (title) => client.request('PATCH', pathOf(id), { title }) })
 }
 
-export function useConnect(): Action<Connect, BackendInfo> {
+export function useConnect(): Action<Connect | { id: string }, BackendInfo> {
   const { client, queries } = useChat()
   return useMutation({
     mutationFn: (connect) => client.request('PUT', '/backend', connect),

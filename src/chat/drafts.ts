@@ -9,6 +9,8 @@ export type Drafts = {
   texts: Record<string, string>
   /** The agent chosen, by conversation. */
   agents: Record<string, string>
+  /** The settings chosen and not yet sent, by conversation. Those for a new one are kept, by backend. */
+  settings: Record<string, Record<string, string> | undefined>
   cwd: string
   /** The last prompt not known to have arrived. Sent again it has the same key, so it runs at most once. */
   attempts: Record<string, { text: string; key: string } | undefined>
@@ -34,7 +36,7 @@ function tabStorage(): StateStorage {
 
 export function createDrafts(): DraftStore {
   return createStore<Drafts>()(
-    persist(() => ({ texts: {}, agents: {}, attempts: {}, cwd: '' }), {
+    persist(() => ({ texts: {}, agents: {}, settings: {}, attempts: {}, cwd: '' }), {
       name: 'upshot.drafts',
       storage: createJSONStorage(tabStorage),
     }),

@@ -1,12 +1,12 @@
 import { parseAddress } from '../backends/address'
 import type { Backend } from '../backends/backend'
-import type { Protocol } from '../backends/protocols'
+import { type Protocol, protocolName } from '../backends/protocols'
 import { within } from '../backends/within'
 import type { BackendInfo, BackendSummary, Connect } from './contract'
 import { Refusal } from './refusal'
 
 /** `open` may have to load an adapter, or to ask the server what it speaks. */
-export type KnownBackend = BackendSummary & { open(): Promise<Backend> }
+export type KnownBackend = BackendSummary & { open: () => Promise<Backend> }
 
 export type Connection = { id: string; backend: Backend }
 
@@ -62,7 +62,8 @@ export class Connections {
     return {
       ...summary,
       protocol: backend?.protocol ?? '',
-      can: { chooseAgent: Boolean(backend?.agents), chooseFolder: Boolean(backend?.create) },
+      protocolName: protocolName(backend?.protocol ?? '') || 'Agent',
+      can: { chooseAgent: backend?.agents !== undefined, chooseFolder: backend?.create !== undefined },
     }
   }
 

@@ -11,6 +11,8 @@ export type HostInfo = {
   keepsRuns: boolean
   /** Whether the page may add a backend. */
   canConnect: boolean
+  /** What Connect can be told that an address speaks. */
+  protocols?: Record<string, string>
   /** The payload's `cwd` for a conversation that has none. */
   cwd: string
 }
@@ -28,7 +30,11 @@ export type BackendSummary = {
 }
 
 /** `protocol` is empty while it is not known. */
-export type BackendInfo = BackendSummary & { protocol: string; can: { chooseAgent: boolean; chooseFolder: boolean } }
+export type BackendInfo = BackendSummary & {
+  protocol: string
+  protocolName: string
+  can: { chooseAgent: boolean; chooseFolder: boolean }
+}
 
 export type ConversationSummary = {
   id: string

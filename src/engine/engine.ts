@@ -1,10 +1,10 @@
-import { backendRoutes, type Listeners } from './backend-routes'
 import { Hono } from 'hono'
-
 import * as v from 'valibot'
 import { BackendError } from '../backends/backend'
+import { PROTOCOLS } from '../backends/protocols'
 import { auditRoutes } from './audit/routes'
 import type { AuditStore } from './audit/store'
+import { backendRoutes, type Listeners } from './backend-routes'
 import { Changes } from './changes'
 import { Connections, type KnownBackend, type OpenBackend } from './connections'
 import type { HostInfo } from './contract'
@@ -94,7 +94,7 @@ export function createEngine(options: EngineOptions): Engine {
     .basePath('/api/v1')
 
     .route('/audit', auditRoutes(audit))
-    .get('/host', (c) => c.json(host))
+    .get('/host', (c) => c.json({ ...host, protocols: PROTOCOLS }))
     .route('/', backendRoutes(services, conversations))
     .get('/conversations', async (c) => c.json(await conversations.stored()))
     .post('/conversations', async (c) => {

@@ -1,8 +1,9 @@
 import { version } from '../../package.json'
-import { parseAddress } from '../backends/address'
 import { BackendError } from '../backends/backend'
-import { parseCommand, parseHeaders, parsePort } from './arguments'
-import { loadConfig } from './config/load-config'
+import { parseCommand, parsePort } from './arguments'
+import { BACKEND_FLAGS, chooseBackend, parseProtocol } from './choose-backend'
+import { type Config, loadConfig } from './config/load-config'
+import { needsGuarding } from './given-backend'
 import { DEFAULT_MOCK_PORT, DEFAULT_PORT, HELP } from './help'
 import { createHook } from './hooks/create-hook'
 import { printAnswers } from './read-command'
@@ -20,39 +21,31 @@ function informed(values: { help?: boolean; version?: boolean }, help: string): 
   return Boolean(values.help || values.version)
 }
 
+async function configFrom(path: string | undefined): Promise<Config> {
+  const config = await loadConfig(path)
+  for (const warning of config.warnings) tell(`upshot: warning: ${warning}`)
+  return config
+}
+
 async function chat(args: string[], page: PageSource, path = ''): Promise<void> {
-  const flags = {
+  const { values, positionals } = parseCommand(args, {
+    ...LISTEN,
     'no-open': boolean,
     'data-dir': string,
-    config: string,
-    header: { type: 'string', multiple: true },
-    model: string,
-    protocol: string,
-  } as const
-  const { values, positionals } = parseCommand(args, { ...LISTEN, ...flags })
+    ...BACKEND_FLAGS,
+  })
   if (informed(values, HELP.chat)) return
-  const [url] = positionals
-  if (positionals.length > 1 || (url && url !== 'localhost' && !/[.:]/.test(url))) {
-    throw new UsageError(
-      `"${positionals.join(' ')}" is neither a command nor one address. The commands are demo, mock and read; see --help.`,
-    )
-  }
-  if (values.protocol !== undefined && values.protocol !== 'docker-agent') {
-    throw new UsageError(`--protocol takes docker-agent, not "${values.protocol}".`)
-  }
-  if (url === undefined && (values.header || values.model))
-    throw new UsageError('--header and --model need the URL that they are for.')
-  const { hooks, warnings } = await loadConfig(values.config)
-  for (const warning of warnings) tell(`upshot: warning: ${warning}`)
+  const { hooks, backends: configured } = await configFrom(values.config)
+  const chosen = chooseBackend(positionals, values, configured)
+  const backends = chosen ? [chosen, ...configured.filter(({ name }) => name !== chosen.name)] : configured
+  const scripted = chosen ? undefined : parseProtocol(values.protocol)
   await serveChat({
     hooks: hooks.map(createHook),
     holdsCredential:
-      values.header !== undefined ||
+      backends.some(needsGuarding) ||
       hooks.some(({ target }) => 'url' in target && target.secrets.length + Object.keys(target.headers).length > 0),
-    backend:
-      url === undefined
-        ? undefined
-        : { url: parseAddress(url), headers: parseHeaders(values.header ?? []), model: values.model },
+    backends,
+    scripted,
     host: values.host,
     port: parsePort(values.port, DEFAULT_PORT),
     dataDir: values['data-dir'],
@@ -63,10 +56,23 @@ async function chat(args: string[], page: PageSource, path = ''): Promise<void> 
 }
 
 async function mock(args: string[]): Promise<void> {
-  const { values, positionals } = parseCommand(args, LISTEN)
+  const { values, positionals } = parseCommand(args, { ...LISTEN, protocol: string })
   if (informed(values, HELP.mock)) return
   if (positionals.length > 0) throw new UsageError(`mock takes only options, not "${positionals.join(' ')}".`)
-  await serveMock(values.host, parsePort(values.port, DEFAULT_MOCK_PORT))
+  await serveMock(values.host, parsePort(values.port, DEFAULT_MOCK_PORT), parseProtocol(values.protocol))
+}
+
+async function check(args: string[]): Promise<void> {
+  const flags = { json: boolean, prompt: string, agent: string, timeout: { type: 'string', default: '120' } } as const
+  const { values, positionals } = parseCommand(args, { ...flags, ...BACKEND_FLAGS })
+  if (informed(values, HELP.check)) return
+  const given = chooseBackend(positionals, values, (await configFrom(values.config)).backends)
+  if (!given) throw new UsageError('check needs an address, the name of a configured backend, or --acp "COMMAND".')
+  const seconds = Number(values.timeout)
+  if (!(seconds > 0 && seconds <= 86_400))
+    throw new UsageError(`--timeout takes a number of seconds, not "${values.timeout}".`)
+  const { checkBackend } = await import('./check/check-command')
+  process.exitCode = await checkBackend(given, { ...values, seconds })
 }
 
 async function read(args: string[]): Promise<void> {
@@ -80,6 +86,7 @@ export async function main(args: string[], page: PageSource): Promise<void> {
   try {
     if (args[0] === 'mock') await mock(args.slice(1))
     else if (args[0] === 'read') await read(args.slice(1))
+    else if (args[0] === 'check') await check(args.slice(1))
     else if (args[0] === 'demo') await chat(args.slice(1), page, '/demo')
     else await chat(args, page)
   } catch (error) {

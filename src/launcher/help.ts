@@ -1,13 +1,20 @@
+import { PROTOCOL_IDS } from '../backends/protocols'
+
 export const DEFAULT_PORT = 4870
 export const DEFAULT_MOCK_PORT = 8080
+
+const PROTOCOLS = PROTOCOL_IDS.join(', ')
 
 export const HELP = {
   chat: `Upshot: a chat client for AI agents that folds the work away and shows the answer.
 
 Usage
-  upshot [URL]            Serve the chat for the docker-agent at URL, or for a scripted agent
+  upshot [URL]            Serve the chat for the agent at URL, or for a scripted agent
+  upshot NAME             The same, for a backend in the configuration
+  upshot --acp "COMMAND"  The same, for an ACP agent that Upshot starts, such as "kimi acp"
   upshot demo             The same, opened at the gallery of stories
-  upshot mock             Serve the scripted agent alone, with docker-agent's API
+  upshot check URL        Send one prompt, and report what the backend gets right and wrong
+  upshot mock             Serve the scripted agent alone
   upshot read FILE...     Print the answers in recordings, stored sessions or logs
 
 Options
@@ -15,14 +22,14 @@ Options
   --host ADDRESS          Address to listen on (default 127.0.0.1); any other needs the printed token
   --no-open               Do not open a browser
   --data-dir FOLDER       Where conversations are stored (default: your user's data folder)
-  --config FILE           TOML file of hooks (default: upshot/config.toml in your user's config folder)
+  --config FILE           TOML file of backends and hooks (default: upshot/config.toml in your user's config folder)
   --header "NAME: VALUE"  Send this header to URL; can be repeated
   --model NAME            Model to run in place of the agent's own
-  --protocol NAME         What URL speaks: docker-agent
+  --protocol NAME         What URL speaks (default: found by asking it): ${PROTOCOLS}
   -h, --help              Show help, also for a command
   -v, --version           Show the version
 `,
-  mock: `Serve the scripted agent alone, with docker-agent's API, and print its address.
+  mock: `Serve the scripted agent alone, and print its address.
 
 Usage
   upshot mock
@@ -30,6 +37,21 @@ Usage
 Options
   --port NUMBER           Port to listen on; 0 picks a free one (default ${DEFAULT_MOCK_PORT})
   --host ADDRESS          Address to listen on (default 127.0.0.1)
+  --protocol NAME         What it speaks (default docker-agent): ${PROTOCOLS}
+`,
+  check: `Send one prompt to a backend, and report what it gets right and wrong. The prompt may cost money.
+
+Usage
+  upshot check URL        Or the NAME of a configured backend, or --acp "COMMAND"
+
+Options
+  --json                  Print the report as JSON
+  --prompt TEXT           What to ask (default: to count to twenty)
+  --agent NAME            Which of the server's agents to ask (default: its first)
+  --timeout SECONDS       How long to wait for the answer (default 120)
+  --protocol, --header, --model, --config    As for the chat
+
+The exit status is 0 if all is well, 1 for an answer with faults, 2 for a wrong command line, and 3 for no answer.
 `,
   read: `Print each exchange's answer from recorded streams, stored sessions or Upshot's logs.
 

@@ -3,20 +3,21 @@ import { hostname } from 'node:os'
 import { resolve } from 'node:path'
 import { setFlagsFromString } from 'node:v8'
 import envPaths from 'env-paths'
+import type { BackendInfo, Problem } from '../engine/contract'
 import type { Engine } from '../engine/engine'
 import type { Hook } from '../engine/hooks/hook'
 import { Access, storedToken } from './access'
 import { lockDataFolder } from './data-lock'
+import { summaryOf } from './given-backend'
 import { isLoopback, refusalOf, SAFE_HEADERS } from './guard'
 import { listen, listenerFor } from './listen'
-import { type GivenBackend, startEngine } from './start-engine'
+import { type BackendChoice, startEngine } from './start-engine'
 import { tell } from './terminal'
 
 /** The built files, or Vite with hot reload. */
 export type PageSource = (server: Server) => RequestListener
 
-export type ChatOptions = {
-  backend?: GivenBackend
+export type ChatOptions = BackendChoice & {
   host: string
   port: number
   dataDir?: string
@@ -44,6 +45,18 @@ function closeOnSignals(engine: Engine): void {
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, close)
 }
 
+async function tellProtocol(engine: Engine, partner: string): Promise<void> {
+  const read = (path: string): Promise<Response> => engine.fetch(new Request(`http://engine/api/v1/backend${path}`))
+  const tried = await read('/agents')
+  if (!tried.ok) return tell(`upshot: warning: ${((await tried.json()) as Problem).message}`)
+  const { protocol, protocolName } = (await (await read('')).json()) as BackendInfo
+  tell(
+    protocol
+      ? `${partner} speaks ${protocolName}.`
+      : `${partner} does not say what it speaks, so its reply to the first prompt will decide between AG-UI and the AI SDK. To choose, use --protocol.`,
+  )
+}
+
 async function openBrowser(address: string): Promise<void> {
   const { default: open } = await import('open')
   const failed = (): void => tell('No browser could be opened. Open the address yourself.')
@@ -53,7 +66,7 @@ async function openBrowser(address: string): Promise<void> {
 export async function serveChat(options: ChatOptions): Promise<void> {
   // With much memory to spare, V8 lets garbage grow to several times the live heap.
   setFlagsFromString('--heap-growing-percent=30')
-  const { backend, hooks, host, path } = options
+  const { backends, scripted, hooks, host, path } = options
   const local = isLoopback(host)
   const names = local
     ? undefined
@@ -72,7 +85,7 @@ export async function serveChat(options: ChatOptions): Promise<void> {
       tell(`Upshot now holds a credential, so another browser needs this address: ${address()}`)
     return headers
   }
-  const engine = startEngine({ backend, dataDir, hooks, canConnect: local, onCredential })
+  const engine = startEngine({ backends, scripted, dataDir, hooks, canConnect: local, onCredential })
 
   const server = createServer()
   const api = listenerFor((request) => engine.fetch(request))
@@ -92,12 +105,15 @@ export async function serveChat(options: ChatOptions): Promise<void> {
   publish(origin, query())
   closeOnSignals(engine)
   process.stdout.write(`${address()}\n`)
+  const first = scripted ? undefined : backends[0] && summaryOf(backends[0])
+  const partner = first?.name ?? first?.address
   tell(
-    `Upshot is chatting with ${backend?.url ?? 'its scripted agent'}, and stores conversations in ${dataDir}. Ctrl+C stops it.`,
+    `Upshot is chatting with ${partner ?? 'its scripted agent'}, and stores conversations in ${dataDir}. Ctrl+C stops it.`,
   )
   if (!local)
     tell(
       'It listens beyond this machine, on plain HTTP: whoever has the address, or can read the traffic, can run the agent.',
     )
+  if (partner) void tellProtocol(engine, partner)
   if (options.openBrowser) await openBrowser(address())
 }

@@ -1,37 +1,47 @@
 import { join } from 'node:path'
-import { createDockerAgent } from '../backends/docker-agent/adapter'
+import type { Protocol } from '../backends/protocols'
 import { createEngine, type Engine, type EngineOptions } from '../engine/engine'
 import { scriptedConnection } from '../engine/scripted-connection'
-import { createMockAgent } from '../mock/docker-agent/server'
+import { createMock } from '../mock/create-mock'
 import { SUGGESTIONS } from '../mock/scenarios/catalog'
 import { createFileAudit } from './file-audit'
 import { createFileStore } from './file-store'
+import { type GivenBackend, openGiven, type Server, summaryOf } from './given-backend'
 import { createPatientFetch } from './patient-fetch'
 
-export type GivenBackend = { url: string; headers: Record<string, string>; model?: string }
-
-type Options = Pick<EngineOptions, 'hooks' | 'onCredential'> & {
-  backend?: GivenBackend
-  dataDir: string
-  canConnect: boolean
+export type BackendChoice = {
+  /** New conversations go to the first. */
+  backends: readonly GivenBackend[]
+  /** Puts the scripted agent first, speaking this protocol. */
+  scripted?: Protocol
 }
+
+type Options = Pick<EngineOptions, 'hooks' | 'onCredential'> & BackendChoice & { dataDir: string; canConnect: boolean }
 
 const now = Date.now
 
-export function startEngine({ backend, dataDir, canConnect, ...rest }: Options): Engine {
-  const fetch = createPatientFetch()
-  const scripted = scriptedConnection(createMockAgent({ keepsAnySession: true }).fetch, now, SUGGESTIONS)
+export function startEngine({ backends, scripted, dataDir, canConnect, ...rest }: Options): Engine {
+  const reach = { fetch: createPatientFetch(), now }
+  const mock = scriptedConnection(
+    createMock(scripted ?? 'docker-agent', { keepsAnySession: true }),
+    now,
+    SUGGESTIONS,
+    scripted,
+  )
+  const given = backends.map((it) => ({ ...summaryOf(it), open: () => openGiven(it, reach) }))
+  const [first, ...others] = given
   return createEngine({
     ...rest,
     store: createFileStore(join(dataDir, 'conversations')),
     audit: createFileAudit(join(dataDir, 'audit.jsonl')),
-    connections: backend
-      ? [{ id: backend.url, backend: createDockerAgent({ ...backend, fetch, now }) }, scripted]
-      : [scripted],
-    openBackend(url, headers) {
-      // What the command line gave goes to its own address and no other.
-      const given = url === backend?.url ? backend : undefined
-      return createDockerAgent({ url, headers: { ...given?.headers, ...headers }, model: given?.model, fetch, now })
+    connections: first && !scripted ? [first, ...others, mock] : [mock, ...given],
+    openBackend(url, headers, protocol) {
+      // What the command line or the configuration gave goes to its own address and no other.
+      const own = backends.find((it): it is Server => 'url' in it && it.url === url)
+      return openGiven(
+        { ...own, url, headers: { ...own?.headers, ...headers }, protocol: protocol ?? own?.protocol },
+        reach,
+      )
     },
     now,
     newId: () => crypto.randomUUID(),

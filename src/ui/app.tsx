@@ -4,10 +4,10 @@ import { useFeed } from '../chat/feed/use-feed'
 import { ConversationPage } from './conversation/conversation-page'
 import { lazyPart } from './lazy-part'
 import { Modal } from './modal'
-import { ConnectForm } from './sidebar/connect-form'
 import { Sidebar } from './sidebar/sidebar'
 
 const LiveInspector = lazyPart('The inspector', async () => (await import('./inspector/live-inspector')).LiveInspector)
+const ConnectForm = lazyPart('Connect', async () => (await import('./sidebar/connect-form')).ConnectForm)
 const InsightsPage = lazyPart('Insights', async () => (await import('./insights/insights-page')).InsightsPage)
 
 export function App(): ReactElement {
@@ -42,15 +42,7 @@ export function App(): ReactElement {
           {sidebar}
         </Modal>
       )}
-      {modal === 'connect' && (
-        <Modal
-          label="Connect to an agent"
-          onClose={close}
-          className="m-auto w-[min(26rem,100%-2rem)] rounded-2xl border"
-        >
-          <ConnectForm onClose={close} />
-        </Modal>
-      )}
+      {modal === 'connect' && <ConnectForm onClose={close} />}
     </div>
   )
 }

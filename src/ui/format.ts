@@ -20,7 +20,7 @@ export function formatCost(dollars: number): string {
 }
 
 export function formatBackend(id: string): string {
-  return id === 'mock' ? 'scripted' : id.replace(/^https?:\/\//, '')
+  return id === 'mock' ? 'scripted' : id.replace(/^(https?:\/\/|acp:)/, '')
 }
 
 /** The start of a text as one line. It reads a bounded amount, however long the text is. */

@@ -29,9 +29,9 @@ export function createOpenAi(options: BackendOptions): Backend {
       await find()
     },
 
-    async offer() {
+    async offer({ settings }) {
       const { models } = await find()
-      const value = usual(models)
+      const value = settings?.model ?? usual(models)
       const ids = value === undefined ? [] : [...new Set([...models, value])]
       return {
         settings: value ? [{ id: 'model', name: 'Model', value, options: ids.map((id) => ({ id })) }] : [],

@@ -1,14 +1,14 @@
 import { dirname, resolve } from 'node:path'
 import type { HookEvent } from '../../transcript/events'
+import { commandName } from '../command-name'
 import type { Endpoint } from '../hooks/post-payload'
 import type { Command } from '../hooks/run-command'
-import { isTable, meantBy, type Reading, readMaxBlocks, type Table } from './reading'
+import { meantBy, type Reading, readMaxBlocks, type Table } from './reading'
+import { TableReader } from './table-reader'
 
 const EVENTS: readonly HookEvent[] = ['Stop', 'StopFailure', 'SubagentStop', 'Notification']
 const NOTIFICATIONS = ['permission_prompt', 'elicitation_dialog']
 const KEYS = ['event', 'command', 'url', 'headers', 'matcher', 'timeout', 'name', 'max_blocks']
-/** Words that start a command without saying what it is for. */
-const RUNNERS = /^(\w+=.*|-.*|env|node|python[\d.]*|(ba|z)?sh|pwsh|powershell|ruby|perl|npx|uvx?|run)$/
 
 export type HookConfig = {
   event: HookEvent
@@ -18,43 +18,14 @@ export type HookConfig = {
   target: Command | Endpoint
 }
 
-/** A command can hold a secret, so only its script's name is shown. */
-function nameOf(command: string): string {
-  const words = command.replace(/^cd .*?(&&|;)/, '').match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? []
-  const script = words
-    .find((word) => !RUNNERS.test(word))
-    ?.replace(/["']/g, '')
-    .split(/[/\\]/)
-    .at(-1)
-  return script && /^[\p{L}\p{N}._-]{1,40}$/u.test(script)
-    ? script
-    : (words.find((word) => /^[a-z]+\d*$/.test(word)) ?? 'hook')
-}
-
-function readEndpoint(reading: Reading, index: number, address: string, headers: unknown, timeout: number): Endpoint {
-  const secrets: string[] = []
-  const expand = (key: string, text: string): string =>
-    text.replace(/\$\{(\w+)\}/g, (_, name: string) => {
-      const value = reading.env[name] || reading.fail({ index, key }, `the environment variable ${name} is not set.`)
-      secrets.push(value)
-      return value
-    })
-  const url = expand('url', address)
+function readEndpoint(reader: TableReader, address: string, timeout: number): Endpoint {
+  const url = reader.expand('url', address)
+  const headers = reader.headers()
+  if (reader.unset) reader.fail(reader.unset.key, reader.unset.problem)
   const parsed = URL.canParse(url) ? new URL(url) : undefined
-  if (!parsed || !/^https?:$/.test(parsed.protocol) || parsed.username) {
-    reading.fail({ index, key: 'url' }, '"url" must start with http:// or https://, and hold no user name.')
-  }
-  if (!isTable(headers))
-    reading.fail({ index, key: 'headers' }, '"headers" must be a table, such as { Authorization = "Bearer ${TOKEN}" }.')
-  const pairs = Object.entries(headers).map(([name, value]) => {
-    if (typeof value === 'string' && /\$[A-Z_]{2}/.test(value))
-      reading.warn({ index, key: 'headers' }, 'a variable is read only with braces, as in ${TOKEN}.')
-    const text = typeof value === 'string' ? expand('headers', value).trim() : '\n'
-    if (!/^[\w-]+$/.test(name) || /[^\t -~]/.test(text))
-      reading.fail({ index, key: 'headers' }, `the header "${name}" must be ASCII text on one line.`)
-    return [name.toLowerCase(), text] as const
-  })
-  return { url, headers: Object.fromEntries(pairs), timeout, secrets }
+  if (!parsed || !/^https?:$/.test(parsed.protocol) || parsed.username)
+    reader.fail('url', '"url" must start with http:// or https://, and hold no user name.')
+  return { url, headers, timeout, secrets: reader.secrets }
 }
 
 function readMatcher(
@@ -84,11 +55,8 @@ function readMatcher(
 
 /** Nothing for an event that Upshot does not have. */
 export function readHook(reading: Reading, table: Table, index: number, maxBlocks: number): HookConfig | undefined {
-  const fail = (key: string | undefined, problem: string): never => reading.fail({ index, key }, problem)
-  const text = (key: string): string | undefined =>
-    table[key] === undefined || typeof table[key] === 'string'
-      ? table[key]
-      : fail(key, `"${key}" must be text in quotes.`)
+  const reader = new TableReader(reading, table, { index })
+  const { fail, text } = reader
 
   const named = text('event')
   const event = EVENTS.find((it) => it === named)
@@ -101,10 +69,7 @@ export function readHook(reading: Reading, table: Table, index: number, maxBlock
     )
     return undefined
   }
-  for (const key of Object.keys(table).filter((it) => !KEYS.includes(it))) {
-    const meant = meantBy(key, KEYS)
-    fail(key, `there is no key "${key}". ${meant ? `Did you mean "${meant}"?` : `The keys are ${KEYS.join(', ')}.`}`)
-  }
+  reader.allowOnly(KEYS)
   if (!event) return fail(undefined, `"event" is missing. It is one of ${EVENTS.join(', ')}.`)
 
   const { timeout = 30, headers } = table
@@ -117,10 +82,10 @@ export function readHook(reading: Reading, table: Table, index: number, maxBlock
   if (command && headers) fail('headers', '"headers" goes only with "url".')
   const target = command
     ? { command, timeout, folder: dirname(resolve(reading.path)) }
-    : readEndpoint(reading, index, url ?? '', headers ?? {}, timeout)
+    : readEndpoint(reader, url ?? '', timeout)
   return {
     event,
-    name: text('name') || ('url' in target ? new URL(target.url).host : nameOf(target.command)),
+    name: text('name') || ('url' in target ? new URL(target.url).host : commandName(target.command, 'hook')),
     matcher: readMatcher(reading, index, event, text('matcher')),
     maxBlocks: readMaxBlocks(reading, table, index, maxBlocks),
     target,

@@ -3,13 +3,15 @@ import { join } from 'node:path'
 import envPaths from 'env-paths'
 import { parse, TomlError } from 'smol-toml'
 import { decodeText, NOT_TEXT } from '../../engine/files/decode-text'
+import type { GivenBackend } from '../given-backend'
 import { UsageError } from '../terminal'
+import { readBackend } from './backend-table'
 import { type HookConfig, readHook } from './hook-table'
 import { isTable, meantBy, Reading, readMaxBlocks, type Table } from './reading'
 
-const KEYS = ['hooks', 'max_blocks']
+const KEYS = ['hooks', 'backends', 'max_blocks']
 
-export type Config = { hooks: HookConfig[]; warnings: string[] }
+export type Config = { hooks: HookConfig[]; backends: GivenBackend[]; warnings: string[] }
 
 function parseToml(path: string, text: string): Table {
   const bad = text.split('\n').findIndex((line) => new RegExp(NOT_TEXT, 'u').test(line))
@@ -39,19 +41,34 @@ export function parseConfig(path: string, raw: string, env: Reading['env']): Con
   const reading: Reading = new Reading(path, text, env)
   for (const key of Object.keys(top).filter((it) => !KEYS.includes(it))) {
     if (['event', 'command', 'url'].includes(key))
-      reading.fail({ key }, `"${key}" belongs under a line that reads [[hooks]].`)
+      reading.fail(
+        { key },
+        `"${key}" belongs under a line that reads [[hooks]]${key === 'url' ? ' or [[backends]]' : ''}.`,
+      )
     const meant = meantBy(key, KEYS)
     // Kimi has a table called "tools".
     if (meant && key !== 'tools') reading.fail({ key }, `there is no setting "${key}". Did you mean "${meant}"?`)
     reading.warn({ key }, `"${key}" is not a setting of Upshot, and is ignored.`)
   }
-  const { hooks: tables = [] } = top
-  if (!Array.isArray(tables) || !tables.every(isTable))
-    reading.fail({ key: 'hooks' }, 'each hook is a table that starts with [[hooks]], in double brackets.')
+  function tablesOf(key: 'hooks' | 'backends'): Table[] {
+    const tables = top[key] ?? []
+    if (Array.isArray(tables) && tables.every(isTable)) return tables
+    return reading.fail({ key }, `each ${key.slice(0, -1)} is a table that starts with [[${key}]], in double brackets.`)
+  }
 
   const maxBlocks = readMaxBlocks(reading, top, undefined, 1)
-  const hooks = tables.flatMap((table, index) => readHook(reading, table, index, maxBlocks) ?? [])
-  return { hooks, warnings: reading.warnings }
+  const hooks = tablesOf('hooks').flatMap((table, index) => readHook(reading, table, index, maxBlocks) ?? [])
+  const backends: GivenBackend[] = []
+  for (const [index, table] of tablesOf('backends').entries())
+    backends.push(
+      readBackend(
+        reading,
+        table,
+        index,
+        backends.map(({ name = '' }) => name),
+      ),
+    )
+  return { hooks, backends, warnings: reading.warnings }
 }
 
 /** The usual file need not exist. One that is named must. */

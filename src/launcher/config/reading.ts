@@ -3,8 +3,8 @@ import { UsageError } from '../terminal'
 
 export type Table = Record<string, unknown>
 
-/** Where in the file: the `index` of a `[[hooks]]` table, or none for the top level. */
-export type Place = { index?: number; key?: string }
+/** Where in the file: the `index` of a table in a `list`, which is `hooks` unless it is named, or none for the top level. */
+export type Place = { list?: 'hooks' | 'backends'; index?: number; key?: string }
 
 /** One file being read. It knows where things are, for its errors and warnings. */
 export class Reading {
@@ -20,13 +20,16 @@ export class Reading {
   }
 
   /** The parser keeps no positions, so a line is looked up by its key, and left out if the layout is unusual. */
-  private where({ index, key }: Place): string {
-    const starts = this.lines.flatMap((line, at) => (/^\s*\[\[\s*hooks\s*\]\]/.test(line) ? at : []))
-    const [from, to] = index === undefined ? [0, undefined] : [starts[index], starts[index + 1]]
-    const names = (line: string): boolean => /^[\s["']*(?:hooks\.)?([\w-]+)["'\s]*[=.\]]/.exec(line)?.[1] === key
+  private where({ list = 'hooks', index, key }: Place): string {
+    const heads = this.lines.flatMap((line, at) => (/^\s*\[\[/.test(line) ? at : []))
+    const starts = heads.filter((at) => this.lines[at]?.match(/\w+/)?.[0] === list)
+    const from = index === undefined ? 0 : starts[index]
+    const to = index === undefined ? undefined : heads.find((at) => at > (from ?? 0))
+    const names = (line: string): boolean =>
+      /^[\s["']*(?:(?:hooks|backends)\.)?([\w-]+)["'\s]*[=.\]]/.exec(line)?.[1] === key
     const found = from === undefined ? -1 : this.lines.slice(from, to).findIndex(names)
     const line = from === undefined || (found < 0 && index === undefined) ? '' : `:${from + Math.max(0, found) + 1}`
-    return `${this.path}${line}${index === undefined ? '' : `: hook ${index + 1}`}`
+    return `${this.path}${line}${index === undefined ? '' : `: ${list.slice(0, -1)} ${index + 1}`}`
   }
 
   fail(place: Place, problem: string): never {

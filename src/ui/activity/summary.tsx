@@ -1,7 +1,7 @@
 import { Fragment, type ReactElement, type ReactNode, useSyncExternalStore } from 'react'
 import { useChat } from '../../chat/chat'
 import type { Answer } from '../../transcript/answer'
-import type { Call, Exchange } from '../../transcript/model'
+import { type Call, type Exchange, rootOf } from '../../transcript/model'
 import { durationOf } from '../../transcript/stop-payload'
 import { currentWork, statusOf } from '../../transcript/view'
 import { AgentName } from '../agent-name'
@@ -44,7 +44,7 @@ export function Summary({ exchange, answer }: { exchange: Exchange; answer?: Ans
   if (status === 'ended') {
     const duration = durationOf(exchange)
     const verb = calls === 0 && reasoned ? 'Thought' : 'Worked'
-    const others = agents.slice(1).filter(Boolean)
+    const others = rootOf(exchange)?.agent ? agents.slice(1) : agents
     const named = Object.fromEntries(
       others.slice(0, NAMED_AGENTS).map((name) => [`agent:${name}`, <AgentName key={name} name={name} />]),
     )

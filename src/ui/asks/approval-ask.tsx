@@ -13,11 +13,24 @@ export function ApprovalAsk({ ask, onReply }: AskProps<'approval'>): ReactElemen
   return (
     <>
       <AskHeading agent={ask.agent}>
-        wants to use <code className="text-code font-medium">{ask.tool}</code>
+        {ask.tool ? (
+          <>
+            wants to use <code className="text-code font-medium">{ask.tool}</code>
+          </>
+        ) : (
+          'wants your approval'
+        )}
       </AskHeading>
-      <ScrollBox label="The whole action" className="panel max-h-[36dvh] more-below">
-        <Action args={ask.args} />
-      </ScrollBox>
+      {ask.message && (
+        <p dir="auto" className="text-small whitespace-pre-wrap wrap-anywhere">
+          {ask.message}
+        </p>
+      )}
+      {(ask.tool || ask.args) && (
+        <ScrollBox label="The whole action" className="panel max-h-[36dvh] more-below">
+          <Action args={ask.args} />
+        </ScrollBox>
+      )}
       {ask.risk && <p className="text-small text-wait">{ask.risk}</p>}
       <div className="flex flex-wrap items-center gap-2">
         <button

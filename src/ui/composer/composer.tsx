@@ -65,11 +65,13 @@ export function Composer({ id, sender }: { id?: string; sender: Sender }): React
             className="resize-none outline-none"
           />
         </div>
-        <div className="flex items-center gap-1 p-2.5 pt-1.5 text-small text-soft">
-          <SessionChoices isNew={id === undefined} sender={sender} />
-          <p role="status" className="min-w-0 grow px-1">
-            {run && heldIn === run && text ? 'The agent is still working. Send this when it is done.' : ''}
-          </p>
+        <div className="flex items-end gap-1 p-2.5 pt-1.5 text-small text-soft">
+          <div className="flex min-h-8 min-w-0 grow flex-wrap items-center gap-x-1">
+            <SessionChoices sender={sender} />
+            <p role="status" className="min-w-0 px-1">
+              {run && heldIn === run && text ? 'The agent is still working. Send this when it is done.' : ''}
+            </p>
+          </div>
           {run || sender.sending ? (
             <button
               key="stop"

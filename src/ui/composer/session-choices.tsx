@@ -1,45 +1,69 @@
-import { Bot, Folder } from 'lucide-react'
+import { Bot, Cpu, Folder, type LucideIcon, SlidersHorizontal } from 'lucide-react'
 import type { ReactElement } from 'react'
 import { useStore } from 'zustand'
+import type { Choice } from '../../backends/backend'
 import { useChat } from '../../chat/chat'
-import { useAgents, useBackend } from '../../chat/lists'
 import type { Sender } from './use-sender'
 
 const CHOICE =
-  'flex h-8 min-w-0 items-center gap-1.5 rounded-lg px-1.5 outline-accent hover:bg-shade has-focus-visible:outline-2'
+  'flex h-8 min-w-0 items-center gap-1.5 rounded-lg px-1.5 outline-accent hover:bg-shade has-focus-visible:outline-2 pointer-coarse:h-10'
 
-/** What a session fixes at its start: the agent, and the folder that it works in. */
-export function SessionChoices({ isNew, sender }: { isNew: boolean; sender: Sender }): ReactElement {
+type PickProps = {
+  name: string
+  Icon: LucideIcon
+  value?: string
+  options: readonly Choice[]
+  onChange: (id: string) => void
+}
+
+function Pick({ name, Icon, value, options, onChange }: PickProps): ReactElement {
+  const chosen = options.find(({ id }) => id === value)
+  return (
+    <label className={`${CHOICE} max-w-56`} title={chosen?.description ?? name}>
+      <Icon />
+      <select
+        aria-label={name}
+        value={chosen?.id ?? ''}
+        onChange={(event) => onChange(event.target.value)}
+        className="field-sizing-content h-full min-w-0 truncate text-ink outline-none"
+      >
+        {!chosen && <option value="">Choose the {name.toLowerCase()}</option>}
+        {options.map((option) => (
+          <option key={option.id} value={option.id} className="bg-card">
+            {option.name ?? option.id}
+          </option>
+        ))}
+      </select>
+    </label>
+  )
+}
+
+/** What the next prompt runs on. A session fixes its agent and its folder at its start. */
+export function SessionChoices({ sender }: { sender: Sender }): ReactElement {
   const { drafts } = useChat()
-  const can = useBackend().data?.can
-  const agents = useAgents().data ?? []
   const cwd = useStore(drafts, (state) => state.cwd)
   return (
     <>
-      {can?.chooseAgent && sender.choosesAgent && agents.length > 0 && (
-        <label
-          className={`${CHOICE} max-w-[45%] shrink-0`}
-          title={agents.find(({ id }) => id === sender.agent)?.description}
-        >
-          <Bot />
-          <select
-            aria-label="Agent"
-            value={sender.agent ?? ''}
-            onChange={(event) => sender.chooseAgent(event.target.value)}
-            className="field-sizing-content h-full min-w-0 truncate text-ink outline-none"
-          >
-            {!sender.agent && <option value="">Choose the agent</option>}
-            {agents.map(({ id }) => (
-              <option key={id} className="bg-card">
-                {id}
-              </option>
-            ))}
-          </select>
-        </label>
+      {sender.choosesAgent && sender.agents.length > 0 && (
+        <Pick
+          name="Agent"
+          Icon={Bot}
+          value={sender.agent}
+          options={sender.agents}
+          onChange={(id) => sender.chooseAgent(id)}
+        />
       )}
-      {can?.chooseFolder && isNew && (
+      {sender.settings.map(({ id, ...setting }) => (
+        <Pick
+          key={id}
+          {...setting}
+          Icon={id === 'model' ? Cpu : SlidersHorizontal}
+          onChange={(value) => sender.choose(id, value)}
+        />
+      ))}
+      {sender.choosesFolder && (
         <label
-          className={`${CHOICE} basis-64`}
+          className={`${CHOICE} max-w-64 grow basis-32`}
           title="A folder on the agent's machine. Left empty, the agent works where its server was started."
         >
           <Folder />

@@ -30,7 +30,7 @@ export function ConversationPage({ id, onMenu, onConnect, inspecting, onInspect 
   const summary = useConversations().find((conversation) => conversation.id === id)
   const target = Number(new URLSearchParams(useSearch()).get('exchange')) || undefined
   const sender = useSender(id, summary)
-  const hasFolder = useBackend().data?.can.chooseFolder
+  const hasFolder = useBackend(summary?.backend).data?.can.chooseFolder
   const elsewhere = useChatState((state) => ELSEWHERE[state.running[id ?? ''] ?? 'working'])
   const feedLost = useChatState((state) => state.feedLost)
   return (

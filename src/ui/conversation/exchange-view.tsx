@@ -9,11 +9,14 @@ import { AnswerFooter } from '../answer/answer-footer'
 import { Preview } from '../answer/preview'
 import { isCheck } from '../hooks/hook-chips'
 import { HookNotices } from '../hooks/hook-notices'
+import { lazyPart } from '../lazy-part'
 import { LongMarkdown } from '../long-markdown'
 import { Notice } from '../notice'
 import { Prompt } from './prompt'
 import { RetryButtons } from './retry-buttons'
 import { Silence } from './silence'
+
+const Sources = lazyPart('The sources', async () => (await import('../answer/sources')).Sources)
 
 type Props = { id: string; exchange: Exchange; isLast: boolean }
 
@@ -48,6 +51,7 @@ export const ExchangeView = memo(function ExchangeView({ id, exchange, isLast }:
           <LongMarkdown text={answer.turn.text} streaming={!ending && answer.turn.finish === undefined} />
         </div>
       )}
+      {exchange.sources && <Sources sources={exchange.sources} />}
       {notes.map((note) => note.kind === 'notice' && <Notice key={note.index} level={note.level} text={note.text} />)}
       {label && (
         <Notice level={label.level} title={label.title} text={label.detail}>

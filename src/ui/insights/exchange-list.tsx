@@ -12,6 +12,8 @@ const OUTCOMES: [string, string][] = [
   ['ok', 'Succeeded'],
   ['error', 'Failed'],
   ['rejected', 'Rejected'],
+  ['not_run', 'Not run'],
+  ['unreported', 'No result reported'],
   ['interrupted', 'Interrupted'],
 ]
 

@@ -1,10 +1,17 @@
+import { ChevronsUpDown } from 'lucide-react'
 import { type ReactElement, useEffect } from 'react'
+import { useLocation } from 'wouter'
+import { useConnect } from '../../chat/actions'
 import { useChatState, useLastExchange } from '../../chat/chat'
-import { useAgents, useBackend, useHost } from '../../chat/lists'
+import { useAgents, useBackend, useBackends, useHost } from '../../chat/lists'
 import { formatBackend } from '../format'
 
+/** The backend that new conversations go to, and the switch between those that are known. */
 export function BackendStatus({ openId, onConnect }: { openId?: string; onConnect: () => void }): ReactElement | null {
   const backend = useBackend().data
+  const backends = useBackends()
+  const connect = useConnect()
+  const [, navigate] = useLocation()
   const feedLost = useChatState((state) => state.feedLost)
   const canConnect = useHost()?.canConnect
   const { status, refetch } = useAgents()
@@ -16,14 +23,35 @@ export function BackendStatus({ openId, onConnect }: { openId?: string; onConnec
   }, [lostAt, refetch])
   if (!backend) return null
   const dot = { pending: 'bg-line', success: 'bg-accent', error: 'bg-bad' }[feedLost ? 'pending' : status]
+  const address = formatBackend(backend.id)
+  const kind = status === 'error' ? 'Not connected' : backend.suggestions ? 'Built in' : backend.protocolName
+  const [first, second] = backend.name ? [backend.name, kind] : [kind, address]
   return (
-    <div className="flex items-center gap-2.5 border-t border-line py-2.5 ps-4.5 pe-3 text-xs">
-      <span className={`size-2 shrink-0 rounded-full ${dot}`} />
-      <div className="min-w-0 grow">
-        <div className="truncate font-medium">
-          {backend.suggestions ? 'Scripted agent' : status === 'error' ? 'Not connected' : backend.protocol}
+    <div className="flex items-center gap-1.5 border-t border-line py-1.5 ps-2.5 pe-3 text-xs">
+      <div className="relative flex min-w-0 grow items-center gap-2.5 rounded-lg py-1 ps-2 pe-1 outline-accent has-focus-visible:outline-2 has-[select:hover]:bg-line/50">
+        <span className={`size-2 shrink-0 rounded-full ${dot}`} />
+        <div className="min-w-0 grow">
+          <div className="truncate font-medium">{first}</div>
+          <div className="truncate text-soft">{second}</div>
         </div>
-        <div className="truncate text-soft">{backend.suggestions ? 'Built in' : formatBackend(backend.id)}</div>
+        {backends.length > 1 && (
+          <>
+            <ChevronsUpDown className="-ms-2 size-3.5 text-soft" />
+            <select
+              aria-label="Backend"
+              title={backend.address}
+              value={backend.id}
+              onChange={(event) => connect.mutate({ id: event.target.value }, { onSuccess: () => navigate('/') })}
+              className="absolute inset-0 w-full bg-card text-sm opacity-0"
+            >
+              {backends.map(({ id, name }) => (
+                <option key={id} value={id}>
+                  {name ?? formatBackend(id)}
+                </option>
+              ))}
+            </select>
+          </>
+        )}
       </div>
       <button type="button" className="button" hidden={canConnect === false} onClick={onConnect}>
         Connect

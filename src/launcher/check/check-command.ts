@@ -1,0 +1,33 @@
+import { excerpt } from '../../backends/http'
+import type { GivenBackend } from '../given-backend'
+import { inert } from '../terminal'
+import { type Finding, type Report, reportOn } from './findings'
+import { runTrial } from './trial'
+
+/** Long enough to show whether it streams, and cheap. */
+const PROMPT = 'Count from one to twenty in words. Use no tools.'
+
+const TOPICS: Record<Finding['topic'], string> = {
+  protocol: 'Protocol',
+  answer: 'Answer',
+  streaming: 'Streaming',
+  cors: 'CORS',
+  usage: 'Usage',
+  departure: 'Departure',
+}
+
+function inWords({ findings, answer }: Report): string {
+  const lines = findings.map(({ topic, level, text }) => `${level.padEnd(6)}${TOPICS[topic].padEnd(11)}${text}`)
+  return inert([...lines, ...(answer ? ['', `It answered: ${excerpt(answer, 200)}`] : [])].join('\n'))
+}
+
+/** Resolves with the exit status. */
+export async function checkBackend(
+  given: GivenBackend,
+  { json, prompt = PROMPT, agent, seconds }: { json?: boolean; prompt?: string; agent?: string; seconds: number },
+): Promise<number> {
+  const report = reportOn(await runTrial(given, { prompt, agent, seconds }))
+  process.stdout.write(`${json ? JSON.stringify(report) : inWords(report)}\n`)
+  if (report.answer === undefined) return 3
+  return report.findings.some(({ level }) => level === 'fault') ? 1 : 0
+}

@@ -1,0 +1,57 @@
+import { parseAddress } from '../backends/address'
+import { isProtocol, PROTOCOL_IDS, type Protocol } from '../backends/protocols'
+import { parseHeaders } from './arguments'
+import type { GivenBackend } from './given-backend'
+import { UsageError } from './terminal'
+
+const string = { type: 'string' } as const
+
+export const BACKEND_FLAGS = {
+  config: string,
+  header: { type: 'string', multiple: true },
+  model: string,
+  protocol: string,
+  acp: string,
+} as const
+
+type Flags = { header?: string[]; model?: string; protocol?: string; acp?: string }
+
+export function parseProtocol(text: string | undefined): Protocol | undefined {
+  if (text === undefined || isProtocol(text)) return text
+  const hint = /^acp$/i.test(text) ? ' An ACP agent is started with --acp "COMMAND".' : ''
+  throw new UsageError(`--protocol takes ${PROTOCOL_IDS.join(', ')}, not "${text}".${hint}`)
+}
+
+/** The backend that the command line names: by its address, its command, or its name in the configuration. */
+export function chooseBackend(
+  words: readonly string[],
+  flags: Flags,
+  configured: readonly GivenBackend[],
+): GivenBackend | undefined {
+  const [word] = words
+  const protocol = parseProtocol(flags.protocol)
+  const named = configured.find(({ name }) => name === words.join(' '))
+  if (flags.acp !== undefined) {
+    if (!flags.acp.trim() || word !== undefined)
+      throw new UsageError('--acp takes the whole command in quotes, as in --acp "kimi acp", and no address.')
+    if (flags.header || flags.model || protocol)
+      throw new UsageError('--header, --model and --protocol do not go with --acp.')
+    return { command: flags.acp }
+  }
+  if (!named && (words.length > 1 || (word && word !== 'localhost' && !/[.:]/.test(word)))) {
+    const names = configured.length > 0 ? `, and the backends ${configured.map(({ name }) => name).join(', ')}` : ''
+    throw new UsageError(
+      `"${words.join(' ')}" is neither a command nor one address. The commands are check, demo, mock and read${names}; see --help.`,
+    )
+  }
+  const url = named || word === undefined ? undefined : parseAddress(word)
+  const base: GivenBackend | '' | undefined =
+    named ?? (url && (configured.find((it) => 'url' in it && it.url === url) ?? { url, headers: {} }))
+  if (!base || !('url' in base)) {
+    if ((flags.header || flags.model) && !(named && 'problem' in named))
+      throw new UsageError('--header and --model need the URL that they are for.')
+    return named
+  }
+  const headers = { ...base.headers, ...parseHeaders(flags.header ?? []) }
+  return { ...base, headers, protocol: protocol ?? base.protocol, model: flags.model ?? base.model }
+}

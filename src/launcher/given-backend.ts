@@ -1,0 +1,29 @@
+import { homedir } from 'node:os'
+import { type Backend, BackendError, type BackendOptions } from '../backends/backend'
+import { openBackend } from '../backends/open-backend'
+import type { Protocol } from '../backends/protocols'
+import type { BackendSummary } from '../engine/contract'
+import { commandName } from './command-name'
+
+export type Server = { url: string; protocol?: Protocol; headers: Record<string, string>; model?: string }
+
+/** A backend from the command line or the configuration. One with a `problem` is listed, and says why it cannot be used. */
+export type GivenBackend = { name?: string } & (Server | { command: string; cwd?: string } | { problem: string })
+
+export function summaryOf(given: GivenBackend): BackendSummary {
+  if ('url' in given) return { id: given.name ?? given.url, name: given.name, address: given.url }
+  const name = given.name ?? commandName('command' in given ? given.command : '', 'agent')
+  return { id: given.name ?? `acp:${name}`, name }
+}
+
+/** Whoever can use it can spend a credential, or run commands as this user. */
+export function needsGuarding(given: GivenBackend): boolean {
+  return 'command' in given || ('url' in given && Object.keys(given.headers).length > 0)
+}
+
+export async function openGiven(given: GivenBackend, options: Omit<BackendOptions, 'url'>): Promise<Backend> {
+  if ('problem' in given) throw new BackendError('no_key', given.problem)
+  if ('url' in given) return openBackend({ ...options, ...given }, given.protocol)
+  const { createAcpAgent } = await import('./acp/acp-agent')
+  return createAcpAgent({ command: given.command, cwd: given.cwd?.replace(/^~(?=$|[/\\])/, homedir) ?? process.cwd() })
+}
