@@ -1,4 +1,5 @@
 import * as v from 'valibot'
+import { isProtocol } from '../backends/protocols'
 import { ReplySchema } from '../engine/event-schema'
 import type { Reply } from '../transcript/events'
 import { type View, WIDTHS } from './view'
@@ -18,7 +19,7 @@ function repliesOf(json: string | null): Reply[] {
 export function parseMoment(search: string, usual: View): Moment {
   const query = new URLSearchParams(search)
   const flag = (name: 'compare' | 'inspect'): boolean => (query.has(name) ? query.get(name) !== '0' : usual[name])
-  const [at, width] = [query.get('at') ?? '', query.get('width') ?? '']
+  const [at, width, protocol] = [query.get('at') ?? '', query.get('width') ?? '', query.get('protocol')]
   return {
     position: /^\d+$/.test(at) ? Number(at) : undefined,
     replies: repliesOf(query.get('replies')),
@@ -26,12 +27,14 @@ export function parseMoment(search: string, usual: View): Moment {
       compare: flag('compare'),
       inspect: flag('inspect'),
       width: Object.hasOwn(WIDTHS, width) ? (width as View['width']) : usual.width,
+      protocol: isProtocol(protocol) ? protocol : usual.protocol,
     },
   }
 }
 
 export function formatMoment({ position, replies, view }: Moment, usual: View): string {
   const query = new URLSearchParams()
+  if (view.protocol) query.set('protocol', view.protocol)
   if (position !== undefined) query.set('at', String(position))
   for (const name of ['compare', 'inspect'] as const)
     if (view[name] !== usual[name]) query.set(name, view[name] ? '1' : '0')

@@ -1,16 +1,16 @@
 import { type ReactElement, useEffect, useMemo, useRef, useState } from 'react'
 import { useLocation } from 'wouter'
 import type { Reply } from '../transcript/events'
-import { Markdown } from '../ui/markdown/markdown'
+import type { Protocol } from '../backends/protocols'
 import { Notice } from '../ui/notice'
-import { ScrollBox } from '../ui/scroll-box'
 import { formatMoment, type Moment, parseMoment } from './moment'
 import { Player } from './player/player'
 import { recordTake, STORY_CWD } from './player/take'
 import { Tape } from './player/tape'
 import { Stage } from './stage'
 import { StageHeader } from './stage-header'
-import type { Story } from './story'
+import { protocolOf, type Story } from './story'
+import { StoryNotes } from './story-notes'
 import { PLAIN_VIEW, type View } from './view'
 
 /** Browsers refuse an address that changes too often. */
@@ -18,14 +18,14 @@ const ADDRESS_EVERY_MS = 400
 
 async function openStory(
   story: Story,
-  { position, replies }: Moment,
+  { position, replies, view }: Moment,
   onReplies: (replies: Reply[]) => void,
 ): Promise<Player> {
-  let take = await recordTake(story, replies)
+  let take = await recordTake(story, replies, view.protocol)
   const player = new Player(new Tape(take.entries), {
     async retake(askNumber, reply) {
       const given = [...take.replies.slice(0, askNumber), reply]
-      take = await recordTake(story, given)
+      take = await recordTake(story, given, view.protocol)
       onReplies(given)
       return new Tape(take.entries)
     },
@@ -40,7 +40,7 @@ type Props = {
   search: string
   onAddress: (search: string) => void
   onMenu: () => void
-  /** The inspector and the width carry over from the story before. */
+  /** The inspector, the width and the protocol carry over from the story before. */
   lastView: View
   onView: (view: View) => void
 }
@@ -94,6 +94,11 @@ export function StoryPage({ story, search, onAddress, onMenu, lastView, onView }
     }
   }, [player, story, replies, view, usual, navigate, onAddress])
 
+  /** Positions and asks differ between protocols, so the story opens anew. */
+  function switchTo(protocol: Protocol): void {
+    navigate(`/demo/${story.id}?${formatMoment({ replies: [], view: { ...view, protocol } }, usual)}`)
+  }
+
   if (!(player instanceof Player)) {
     return (
       <main className="grow">
@@ -113,14 +118,7 @@ export function StoryPage({ story, search, onAddress, onMenu, lastView, onView }
       onView={(change) => setView({ ...view, ...change })}
       onMenu={onMenu}
     >
-      <ScrollBox
-        label="What to notice"
-        className="max-h-[22dvh] shrink-0 border-b border-line px-4 py-2.5 text-small text-soft md:px-5"
-      >
-        <div className="max-w-4xl">
-          <Markdown text={story.notes} streaming={false} />
-        </div>
-      </ScrollBox>
+      <StoryNotes story={story} protocol={protocolOf(story, view.protocol)} onProtocol={switchTo} />
     </Stage>
   )
 }

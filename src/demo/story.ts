@@ -1,3 +1,5 @@
+import type { Protocol } from '../backends/protocols'
+import type { Topic } from '../mock/limits'
 import type { Scenario } from '../mock/scenario'
 import type { HookOutcome, Reply } from '../transcript/events'
 
@@ -6,6 +8,10 @@ export type Story = {
   /** The last part of its address. */
   readonly id: string
   readonly title: string
+  /** Its subject, if some protocol cannot express that. */
+  readonly about?: Topic
+  /** The protocol that it plays in until the viewer chooses one. */
+  readonly protocol?: Protocol
   /** What to notice, in a few lines of Markdown. */
   readonly notes: string
   /** Their prompts are sent in order, each once the one before has ended. */
@@ -24,6 +30,10 @@ export type Story = {
   }
   /** It opens beside an ordinary client. */
   readonly compare?: true
+}
+
+export function protocolOf(story: Story, chosen?: Protocol): Protocol {
+  return chosen ?? story.protocol ?? 'docker-agent'
 }
 
 export type StoryGroup = { readonly name: string; readonly stories: readonly Story[] }

@@ -1,9 +1,12 @@
+import type { Protocol } from '../backends/protocols'
+
 export const WIDTHS = {
   full: { label: 'Full width', limit: '' },
   tablet: { label: '768 px', limit: 'max-w-192' },
   phone: { label: '360 px', limit: 'max-w-90' },
 }
 
-export type View = { compare: boolean; inspect: boolean; width: keyof typeof WIDTHS }
+/** With no `protocol`, each story plays in its own. */
+export type View = { compare: boolean; inspect: boolean; width: keyof typeof WIDTHS; protocol?: Protocol }
 
 export const PLAIN_VIEW: View = { compare: false, inspect: false, width: 'full' }

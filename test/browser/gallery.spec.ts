@@ -49,7 +49,7 @@ for (const [half, colorScheme] of ['light', 'dark'].entries()) {
   })
 }
 
-test('the gallery opens playing beside an ordinary client, and its list can be filtered', async ({ app, page, ui }) => {
+test('the gallery opens playing beside an ordinary client, with a filter and a protocol switch', async ({ app, page, ui }) => {
   await openGallery(app, page)
   await expect(page).toHaveURL(/\/demo\/the-point/)
   await expect(ui.prompt).toBeVisible()
@@ -64,6 +64,16 @@ test('the gallery opens playing beside an ordinary client, and its list can be f
   await expect(stories.getByRole('link')).toHaveText(['A thousand calls'])
   await page.getByLabel('Width').selectOption('phone')
   expect((await ui.log.boundingBox()).width).toBe(360)
+
+  await page.getByLabel('Protocol').selectOption('openai')
+  await expect(page).toHaveURL(/protocol=openai.*width=phone/)
+  await expect(page.getByLabel('What to notice')).toContainText('It has no sub-agents')
+  await slider(page).press('End')
+  await expect(ui.final).toContainText(ENDINGS['the-point'].says)
+  await stories.getByRole('searchbox').fill('plain answer')
+  await stories.getByRole('link', { name: 'A plain answer' }).click()
+  await expect(page).toHaveURL(/plain-answer\?protocol=openai/)
+  await expect(page.getByLabel('What to notice')).not.toContainText('cannot show')
 })
 
 test('stepping, scrubbing both ways and a shared address all give the same page', async ({ app, page, ui }) => {

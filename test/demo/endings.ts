@@ -36,6 +36,7 @@ export const ENDINGS: Record<string, ExpectedEnding> = {
   'cut-off': { state: 'cut-off', reason: 'length', says: 'Restore into a new database' },
   refused: { state: 'refused', reason: 'refusal', says: 'reviews under invented names' },
   'stand-in': { state: 'stand-in', reason: 'tool_calls', says: 'one letter too many' },
+  'unrun-call': final('Mostly dry and mild'),
   'reject-and-stop': { state: undefined, reason: 'tool_rejected', says: 'The request was turned down' },
   empty: { state: undefined, reason: 'no_tool_calls', says: 'ended without saying anything' },
 
@@ -54,6 +55,23 @@ export const ENDINGS: Record<string, ExpectedEnding> = {
   'hook-fails': final('now takes ten percent off'),
   silence: final('The image is built'),
   markdown: final('Then move the clients'),
+  'sources-and-files': final('for invoices and six for receipts'),
   'unsafe-content': final('This ticket looks like phishing'),
   'other-scripts': final('更新后无法撤销'),
+}
+
+const withoutInput = { form: final('I have not written any notes'), 'url-request': final('I cannot see the calendar') }
+
+/** Where a story ends otherwise in a protocol that is not its own. */
+export const OTHER_ENDINGS: Record<string, Record<string, Partial<ExpectedEnding>>> = {
+  'ag-ui': {
+    'cut-off': { state: 'interrupted', reason: 'output_limit' },
+    refused: final('reviews under invented names'),
+  },
+  'ai-sdk': { ...withoutInput, 'model-error': { reason: 'error' } },
+  openai: {
+    ...withoutInput,
+    'reject-with-reason': final('I force-pushed'),
+    'reject-and-stop': final('I deleted'),
+  },
 }

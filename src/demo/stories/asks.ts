@@ -10,6 +10,7 @@ const asking = (call: Call, ...ifRejected: Turn[]): Call => ({ ...call, approval
 const command: Story = {
   id: 'approve-command',
   title: 'Approve a command',
+  about: 'approval',
   notes:
     'The ask stands outside the fold, with the whole command in view. Answer it yourself: the agent’s reply depends on what you choose.',
   scenarios: [approval],
@@ -24,6 +25,7 @@ const retryEdit = editFile(
 const twoInARow: Story = {
   id: 'approve-edit',
   title: 'An edit, then a command',
+  about: 'approval',
   notes:
     'An edit asks with its diff in view, and a second ask follows as soon as it is made. Each is answered on its own. Approve one and reject the other, and the answer says how far the work got.',
   scenarios: [
@@ -67,6 +69,7 @@ const count = transfer('analyst', 'Count last week’s requests to /v1/export by
 const nested: Story = {
   id: 'nested-approval',
   title: 'A sub-agent asks',
+  about: 'nested-approval',
   notes:
     'The analyst is two levels down, but its ask comes to the top and says who is asking. If you reject it, the analyst finds the figure another way.',
   scenarios: [
@@ -87,6 +90,7 @@ const nested: Story = {
 const rejectWithReason: Story = {
   id: 'reject-with-reason',
   title: 'Reject with a reason',
+  about: 'approval',
   notes:
     'The reason goes to the model as the call’s result, and the agent carries on from there. The activity line counts the call as rejected, not as failed, and the exchange ends with a plain answer.',
   replies: [{ decision: 'reject', reason: 'Other people have that branch checked out.' }],
@@ -119,6 +123,7 @@ const trySeed = (seed: number, status: number, line: string): Call =>
 const limit: Story = {
   id: 'iteration-limit',
   title: 'The iteration limit',
+  about: 'iteration-limit',
   notes:
     'The agent has used the three iterations that its config allows, and the server asks whether it may go on. Approve, and it finds the fault. Reject, and it ends where it is.',
   scenarios: [
@@ -137,6 +142,7 @@ const limit: Story = {
 const fillIn: Story = {
   id: 'form',
   title: 'A form',
+  about: 'form',
   notes:
     'The fields come from the agent’s JSON Schema, and your answers shape the notes that it writes. Here they also go into the address, so that the moment can be shared. In a real conversation the log holds only the decision.',
   replies: [{ decision: 'approve', content: { version: '1.5.0', headline: 'Take your ledger with you.' } }],
@@ -156,6 +162,7 @@ const connectCalendar: Call = {
 const url: Story = {
   id: 'url-request',
   title: 'A page to open',
+  about: 'url',
   notes:
     'A tool needs you to visit a page before it can go on. Upshot shows the whole address and names its host, and opens nothing by itself.',
   scenarios: [

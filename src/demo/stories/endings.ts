@@ -36,6 +36,7 @@ const noFinishReason: Story = {
 const cutOff: Story = {
   id: 'cut-off',
   title: 'Cut off',
+  about: 'output-limit',
   notes:
     'The model reaches its output limit in the middle of a command. What it wrote stays in the answer’s place, with a label, so half a procedure does not pass for a whole one.',
   scenarios: [
@@ -52,6 +53,7 @@ const cutOff: Story = {
 const refused: Story = {
   id: 'refused',
   title: 'Refused',
+  about: 'refusal',
   notes:
     'The model finishes with `refusal`. Its words are kept and labelled, and the Stop payload gives that reason, so a script need not guess from the text.',
   scenarios: [
@@ -80,9 +82,32 @@ const standIn: Story = {
   ],
 }
 
+const unrunCall: Story = {
+  id: 'unrun-call',
+  title: 'A call that nobody runs',
+  about: 'unrun-call',
+  protocol: 'openai',
+  notes:
+    'A model server runs no tools, and neither does Upshot, so the call is marked as not run. The conversation can still go on: the next request holds no call that waits for a result.',
+  scenarios: [
+    exchange('Will it rain in Lisbon tomorrow?', [
+      {
+        text: 'I’ll get the forecast.',
+        calls: [
+          { name: 'get_forecast', args: { city: 'Lisbon' }, unrun: true, error: true, result: 'There is no such tool.' },
+        ],
+      },
+    ]),
+    exchange('You have no tools here. What is May usually like?', [
+      { text: '**Mostly dry and mild**, with a shower on about one day in five. A light jacket should be enough.' },
+    ]),
+  ],
+}
+
 const rejectAndStop: Story = {
   id: 'reject-and-stop',
   title: 'Reject and stop',
+  about: 'approval',
   notes:
     '**Reject** lets the agent try something else, and **Reject and stop** ends the exchange there. No answer is made up from the narration: a notice says how it ended.',
   replies: [{ decision: 'reject', stop: true }],
@@ -118,5 +143,5 @@ const empty: Story = {
 
 export const endings: StoryGroup = {
   name: 'Endings',
-  stories: [plain, noFinishReason, cutOff, refused, standIn, rejectAndStop, empty],
+  stories: [plain, noFinishReason, cutOff, refused, standIn, unrunCall, rejectAndStop, empty],
 }

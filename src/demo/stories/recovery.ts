@@ -5,6 +5,7 @@ import { exchange } from './exchange'
 const retry: Story = {
   id: 'silent-retry',
   title: 'A silent retry',
+  about: 'retry',
   notes:
     'The model’s stream breaks, and the server starts the turn again without a word, so the opening arrives twice. When the run ends, Upshot checks the text against history and drops the false start.',
   scenarios: [
@@ -21,6 +22,7 @@ const retry: Story = {
 const fallback: Story = {
   id: 'fallback',
   title: 'A second model takes over',
+  about: 'retry',
   notes:
     'The first model breaks off, and this time the server says so. Its half sentence is dropped at once, and a note names the model that took over.',
   scenarios: [
@@ -36,6 +38,7 @@ const fallback: Story = {
 const compaction: Story = {
   id: 'compaction',
   title: 'Compaction',
+  about: 'compaction',
   notes:
     'The context fills up, and the server replaces it with a summary. That summary is a step in the activity, never an answer. The steps before it are still there to read.',
   scenarios: [
@@ -60,6 +63,7 @@ const compaction: Story = {
 const cached: Story = {
   id: 'cached-answer',
   title: 'A cached answer',
+  about: 'cache',
   notes:
     'The server has answered this before, so it stores the reply and streams none of it. Upshot finds the text in history when the run ends. It is over at once, so step through it to see.',
   scenarios: [

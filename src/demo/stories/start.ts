@@ -40,6 +40,7 @@ Fetching the whole cart’s stock in one query takes checkout from **2.4 s to 0.
 const thePoint: Story = {
   id: 'the-point',
   title: 'Which one is the answer?',
+  about: 'sub-agents',
   notes:
     'Three sub-agents each finish with `stop` and a diagnosis of their own, and all three are wrong. An ordinary client gives those the same weight as the answer. Upshot folds them into one line, and shows only the root session’s last turn.',
   compare: true,

@@ -7,6 +7,7 @@ import { exchange } from './exchange'
 const team: Story = {
   id: 'sub-agents',
   title: 'Parallel and nested',
+  about: 'sub-agents',
   notes:
     'The researcher and the reviewer work at once, and the researcher passes a benchmark on to the analyst. Each one’s steps nest under the call that started it. All three end with `stop`, and none of them is the answer.',
   scenarios: [research],
@@ -23,6 +24,7 @@ const licences = transfer('researcher', 'List the licences of our dependencies.'
 const failing: Story = {
   id: 'failing-sub-agent',
   title: 'A sub-agent fails',
+  about: 'sub-agents',
   notes:
     'The researcher’s model fails in mid-sentence, and the root does the work itself. The failure is counted on the activity line, but the exchange still ends with a plain answer.',
   scenarios: [
@@ -51,6 +53,7 @@ const checkLinks: Call = {
 const background: Story = {
   id: 'background-agent',
   title: 'A background agent',
+  about: 'background',
   notes:
     'The server streams nothing of a background agent, so only the call that starts it shows at first. When the run ends, Upshot reads the reviewer’s work from history and adds it to the activity.',
   scenarios: [
@@ -81,6 +84,7 @@ const reviewMigration: Call = {
 const skill: Story = {
   id: 'skill',
   title: 'A skill',
+  about: 'sub-agents',
   notes:
     'A skill runs in a child session under the root agent’s own name. Upshot compares sessions and never names, so the skill’s `stop` stays in the activity.',
   scenarios: [
@@ -96,6 +100,7 @@ const skill: Story = {
 const handOff: Story = {
   id: 'hand-off',
   title: 'A hand-off',
+  about: 'hand-off',
   notes:
     'The root hands the conversation to the analyst. No child session starts: the analyst takes over the root session, so its last turn is the answer.',
   scenarios: [
@@ -117,6 +122,7 @@ const handOff: Story = {
 const forcedHandOff: Story = {
   id: 'forced-hand-off',
   title: 'A forced hand-off',
+  about: 'hand-off',
   notes:
     'The root finishes with `stop`, so its text is confirmed as the answer. Then the config passes the session to the reviewer, who speaks with no new prompt. The first answer moves into the activity, and the second takes its place.',
   scenarios: [

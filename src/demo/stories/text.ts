@@ -101,4 +101,25 @@ const scripts: Story = {
   ],
 }
 
-export const text: StoryGroup = { name: 'Text', stories: [markdown, unsafe, scripts] }
+const sourcesAndFiles: Story = {
+  id: 'sources-and-files',
+  title: 'Sources and files',
+  about: 'attachments',
+  protocol: 'ai-sdk',
+  notes:
+    'The model cites two pages and makes a file. They stay with the answer, each link names its host, and nothing is fetched until you ask for it.',
+  scenarios: [
+    exchange('How long must we keep invoices? Give me a table that I can share.', [
+      {
+        text: 'Our policy is **ten years** for invoices and six for receipts. The table has every kind of record.',
+        sources: [
+          { url: 'https://example.com/handbook/retention', title: 'Handbook: keeping records' },
+          { url: 'https://example.org/audit/checklist', title: 'The auditor’s checklist' },
+        ],
+        files: [{ url: 'https://example.com/files/retention.csv', mediaType: 'text/csv' }],
+      },
+    ]),
+  ],
+}
+
+export const text: StoryGroup = { name: 'Text', stories: [markdown, sourcesAndFiles, unsafe, scripts] }

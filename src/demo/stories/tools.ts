@@ -26,6 +26,7 @@ const reasoning: Story = {
 const diff: Story = {
   id: 'bug-fix',
   title: 'A failing test and a diff',
+  about: 'exit-status',
   notes:
     'The server reports the first test run as a success, but Upshot reads its exit status and counts it as failed. Open the activity, then the edit, to see the change as a diff.',
   scenarios: [bugFix],
@@ -45,6 +46,7 @@ const BUILD = [
 const streamingOutput: Story = {
   id: 'streaming-output',
   title: 'Output as it is printed',
+  about: 'live-output',
   notes:
     'Choose the command while it runs, and its output grows line by line. The narration before it starts in the answer’s place, and moves into the activity as soon as the call appears.',
   scenarios: [
@@ -68,6 +70,7 @@ const IMPORT_LOG = range(12, 0).map((part) =>
 const hugeOutput: Story = {
   id: 'huge-output',
   title: 'Huge output',
+  about: 'results',
   notes:
     'The command prints 6,000 lines, and the conversation is no longer for it. Its call shows 20,000 characters: the latest while it runs, and the first afterwards. **Download all** gives the whole text.',
   scenarios: [
@@ -86,6 +89,7 @@ const hugeOutput: Story = {
 const parallelCalls: Story = {
   id: 'parallel-calls',
   title: 'Parallel calls',
+  about: 'exit-status',
   notes:
     'Four checks start together and finish in a different order. Each keeps its place and its own status, and the failure stays counted on the folded line.',
   scenarios: [

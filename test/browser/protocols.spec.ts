@@ -1,0 +1,27 @@
+import { expect } from '@playwright/test'
+import { agUiServer } from '../official/ag-ui-server'
+import { aiSdkServer } from '../official/ai-sdk-server'
+import { NARRATION, recap } from '../official/script'
+import { test } from '../support/page'
+
+for (const [protocol, createServer] of [
+  ['ag-ui', agUiServer],
+  ['ai-sdk', aiSdkServer],
+]) {
+  test(`two exchanges with an approval, on the official ${protocol} packages`, async ({ app, page, ui }) => {
+    const server = createServer()
+    await app.open((await app.serve(server.fetch)).url + server.path)
+    await ui.send('Delete old.log.')
+    await expect(ui.ask).toContainText('old.log')
+    expect(server.deleted).toEqual([])
+    await page.reload()
+    await ui.button('Approve').click()
+    await expect(ui.final).toHaveText(recap(1, ['text']))
+    await ui.idle()
+
+    await ui.send('What now?')
+    await expect(ui.final).toHaveText([recap(1, ['text']), recap(2, ['text'])])
+    await expect(ui.log).not.toContainText(NARRATION)
+    expect([server.deleted, server.faults]).toEqual([['old.log'], []])
+  })
+}
