@@ -1,5 +1,5 @@
 import { type Backend, BackendError, type BackendOptions } from './backend'
-import type { Protocol } from './protocols'
+import { PROTOCOLS, type Protocol } from './protocols'
 import { wrongProtocol } from './recognise'
 
 /** Each adapter is loaded when it is first needed, so a page pays only for the protocols that it uses. */
@@ -16,7 +16,12 @@ const MISFIT = /^(http_4(00|04|05|22)|not_an_agent)$/
 async function diagnose(options: BackendOptions, protocol: Protocol, error: unknown): Promise<never> {
   if (!(error instanceof BackendError) || !MISFIT.test(error.code)) throw error
   const found = await (await import('./detect')).detect(options).catch(() => undefined)
-  throw found?.protocol && found.protocol !== protocol ? wrongProtocol(options.url, protocol, found.protocol) : error
+  if (found?.protocol && found.protocol !== protocol) throw wrongProtocol(options.url, protocol, found.protocol)
+  if (!found || (found.protocol && found.url === options.url)) throw error
+  const advice = found.protocol
+    ? `Its endpoint is ${found.url}.`
+    : `If its protocol is not ${PROTOCOLS[protocol]}, leave out --protocol, or the choice in Connect, and Upshot will detect it.`
+  throw new BackendError(error.code, `${error.message} ${advice}`)
 }
 
 /** With a protocol it contacts nothing. Without one it asks the server, and starts no run. */

@@ -14,6 +14,15 @@ export class NoEvents extends Error {
   }
 }
 
+/** Older llama.cpp puts a failure on an `error:` line. This is the frame that newer ones send for it. */
+export function errorLineData(value = ''): string {
+  try {
+    return JSON.stringify({ error: JSON.parse(value) as unknown })
+  } catch {
+    return JSON.stringify({ error: value })
+  }
+}
+
 /**
  * Yields each event's data. A last event that lacks its blank line is yielded too, though the standard drops it:
  * a complete frame is worth having, and the adapter reports one that is cut.
@@ -24,8 +33,7 @@ export async function* readEvents(body: ReadableStream<Uint8Array>, signal: Abor
     onEvent: ({ data }) => data.trim() && ready.push(data),
     maxBufferSize: LIMITS.frameMB * MB,
     onError({ type, field, value }) {
-      // Older llama.cpp puts a failure on a line of its own kind.
-      if (field === 'error') ready.push(JSON.stringify({ error: value }))
+      if (field === 'error') ready.push(errorLineData(value))
       if (type !== 'max-buffer-size-exceeded') return
       throw new BackendError(
         'frame_too_large',

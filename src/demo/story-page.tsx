@@ -1,7 +1,7 @@
 import { type ReactElement, useEffect, useMemo, useRef, useState } from 'react'
 import { useLocation } from 'wouter'
-import type { Reply } from '../transcript/events'
 import type { Protocol } from '../backends/protocols'
+import type { Reply } from '../transcript/events'
 import { Notice } from '../ui/notice'
 import { formatMoment, type Moment, parseMoment } from './moment'
 import { Player } from './player/player'

@@ -1,7 +1,7 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { readEvents } from '../../src/backends/sse'
-import { capture, EXPECTED, framesOf } from '../support/captures'
+import { capture, framesOf, parseData, STREAMS } from '../support/captures'
 import { fold, outline, payloadsOf, read } from '../support/outline'
 import { R, sse } from '../support/wire'
 
@@ -44,14 +44,13 @@ test.each([
   expect((await read(capture(file))).exchanges.map(outline)).toEqual([expected])
 })
 
-const RECORDINGS = EXPECTED.flatMap(({ files }) => files.map((file) => file.split('/')[1])).filter((file) =>
-  file.endsWith('.sse'),
+test.each(STREAMS.filter((file) => file.startsWith('docker-agent')))(
+  'no ask of %s stays open once the stream has gone on',
+  async (file) => {
+    const { events } = await read(capture(file))
+    expect(fold(events.slice(0, -1)).flatMap(({ asks }) => asks)).toEqual([])
+  },
 )
-
-test.each(RECORDINGS)('no ask of %s stays open once the stream has gone on', async (file) => {
-  const { events } = await read(capture(file))
-  expect(fold(events.slice(0, -1)).flatMap(({ asks }) => asks)).toEqual([])
-})
 
 const WIDE = sse(R.open('żółw'), R.says('żółw 港 🐙'), R.stopped())
 const split = (bytes, cuts) =>
@@ -60,7 +59,7 @@ const split = (bytes, cuts) =>
   )
 const anySplit = fc
   .tuple(
-    fc.constantFrom(WIDE, WIDE, ...RECORDINGS.map(capture)),
+    fc.constantFrom(WIDE, WIDE, ...STREAMS.map(capture)),
     fc.constantFrom('\n', '\r\n', '\r'),
     fc.array(fc.nat(), { maxLength: 400, size: 'max' }),
   )
@@ -83,7 +82,7 @@ test('any byte split of a live body gives the same frames', async () => {
     fc.asyncProperty(anySplit, async ({ recording, pieces }) => {
       const frames = []
       for await (const data of readEvents(ReadableStream.from(pieces), new AbortController().signal))
-        frames.push(JSON.parse(data))
+        frames.push(parseData(data))
       expect(frames).toEqual(framesOf(recording))
     }),
     { seed: 9, numRuns: 200 },

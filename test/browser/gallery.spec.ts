@@ -49,7 +49,11 @@ for (const [half, colorScheme] of ['light', 'dark'].entries()) {
   })
 }
 
-test('the gallery opens playing beside an ordinary client, with a filter and a protocol switch', async ({ app, page, ui }) => {
+test('the gallery opens playing beside an ordinary client, with a filter and a protocol switch', async ({
+  app,
+  page,
+  ui,
+}) => {
   await openGallery(app, page)
   await expect(page).toHaveURL(/\/demo\/the-point/)
   await expect(ui.prompt).toBeVisible()

@@ -39,10 +39,10 @@ function testEach(title, extension, check) {
     const serve = (options) => {
       agent = replayAgent(options)
     }
-    const entries = EXPECTED.filter(({ name }) => name.endsWith(extension))
+    const entries = EXPECTED.filter(({ name, protocol }) => protocol === 'docker-agent' && name.endsWith(extension))
     expect(entries.length).toBeGreaterThan(30)
     for (const { name, files, payloads } of entries) {
-      const texts = files.map((file) => capture(file.split('/')[1]))
+      const texts = files.map(capture)
       await test.step(name, () => check({ page, ui, url: launcher.url, serve, texts, payloads }))
     }
   })

@@ -1,13 +1,15 @@
 import { readdirSync } from 'node:fs'
 import { join } from 'node:path'
 import fc from 'fast-check'
-import { expect, test } from 'vitest'
+import { describe, expect, test } from 'vitest'
 import { withFrame } from '../../src/backends/backend'
 import { reconcile } from '../../src/backends/docker-agent/reconcile'
 import { createStreamDecoder } from '../../src/backends/docker-agent/stream-decoder'
 import { History, parseFrame } from '../../src/backends/docker-agent/wire'
 import { FORMAT, FORMAT_VERSION, parseRecords, toLines } from '../../src/engine/log'
-import { CAPTURES, capture, framesOf } from '../support/captures'
+import { serverOf } from '../backends/dialects'
+import { connect, runOn } from '../support/adapters'
+import { CAPTURES, capture, framesOf, STREAMS } from '../support/captures'
 import { AGENT_URL, startEngine } from '../support/engine'
 import { read } from '../support/outline'
 import { replayAgent, sse } from '../support/wire'
@@ -17,6 +19,7 @@ import { fuzz, LONG_ENOUGH } from './settings'
 
 const FILES = readdirSync(join(CAPTURES, 'docker-agent'))
 const named = (suffix) => fc.constantFrom(...FILES.filter((name) => name.endsWith(suffix)))
+const BUG = /Cannot read prop|is not a function|not iterable|call stack/
 const HEADER = {
   format: FORMAT,
   version: FORMAT_VERSION,
@@ -52,9 +55,7 @@ function decode(name, changes = []) {
 /** A reader reports what it throws as a fault, so a bug in one shows in the fault's words. */
 async function digestFile(bytes) {
   const { items, faults } = await read(bytes)
-  expect(
-    faults.filter(({ message }) => /Cannot read prop|is not a function|not iterable|call stack/.test(message)),
-  ).toEqual([])
+  expect(faults.filter(({ message }) => BUG.test(message))).toEqual([])
   return digest(items.filter(({ type }) => type !== 'fault' && type !== 'context'))
 }
 
@@ -73,6 +74,34 @@ test('a mutated recording is read', LONG_ENOUGH, () =>
     await digestFile(damage(sse(mutate(framesOf(capture(name)), changes)), harm))
   }),
 )
+
+describe.each(['ag-ui', 'ai-sdk', 'openai'])('%s', (protocol) => {
+  const recordings = STREAMS.filter((file) => file.startsWith(protocol)).map((file) => framesOf(capture(file)))
+  const bodies = fc
+    .tuple(fc.constantFrom(...recordings), edits)
+    .map(([frames, changes]) => sse(mutate(frames, changes)))
+
+  test('a mutated recording is read', LONG_ENOUGH, () =>
+    fuzz(fc.tuple(bodies, byteEdits), async ([body, harm]) => {
+      await digestFile(damage(body, harm))
+      const exchanges = await digestFile(body)
+      expect(exchanges.filter((it) => !isEnded(it) && it.asks.length === 0)).toEqual([])
+    }),
+  )
+
+  test('a mutated live stream ends its run, its log reads back, and the next request can be made', LONG_ENOUGH, () =>
+    fuzz(bodies, async (body) => {
+      const { backend, posts, departures } = await connect(serverOf(protocol, body), protocol)
+      const { log } = await runOn(backend)
+      expect(log.at(-1).type).toBe('end')
+      await runOn(backend, { log, text: 'Next.' })
+      digest(log)
+      expect(departures.filter((what) => BUG.test(what))).toEqual([])
+      expect(parseRecords(toLines(log).split('\n')).damaged).toEqual([])
+      expect(JSON.stringify(posts()[1].body.messages.at(-1))).toContain('Next.')
+    }),
+  )
+})
 
 test('a mutated history is read, and reconciled with the sound one', LONG_ENOUGH, () =>
   fuzz(fc.tuple(named('.history.json'), edits), async ([name, changes]) => {

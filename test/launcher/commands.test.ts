@@ -11,8 +11,8 @@ describe('upshot read', () => {
   test.each(EXPECTED)('--json $name', async ({ files, payloads }) => {
     const { status, stdout, stderr } = await runUpshot(['read', '--json', ...files], { cwd: CAPTURES })
     const printed = stdout
-      .trimEnd()
       .split('\n')
+      .filter(Boolean)
       .map((line) => gist(JSON.parse(line)))
     expect({ status, stderr, printed }).toEqual({ status: 0, stderr: '', printed: payloads })
   })

@@ -3,12 +3,16 @@ import { join } from 'node:path'
 
 export const CAPTURES = join(import.meta.dirname, '../captures')
 
-export const capture = (name) => readFileSync(join(CAPTURES, 'docker-agent', name), 'utf8')
+/** A name with no folder is docker-agent's. */
+export const capture = (name) => readFileSync(join(CAPTURES, name.includes('/') ? '' : 'docker-agent', name), 'utf8')
 
 export const EXPECTED = JSON.parse(readFileSync(join(CAPTURES, 'expected.json'), 'utf8')).map((entry) => ({
   ...entry,
-  name: entry.files.map((file) => file.split('/').at(-1)).join(' + '),
+  name: entry.files.join(' + '),
+  protocol: entry.files[0].split('/')[0],
 }))
+
+export const STREAMS = [...new Set(EXPECTED.flatMap(({ files }) => files))].filter((file) => file.endsWith('.sse'))
 
 /** A payload as `expected.json` lists it. */
 export const gist = (payload) => ({
@@ -17,8 +21,10 @@ export const gist = (payload) => ({
   response: payload.response,
 })
 
+export const parseData = (data) => (data === '[DONE]' ? data : JSON.parse(data))
+
 export const framesOf = (recording) =>
   recording
     .split('\n\n')
     .filter(Boolean)
-    .map((frame) => JSON.parse(frame.slice('data: '.length)))
+    .map((frame) => parseData(frame.slice('data: '.length)))

@@ -2,7 +2,13 @@
 export const sse = (...frames) =>
   frames
     .flat(Number.POSITIVE_INFINITY)
-    .map((frame) => (typeof frame === 'string' ? frame : `data: ${JSON.stringify(frame)}\n\n`))
+    .map((frame) =>
+      frame === '[DONE]'
+        ? 'data: [DONE]\n\n'
+        : typeof frame === 'string'
+          ? frame
+          : `data: ${JSON.stringify(frame)}\n\n`,
+    )
     .join('')
 
 export function session(id, agent) {

@@ -39,13 +39,13 @@ test.each([
   expect((await explained(`${name}.sse`))[0][turn]).toMatchObject({ sentence, row: { type } })
 })
 
-test.each(EXPECTED)(
+test.each(EXPECTED.filter(({ payloads }) => payloads.length > 0))(
   '$name: the one turn explained as the answer is the response, and every turn has its deciding row',
   async ({ files, payloads }) => {
-    const exchanges = await explained(...files.map((file) => file.split('/')[1]))
-    expect(exchanges.map((turns) => turns.flatMap((turn) => (turn.isAnswer ? turn.text : [])).join('|'))).toEqual(
-      payloads.map(({ response }) => response),
-    )
+    const exchanges = await explained(...files)
+    expect(
+      exchanges.map((turns) => turns.flatMap((turn) => (turn.isAnswer ? turn.text.trim() : [])).join('|')),
+    ).toEqual(payloads.map(({ response }) => response))
     expect(exchanges.flat().filter(({ row }) => !row)).toEqual([])
   },
 )

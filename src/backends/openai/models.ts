@@ -1,6 +1,6 @@
 import * as v from 'valibot'
 import type { BackendOptions } from '../backend'
-import { readJson } from '../http'
+import { HttpError, readJson } from '../http'
 
 /** Ollama writes `null` while it has no model. */
 const Models = v.object({ data: v.nullable(v.array(v.object({ id: v.string() })), []) })
@@ -19,6 +19,8 @@ export async function findModels(options: BackendOptions): Promise<{ url: string
       const { data } = await readJson({ ...options, url }, 'an OpenAI-compatible server', Models, '/models')
       return { url, models: data.map(({ id }) => id) }
     } catch (error) {
+      // A missing key says more than a missing route.
+      if (error instanceof HttpError && error.status === 401) throw error
       failure ??= error
     }
   }

@@ -94,7 +94,13 @@ const unrunCall: Story = {
       {
         text: 'I’ll get the forecast.',
         calls: [
-          { name: 'get_forecast', args: { city: 'Lisbon' }, unrun: true, error: true, result: 'There is no such tool.' },
+          {
+            name: 'get_forecast',
+            args: { city: 'Lisbon' },
+            unrun: true,
+            error: true,
+            result: 'There is no such tool.',
+          },
         ],
       },
     ]),

@@ -2,6 +2,7 @@ import { createParser } from 'eventsource-parser'
 import type { Entry } from '../../backends/backend'
 import { causeOf, withFrame } from '../../backends/backend'
 import { createRecordingDecoder, readHistory } from '../../backends/recorded'
+import { errorLineData } from '../../backends/sse'
 import { LIMITS, MB } from '../../transcript/limits'
 import { parseHeader, parseRecord } from '../log'
 import { findJsonFault } from './json-fault'
@@ -28,20 +29,22 @@ export function readStream(emit: Emit, firstLine: number): FormatReader {
   let faults = 0
   let current = 0
   let frameStart: number | undefined
+  function onData(data: string): void {
+    if (data.trim() === '') return
+    try {
+      const events = decoder.push(data)
+      for (const entry of withFrame(data, events[0]?.at ?? 0, events)) emit(entry)
+      frames++
+    } catch (error) {
+      faults++
+      emit({ type: 'frame', at: 0, data })
+      emit(fault(frameStart ?? current, 'this frame cannot be read', error))
+    }
+  }
   const parser = createParser({
-    onEvent({ data }) {
-      if (data.trim() === '') return
-      try {
-        const events = decoder.push(data)
-        for (const entry of withFrame(data, events[0]?.at ?? 0, events)) emit(entry)
-        frames++
-      } catch (error) {
-        faults++
-        emit({ type: 'frame', at: 0, data })
-        emit(fault(frameStart ?? current, 'this frame cannot be read', error))
-      }
-    },
-    onError() {
+    onEvent: ({ data }) => onData(data),
+    onError({ field, value }) {
+      if (field === 'error') return onData(errorLineData(value))
       faults++
       emit({
         type: 'fault',

@@ -8,7 +8,7 @@ const SKIP: FormatReader = { line() {}, end() {} }
 const LONE_SURROGATE = new RegExp(NOT_TEXT, 'u')
 
 function chooseFormat(text: string, number: number, emit: Emit): FormatReader {
-  if (/^(data|event|id|retry)?:/.test(text)) return readStream(emit, number)
+  if (/^((data|event|id|retry)?:|error: ?\{)/.test(text)) return readStream(emit, number)
   if (text.startsWith('{') && text.slice(0, 60).includes(FORMAT)) return readLog(emit, number)
   if (/^\s*[{[]/.test(text)) return readDocument(emit, number)
   const what = /^\s*</.test(text) ? 'a page of HTML, not' : 'not'
