@@ -39,10 +39,11 @@ describe.each(DIALECTS)('$protocol', (dialect) => {
     expect(payloads).toMatchObject([{ stop_reason: 'tool_calls' }])
   })
 
-  test('field case 4: a clean end with no finish reason confirms the draft', async () => {
-    const { outline, payloads } = await playFrames(open, text('42'), dialect.closeWithNoReason)
-    expect([outline, payloads.length]).toEqual(['=> final "42"', 1])
-  })
+  if (dialect.closeWithNoReason)
+    test('field case 4: a clean end with no finish reason confirms the draft', async () => {
+      const { outline, payloads } = await playFrames(open, text('42'), dialect.closeWithNoReason)
+      expect([outline, payloads.length]).toEqual(['=> final "42"', 1])
+    })
 
   if (dialect.delegate)
     test("field case 5: a child's text appears once, nested, live and in the recording", async () => {
@@ -67,7 +68,9 @@ describe.each(DIALECTS)('$protocol', (dialect) => {
   test('field case 12: a stream that just stops is interrupted, and nothing is sent again', async () => {
     const { outline, payloads, runs } = await playFrames(open, text('It is safe to delete'))
     expect([outline, runs]).toEqual(['=> interrupted "It is safe to delete"', 1])
-    expect(payloads).toMatchObject(failure('disconnected', /before/, 'It is safe to delete'))
+    expect(payloads).toMatchObject(
+      failure(dialect.lostAs ?? 'disconnected', /ended before|exited/, 'It is safe to delete'),
+    )
   })
 
   test('a stream cut at any byte before its ending is no success', async () => {

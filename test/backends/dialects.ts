@@ -1,5 +1,6 @@
 import { connect, eventStream } from '../support/adapters'
 import { R, replayAgent, session, sse } from '../support/wire'
+import { ACP_DIALECT } from './acp-dialect'
 
 export const chunk = (delta, finish_reason = null) => ({ choices: [{ index: 0, delta, finish_reason }] })
 export const toolCall = (id, name, args = '{}', index = 0) => ({
@@ -123,4 +124,4 @@ export const SSE_DIALECTS = [
   },
 ]
 
-export const DIALECTS = [...SSE_DIALECTS]
+export const DIALECTS = [...SSE_DIALECTS, ACP_DIALECT]

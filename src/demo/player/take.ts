@@ -1,14 +1,15 @@
 import type { Backend, Entry } from '../../backends/backend'
+import type { Protocol } from '../../backends/protocols'
 import { createEngineClient } from '../../chat/engine-client'
 import { createMemoryAudit } from '../../engine/audit/memory-audit'
 import type { Entries } from '../../engine/contract'
 import { createEngine } from '../../engine/engine'
 import { createMemoryStore } from '../../engine/memory-store'
 import { scriptedConnection } from '../../engine/scripted-connection'
-import { createMockAgent } from '../../mock/docker-agent/server'
+import { createMock } from '../../mock/create-mock'
 import type { Ask, HookOutcome, Reply } from '../../transcript/events'
 import { settles } from '../../transcript/reduce'
-import type { Story } from '../story'
+import { protocolOf, type Story } from '../story'
 import { createVirtualClock } from './virtual-clock'
 
 export const STORY_CWD = '/srv/shop'
@@ -36,27 +37,34 @@ function nextTask(): Promise<void> {
  * Plays a story through the mock server, the adapter and an engine, by the engine's own routes. Time is virtual, so it
  * takes a moment, and the same replies always give the same log.
  */
-export async function recordTake(story: Story, given: readonly Reply[] = []): Promise<Take> {
+export async function recordTake(story: Story, given: readonly Reply[] = [], chosen?: Protocol): Promise<Take> {
+  const protocol = protocolOf(story, chosen)
   const clock = createVirtualClock(STORY_START)
   let ids = 0
   const newId = (): string => `story-${++ids}`
-  const mock = createMockAgent({ scenarios: [...story.scenarios, ...(story.hook?.followUps ?? [])], clock, newId })
+  const mock = createMock(protocol, { scenarios: [...story.scenarios, ...(story.hook?.followUps ?? [])], clock, newId })
   let isLast = false
+  const startsRun = ({ method, url }: Request): boolean => method === 'POST' && !url.endsWith('/sessions')
   const server = async (request: Request): Promise<Response> =>
-    isLast && story.refusal && request.url.includes('/agent/')
+    isLast && story.refusal && startsRun(request)
       ? Response.json({ message: story.refusal.message }, story.refusal)
       : mock.fetch(request)
 
-  const connection = scriptedConnection({ fetch: server }, () => clock.now())
+  const connection = scriptedConnection({ ...mock, fetch: server }, () => clock.now(), [], protocol)
   const backend = await connection.open()
   let asks: Ask[] = []
   /** Time stands still while a request is on its way, however long that really takes. */
   let timeMoves = false
+  /** The last run ended on its asks, so the exchange goes on with none live. */
+  let waits = false
+  const isUnderWay = (): boolean => waits || engine.liveRuns() > 0
   const watched: Backend = {
     ...backend,
     async *run(input, signal) {
+      timeMoves = waits = false
       for await (const item of backend.run(input, signal)) {
-        timeMoves = item.type !== 'end'
+        waits = item.type === 'end' && item.kind === 'waiting'
+        timeMoves = item.type !== 'end' || waits
         if (item.type === 'ask') asks.push(item.ask)
         else if (item.type !== 'frame') asks = asks.filter((ask) => !settles(item, ask))
         yield item
@@ -89,12 +97,13 @@ export async function recordTake(story: Story, given: readonly Reply[] = []): Pr
     async function answer(): Promise<void> {
       const ask = asks.shift()
       thinking = false
-      if (!ask || engine.liveRuns() === 0) return
+      if (!ask || !isUnderWay()) return
       const reply = given[replies.length] ?? story.replies?.[replies.length] ?? { decision: 'approve' }
       replies.push(reply)
+      if (reply.decision === 'reject' && reply.stop) waits = false
       await client.request('POST', `${path}/asks/${encodeURIComponent(ask.id)}`, reply)
     }
-    while (engine.liveRuns() > 0) {
+    while (isUnderWay()) {
       await nextTask()
       if (asks.length > 0 && !thinking) clock.after(THINKING_MS, answer)
       thinking = asks.length > 0
@@ -104,12 +113,17 @@ export async function recordTake(story: Story, given: readonly Reply[] = []): Pr
     timeMoves = false
   }
 
+  async function stop(): Promise<void> {
+    waits = false
+    await client.request('POST', `${path}/stop`)
+  }
+
   for (const [index, { prompt: text }] of story.scenarios.entries()) {
     isLast = index === story.scenarios.length - 1
     if (path) await client.request('POST', `${path}/prompts`, { text })
     else
       path = `/conversations/${(await client.request<{ id: string }>('POST', '/conversations', { text, agent: 'dev-team', cwd: STORY_CWD })).id}`
-    if (isLast && story.stopAfterMs) clock.after(story.stopAfterMs, () => client.request('POST', `${path}/stop`))
+    if (isLast && story.stopAfterMs) clock.after(story.stopAfterMs, stop)
     await playRun()
     clock.pass(BETWEEN_PROMPTS_MS)
   }
