@@ -28,6 +28,7 @@ export async function findEndpoint(options: BackendOptions): Promise<string> {
 /** For a protocol that has nothing to ask but a run. Rejects if the server is away, or wants a key. */
 export async function checkEndpoint(options: BackendOptions): Promise<void> {
   const response = await request(options, '', { method: 'GET' })
-  if (response.status === 401 || response.status >= 502) throw await refusalIn(options, response)
+  const redirects = response.status >= 300 && response.status < 400
+  if (redirects || response.status === 401 || response.status >= 502) throw await refusalIn(options, response)
   void response.body?.cancel().catch(() => {})
 }

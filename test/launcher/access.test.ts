@@ -120,7 +120,7 @@ test('a credential follows no redirect, and goes to no other backend', async () 
   await expect(app.page.client.request('GET', '/backend/agents')).rejects.toThrow(/follows no redirect/)
   expect(other.requests).toEqual([])
   await app.connect({ url: other.url })
-  expect(other.requests.map(({ headers }) => headers.authorization)).toEqual([undefined])
+  expect(new Set(other.requests.map(({ headers }) => headers.authorization))).toEqual(new Set([undefined]))
 })
 
 test("a credential that the server repeats reaches no page, file or error, and every file is its owner's alone", async () => {

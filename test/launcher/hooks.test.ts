@@ -282,6 +282,11 @@ describe('an HTTP hook', () => {
       { text: 'It answered 401.', stderr: 'bad token [hidden]' },
     ],
     [
+      'JSON that repeats the address with its slashes escaped',
+      () => new Response(String.raw`{"error":"No \/T0\/SECRET here"}`, { status: 404 }),
+      { stderr: '{"error":"No [hidden] here"}' },
+    ],
+    [
       'a redirect',
       () => new Response('', { status: 307, headers: { location: '/other' } }),
       { text: expect.stringMatching(/no redirect/) },

@@ -27,7 +27,7 @@ export class Reading {
     const to = index === undefined ? undefined : heads.find((at) => at > (from ?? 0))
     const names = (line: string): boolean =>
       /^[\s["']*(?:(?:hooks|backends)\.)?([\w-]+)["'\s]*[=.\]]/.exec(line)?.[1] === key
-    const found = from === undefined ? -1 : this.lines.slice(from, to).findIndex(names)
+    const found = from === undefined || key === undefined ? -1 : this.lines.slice(from, to).findIndex(names)
     const line = from === undefined || (found < 0 && index === undefined) ? '' : `:${from + Math.max(0, found) + 1}`
     return `${this.path}${line}${index === undefined ? '' : `: ${list.slice(0, -1)} ${index + 1}`}`
   }
