@@ -46,7 +46,7 @@ export class HistoryDecoder {
   end(): EventBody[] {
     const { turns, prompt } = this
     this.turns = undefined
-    if (turns) return [turns.finish('stop'), { type: 'end', kind: 'done' }]
+    if (turns) return [...turns.abandonCalls(), turns.finish('stop'), { type: 'end', kind: 'done' }]
     return prompt ? [...this.opening(), { type: 'end', kind: 'done', message: NO_ENDING }] : []
   }
 

@@ -52,7 +52,7 @@ export class LogDecoder {
       : decoder
           .end()
           .map((event) => (event.type === 'end' ? cut : event))
-          .filter(({ type }) => type !== 'finish')
+          .filter(({ type }) => type !== 'finish' && type !== 'result')
   }
 
   private begin(message: Routed, sessionId: string): EventBody[] {

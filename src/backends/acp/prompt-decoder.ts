@@ -86,7 +86,7 @@ export class PromptDecoder {
     const askId = `${at}-${id}`
     this.requests.push({ id, askId, options, call })
     const about = { id: askId, agent: agentName(greeting), sessionId, callId: call.id, tool: call.name, args }
-    return [...events, { type: 'ask', ask: askFor(about, options, textIn(toolCall.content)) }]
+    return [...events, { type: 'ask', ask: askFor(about, options, textIn(toolCall.content) || (toolCall.title ?? '')) }]
   }
 
   private take(id: Routed['id']): OpenRequest | undefined {
@@ -117,6 +117,7 @@ export class PromptDecoder {
     if (reason === 'max_turn_requests')
       return [finish, { type: 'end', kind: 'failed', code: reason, message: STEP_LIMIT }]
     return [
+      ...this.turns.abandonCalls(),
       finish,
       { type: 'end', kind: 'done', message: this.turns.isEmpty && reason === 'stop' ? SILENCE : undefined },
     ]

@@ -86,6 +86,11 @@ export class Sessions {
   async history(sessionId: string, cwd: string): Promise<EventBody[]> {
     const { link } = this
     if (!link.greeting?.agentCapabilities?.loadSession) return []
+    // Updates do not name the load that they belong to, so two at once would give everything twice.
+    for (let awaited: Promise<Session> | undefined; awaited !== this.opened.get(sessionId); ) {
+      awaited = this.opened.get(sessionId)
+      await awaited?.catch(() => {})
+    }
     const decoder = new HistoryDecoder(sessionId, agentName(link.greeting))
     const events: EventBody[] = []
     const listener: Listener = (message) => {

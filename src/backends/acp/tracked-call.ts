@@ -19,11 +19,15 @@ export class TrackedCall {
   refused = false
   waiting = false
   done = false
+  /** False for a call known only from a permission request, which is all that Kimi Code shows of a sub-agent's. */
+  isReported = false
   private readonly sessionId: string
   private state: CallUpdate
   private diffs: CallContent[] = []
   /** Kimi Code streams a call's arguments as its content, as `in_progress`, and sends `rawInput` only once it may run. */
   private draft?: string
+  /** What a permission request said, which stands in for an input that is not known. */
+  private request?: string
   private sentArgs = ''
   private sentOutput = ''
   private started = false
@@ -51,7 +55,8 @@ export class TrackedCall {
 
   private fields(): Record<string, unknown> {
     const rawInput = this.state.rawInput ?? (this.draft ? (parsed(this.draft) ?? this.draft) : undefined)
-    return argumentsOf({ ...this.state, rawInput }, this.diffs, this.name)
+    const fields = argumentsOf({ ...this.state, rawInput }, this.diffs, this.name)
+    return rawInput === undefined && this.request ? { ...fields, request: this.request } : fields
   }
 
   private addArgs(args: string): EventBody[] {
@@ -71,6 +76,7 @@ export class TrackedCall {
   /** A `call` event reaches only a turn that is still open. After that, `execute` alone can change the arguments. */
   update(update: CallUpdate, inOpenTurn: boolean): EventBody[] {
     if (this.done) return []
+    this.isReported = true
     this.merge(update)
     const { status, content, rawInput, rawOutput } = this.state
     const text = textIn(content)
@@ -95,15 +101,25 @@ export class TrackedCall {
     return [...this.execute(args), ...(delta ? [{ type: 'output', callId: this.id, delta } as const] : [])]
   }
 
-  /** `args` is all that is known of the action. What the request says is added unless it is one line that quotes it. */
+  /** The agent has gone on with no word of how this call ended. */
+  abandon(): EventBody[] {
+    if (this.done) return []
+    this.done = true
+    return [
+      { type: 'result', callId: this.id, output: this.sentOutput, outcome: this.refused ? 'rejected' : 'unreported' },
+    ]
+  }
+
+  /** `args` is all that is known of the action. What the request says is added unless it is one line that quotes the input. */
   hold({ content, ...request }: CallUpdate, inOpenTurn: boolean): { events: EventBody[]; args: string } {
     const { content: before } = this.state
     this.merge({ ...request, content })
     this.state.content = before
     this.waiting = true
+    const said = textIn(content).trim()
+    this.request = said || undefined
     const fields = this.fields()
     const args = JSON.stringify(fields)
-    const said = textIn(content).trim()
     const quotes = (value: unknown): boolean => typeof value === 'string' && said.includes(value.slice(0, 40))
     const repeats = !said.includes('\n') && Object.values(fields).filter(Boolean).some(quotes)
     const events = args === this.sentArgs ? [] : inOpenTurn && !this.sentArgs ? this.addArgs(args) : this.execute(args)

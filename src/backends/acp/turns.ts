@@ -57,6 +57,11 @@ export class Turns {
     return { call, events: [...events, ...held.events], args: held.args }
   }
 
+  /** For a clean end, after which no call is still running. */
+  abandonCalls(): EventBody[] {
+    return [...this.calls.values()].flatMap((call) => call.abandon())
+  }
+
   finish(reason: string, usage?: Usage): EventBody {
     const madeCalls = this.open.size > 0
     this.open = new Set()
@@ -73,7 +78,8 @@ export class Turns {
     const { content, messageId } = validate(Chunk, update)
     const delta = markdownOf(content)
     if (delta === '' || (this.open.size > 0 && delta.trim() === '')) return []
-    const closed = this.open.size > 0 ? [this.finish('tool_calls')] : []
+    const unheardOf = [...this.open].flatMap((call) => (call.isReported || call.waiting ? [] : call.abandon()))
+    const closed = this.open.size > 0 ? [...unheardOf, this.finish('tool_calls')] : []
     const [before, message] = [this.messages[type], messageId ?? '']
     const isAnother = before !== undefined && (before !== message || (!messageId && this.lastSaid !== type))
     this.messages[type] = message

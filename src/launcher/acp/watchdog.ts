@@ -16,14 +16,16 @@ groups=$(ps -A -o pid= -o ppid= -o pgid= | awk -v root="$1" '
       if ((up in parent) && group[up] == root && group[pid] != root) print group[pid]
     }
   }')
-signal() {
-  reached=1
-  for group in $groups; do kill -s "$1" -- "-$group" && reached=0; done
-  return $reached
+groups=$(echo "$1" $groups)
+signal() { for group in $groups; do kill -s "$1" -- "-$group"; done; }
+# "kill -0" would count zombies, which a container may never collect.
+running() {
+  ps -A -o pgid= -o stat= | awk -v groups=" $groups " '
+    index(groups, " " $1 " ") && $2 !~ /^Z/ { found = 1 }
+    END { exit NR && !found }'
 }
-groups="$1 $groups"
 signal TERM
-for _ in 1 2 3 4 5 6 7 8 9 10; do signal 0 || exit 0; sleep 0.1; done
+for _ in 1 2 3 4 5 6 7 8 9 10; do running || exit 0; sleep 0.1; done
 signal KILL
 `
 
