@@ -96,12 +96,12 @@ test.each(['', '--older'])('modes and commands are offered, and a mode outlasts 
   expect((await say(id, 'Edit the notes.', { settings: { all, changed: all } })).line).toContain('trusted')
   expect((await backend.offer({ sessionId: id })).settings[0].value).toBe('trust')
   expect((await backend.offer({})).settings[0].value).toBe('ask')
-  expect((await say(id, '/status', { settings: { all, changed: { mode: 'gone' } } })).end.code).toBe('bad_setting')
+  expect((await say(id, '/status now', { settings: { all, changed: { mode: 'gone' } } })).end.code).toBe('bad_setting')
 
   const { line, end } = await say(id, 'Crash.')
   expect(line).toBe('=> interrupted "About to"')
   expect(end.message).toMatch(/exited with status 3\..*standard error ends:\npanic: out of cheese$/)
-  expect((await say(id, '/status', { settings: { all, changed: {} } })).line).toBe('=> final "Mode: trust."')
+  expect((await say(id, '/status now', { settings: { all, changed: {} } })).line).toBe('=> final "Mode: trust."')
 })
 
 test('sessions are listed, loaded and continued by a later launcher, each in its own folder', async () => {

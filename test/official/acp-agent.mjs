@@ -105,7 +105,7 @@ const PROMPTS = {
   'Fail.'() {
     throw new RequestError(-32603, 'The model is overloaded')
   },
-  '/status': ({ session, say }) => say(`Mode: ${session.mode}.`),
+  '/status now': ({ session, say }) => say(`Mode: ${session.mode}.`),
 }
 
 async function prompt({ params: { sessionId, prompt }, client }) {

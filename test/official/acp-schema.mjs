@@ -3,7 +3,8 @@ import { createRequire } from 'node:module'
 import { z } from 'zod'
 
 const path = createRequire(import.meta.url).resolve('@agentclientprotocol/sdk/schema/v1/schema.json')
-const { $defs } = JSON.parse(readFileSync(path, 'utf8'))
+// Zod cannot express `not`, which the schema uses to keep a union's catch-all apart from its other members.
+const { $defs } = JSON.parse(readFileSync(path, 'utf8'), (key, value) => (key === 'not' ? undefined : value))
 
 export function refuse(why) {
   writeSync(2, `The client broke the protocol: ${why}\n`)
