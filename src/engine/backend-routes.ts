@@ -1,8 +1,8 @@
-import type { Connect } from './contract'
 import { Hono } from 'hono'
 import * as v from 'valibot'
 import type { Offer } from '../backends/backend'
 import { PROTOCOL_IDS } from '../backends/protocols'
+import type { Connect } from './contract'
 import type { Conversations, Services } from './conversations'
 import { Refusal } from './refusal'
 import { bodyOf } from './request-body'
@@ -21,7 +21,10 @@ export type Listeners = {
 }
 
 /** Each read is about the current backend, unless `id` in its query names another. */
-export function backendRoutes({ connections, host, onCredential, onConnected }: Services & Listeners, conversations: Conversations): Hono {
+export function backendRoutes(
+  { connections, host, onCredential, onConnected }: Services & Listeners,
+  conversations: Conversations,
+): Hono {
   return new Hono()
     .get('/backends', (c) => c.json(connections.list()))
     .get('/backend', async (c) => c.json(await connections.info(c.req.query('id'))))

@@ -1,10 +1,9 @@
-import { backendRoutes, type Listeners } from './backend-routes'
 import { Hono } from 'hono'
-
 import * as v from 'valibot'
 import { BackendError } from '../backends/backend'
 import { auditRoutes } from './audit/routes'
 import type { AuditStore } from './audit/store'
+import { backendRoutes, type Listeners } from './backend-routes'
 import { Changes } from './changes'
 import { Connections, type KnownBackend, type OpenBackend } from './connections'
 import type { HostInfo } from './contract'

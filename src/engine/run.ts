@@ -11,7 +11,14 @@ const CATCH_UP_MS = 5000
 const RECONCILE_MS = 2000
 const LAST_REPLY_MS = 1000
 
-export type Prompt = { text: string; from: 'user' | 'hook'; agent?: string; cwd: string; key?: string; settings?: Settings }
+export type Prompt = {
+  text: string
+  from: 'user' | 'hook'
+  agent?: string
+  cwd: string
+  key?: string
+  settings?: Settings
+}
 
 export type RunHost = {
   now: () => number

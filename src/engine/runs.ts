@@ -45,7 +45,11 @@ export class Runs {
     return Object.fromEntries([...checking, ...[...this.live].map(([id, run]) => [id, run.status] as const)])
   }
 
-  async send(conversation: Conversation, { text, agent, key, settings }: NewPrompt, from: Prompt['from'] = 'user'): Promise<void> {
+  async send(
+    conversation: Conversation,
+    { text, agent, key, settings }: NewPrompt,
+    from: Prompt['from'] = 'user',
+  ): Promise<void> {
     const taken = (): boolean =>
       key !== undefined && conversation.events.some((event) => event.type === 'prompt' && event.key === key)
     if (taken()) return

@@ -14,6 +14,9 @@ export function scriptedConnection(
   protocol: Protocol = 'docker-agent',
 ): KnownBackend {
   const open = (): Promise<Backend> =>
-    openBackend({ url: `http://mock${mock.path ?? ''}`, fetch: (url, init) => mock.fetch(new Request(url, init)), now }, protocol)
+    openBackend(
+      { url: `http://mock${mock.path ?? ''}`, fetch: (url, init) => mock.fetch(new Request(url, init)), now },
+      protocol,
+    )
   return { id: 'mock', name: 'Scripted agent', suggestions, open }
 }

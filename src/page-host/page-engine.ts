@@ -49,7 +49,8 @@ export async function startPageEngine(): Promise<Engine> {
   const configured = await configuredBackend()
   // The person's own choices stand only until the host names another backend.
   const key = `${NAME}:backends:${configured?.url ?? ''}`
-  const chosen = (): Remote[] => withStorage((storage) => [...(JSON.parse(storage.getItem(key) ?? '[]') as Remote[])]) ?? []
+  const chosen = (): Remote[] =>
+    withStorage((storage) => [...(JSON.parse(storage.getItem(key) ?? '[]') as Remote[])]) ?? []
   const before = (first: Remote[], rest: Remote[]): Remote[] => [
     ...first,
     ...rest.filter(({ url }) => !first.some((it) => it.url === url)),

@@ -50,7 +50,7 @@ test('a permission request shows its diff, and each reply picks the option of it
   const { ask, line, plan } = await say(id, 'Edit the notes.', { reply: APPROVE })
   expect(line).toBe('"One moment." edit:ok => final "Permission: yes."')
   expect(plan).toEqual([{ text: 'Edit', status: 'done' }])
-  expect(ask).toMatchObject({ kind: 'approval', agent: 'tester', always: 'Allow edits from now on' })
+  expect(ask).toMatchObject({ kind: 'approval', agent: 'tester', risk: undefined, always: 'Allow edits from now on' })
   const { path, edits } = JSON.parse(ask.args)
   expect(path).toBe('/notes.txt')
   expect(diffOf(edits)[0].map(({ sign, text }) => sign + text)).toEqual([' Ship', '-on Friday', '+on Monday'])
@@ -71,6 +71,7 @@ test("a question is a form, and a sub-agent's call is shown by what its request 
 
   const approved = await say(id, 'Delegate.', { reply: APPROVE })
   expect(JSON.parse(approved.ask.args)).toEqual({ request: 'Shell: rm old.log' })
+  expect(approved.ask.risk).toContain('may do more than is shown')
   expect(approved.line).toBe('Agent:ok Shell:unreported => final "Back."')
   const rejected = await say(id, 'Delegate.', { reply: { decision: 'reject' } })
   expect(rejected.line).toBe('Agent:ok Shell:rejected => final "Back."')

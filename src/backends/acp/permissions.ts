@@ -3,7 +3,18 @@ import { BackendError } from '../backend'
 import type { PermissionOption } from './wire'
 
 type Options = readonly PermissionOption[]
-type About = { id: string; agent: string; sessionId: string; callId: string; tool: string; args: string }
+type About = {
+  id: string
+  agent: string
+  sessionId: string
+  callId: string
+  tool: string
+  args: string
+  isWhole: boolean
+}
+
+/** Kimi Code cuts a sub-agent's command to 50 characters. */
+const SUMMARY_ONLY = 'The agent sent a description of this call without its arguments, so it may do more than is shown.'
 
 const ofKind = (options: Options, kind: string): Options => options.filter((option) => option.kind === kind)
 
@@ -12,10 +23,18 @@ function isQuestion(options: Options): boolean {
   return ofKind(options, 'allow_once').length !== 1
 }
 
-export function askFor({ tool, args, ...about }: About, options: Options, said: string): Ask {
+export function askFor({ tool, args, isWhole, ...about }: About, options: Options, said: string): Ask {
   if (!isQuestion(options)) {
     const always = ofKind(options, 'allow_always')[0]?.name
-    return { ...about, kind: 'approval', tool, args, always, takesNoReason: true }
+    return {
+      ...about,
+      kind: 'approval',
+      tool,
+      args,
+      risk: isWhole ? undefined : SUMMARY_ONLY,
+      always,
+      takesNoReason: true,
+    }
   }
   const oneOf = options.map(({ optionId, name }) => ({ const: optionId, title: name }))
   const properties = { option: { type: 'string', title: 'Your choice', oneOf } }

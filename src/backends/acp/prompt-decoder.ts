@@ -85,7 +85,15 @@ export class PromptDecoder {
     // An agent that starts again also counts its requests from the start.
     const askId = `${at}-${id}`
     this.requests.push({ id, askId, options, call })
-    const about = { id: askId, agent: agentName(greeting), sessionId, callId: call.id, tool: call.name, args }
+    const about = {
+      id: askId,
+      agent: agentName(greeting),
+      sessionId,
+      callId: call.id,
+      tool: call.name,
+      args,
+      isWhole: call.isActionKnown,
+    }
     return [...events, { type: 'ask', ask: askFor(about, options, textIn(toolCall.content) || (toolCall.title ?? '')) }]
   }
 

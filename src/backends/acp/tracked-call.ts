@@ -41,6 +41,10 @@ export class TrackedCall {
     if (isDraft && /^(\{|$)/.test(textIn(first.content))) this.draft = ''
   }
 
+  get isActionKnown(): boolean {
+    return this.state.rawInput !== undefined || Boolean(this.draft) || this.diffs.length > 0
+  }
+
   announce(): EventBody {
     const { sessionId, id, name } = this
     return { type: 'call', sessionId, id, name, kind: kindOf(this.state), argsDelta: '' }
