@@ -94,14 +94,17 @@ test.each(['', '--older'])('modes and commands are offered, and a mode outlasts 
   })
   const id = await create()
   const all = { mode: 'trust' }
-  expect((await say(id, 'Edit the notes.', { settings: { all, changed: all } })).line).toContain('trusted')
-  expect((await backend.offer({ sessionId: id })).settings[0].value).toBe('trust')
+  const mode = async (settings?) => (await backend.offer({ sessionId: id, settings })).settings[0].value
+  const edited = say(id, 'Edit the notes.', { settings: { all, changed: all } })
+  expect(await mode()).toBe('trust')
+  expect((await edited).line).toContain('trusted')
   expect((await backend.offer({})).settings[0].value).toBe('ask')
   expect((await say(id, '/status now', { settings: { all, changed: { mode: 'gone' } } })).end.code).toBe('bad_setting')
 
   const { line, end } = await say(id, 'Crash.')
   expect(line).toBe('=> interrupted "About to"')
   expect(end.message).toMatch(/exited with status 3\..*standard error ends:\npanic: out of cheese$/)
+  expect([await mode(), await mode(all)]).toEqual(['ask', 'trust'])
   expect((await say(id, '/status now', { settings: { all, changed: {} } })).line).toBe('=> final "Mode: trust."')
 })
 

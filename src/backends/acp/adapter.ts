@@ -1,7 +1,8 @@
-import { type Backend, BackendError } from '../backend'
+import { type Backend, BackendError, type RunInput } from '../backend'
 import { within } from '../within'
 import { Link, type Peer } from './link'
 import { PromptRun } from './prompt-run'
+import type { Session } from './session'
 import { Sessions } from './sessions'
 
 const CANCEL_WITHIN_MS = 5000
@@ -19,6 +20,8 @@ export type AcpOptions = {
 
 export function createAcpBackend({ command, cwd: home, start, findFolder, now }: AcpOptions): Backend {
   const runs = new Map<string, PromptRun>()
+  /** Sessions whose settings are being changed for a prompt. */
+  const preparing = new Map<string, Promise<Session>>()
   const folders = new Map<string, string | undefined>()
   /** Sessions with nothing in them that the caller lacks. */
   const created = new Set<string>()
@@ -54,14 +57,8 @@ export function createAcpBackend({ command, cwd: home, start, findFolder, now }:
   /** ACP's updates do not name their prompt, so a cancelled one must be over before the next begins. */
   async function awaitRest(sessionId: string): Promise<void> {
     const last = runs.get(sessionId)
-    if (
-      !last ||
-      (await within(
-        CANCEL_WITHIN_MS,
-        last.over.then(() => true),
-      ))
-    )
-      return
+    const rested = last?.over.then(() => true)
+    if (!last || (await within(CANCEL_WITHIN_MS, rested))) return
     if (runs.size > 1)
       throw new BackendError(
         'busy',
@@ -73,21 +70,28 @@ export function createAcpBackend({ command, cwd: home, start, findFolder, now }:
 
   const folderOf = (sessionId: string, cwd?: string): string => cwd ?? folders.get(sessionId) ?? home
 
+  async function prepare({ sessionId, cwd, settings }: RunInput): Promise<Session> {
+    await awaitRest(sessionId)
+    const session = await (await connect()).open(sessionId, folderOf(sessionId, cwd))
+    if (!session.prompted) await session.restore(settings?.all ?? {})
+    await session.choose(settings?.changed ?? {})
+    return session
+  }
+
   return {
     protocol: 'acp',
     async check() {
       await connect()
     },
 
-    async *run({ sessionId, text, cwd, settings }, signal) {
-      await awaitRest(sessionId)
-      const sessions = await connect()
-      const session = await sessions.open(sessionId, folderOf(sessionId, cwd))
-      if (!session.prompted) await session.restore(settings?.all ?? {})
-      await session.choose(settings?.changed ?? {})
+    async *run(input, signal) {
+      const { sessionId, text } = input
+      const prepared = prepare(input)
+      preparing.set(sessionId, prepared)
+      const session = await prepared.finally(() => preparing.delete(sessionId))
       signal.throwIfAborted()
       session.prompted = true
-      const run = new PromptRun(sessions.link, session, text, now)
+      const run = new PromptRun(session, text, now)
       runs.set(sessionId, run)
       void run.over.then(() => runs.delete(sessionId))
       yield* run.entries(signal)
@@ -99,11 +103,10 @@ export function createAcpBackend({ command, cwd: home, start, findFolder, now }:
       run.reply(ask.id, reply)
     },
 
-    async offer({ sessionId, cwd }) {
-      const sessions = await connect()
-      const session =
-        sessionId === undefined ? sessions.preview(home) : sessions.open(sessionId, folderOf(sessionId, cwd))
-      return (await session).offer()
+    async offer({ sessionId, cwd, settings }) {
+      if (sessionId === undefined) return (await (await connect()).preview(home)).offer()
+      await preparing.get(sessionId)?.catch(() => {})
+      return (await (await connect()).open(sessionId, folderOf(sessionId, cwd))).offer(settings)
     },
 
     async create({ cwd: named }) {

@@ -19,7 +19,7 @@ export class PromptRun {
   private outcome?: { error?: unknown }
   private cancelled = false
 
-  constructor(link: Link, { id: sessionId, cost }: Session, text: string, now: () => number) {
+  constructor({ link, id: sessionId, cost }: Session, text: string, now: () => number) {
     this.link = link
     this.sessionId = sessionId
     this.now = now

@@ -17,7 +17,7 @@ export class Session {
   /** In US dollars. Unknown for a session from before this process, until the agent says. */
   cost?: number
   prompted = false
-  private readonly link: Link
+  readonly link: Link
   private state: SessionState = {}
   private commandsCame?: () => void
   private commands?: Promise<unknown>
@@ -69,7 +69,8 @@ export class Session {
     return settings
   }
 
-  async offer(): Promise<Offer> {
+  /** `earlier` are the choices that this session's first prompt will restore, so they are what it would run on. */
+  async offer(earlier: Settings = {}): Promise<Offer> {
     if (!this.state.availableCommands) {
       this.commands ??= within(
         COMMANDS_WITHIN_MS,
@@ -84,7 +85,11 @@ export class Session {
       description: description ?? undefined,
       hint: input?.hint ?? undefined,
     }))
-    return { settings: this.settings(), commands }
+    const settings = this.settings().map((setting) => {
+      const value = earlier[setting.id]
+      return !this.prompted && value !== undefined && this.offering(setting.id, value) ? { ...setting, value } : setting
+    })
+    return { settings, commands }
   }
 
   /** Applies those earlier choices that the agent still offers. */
