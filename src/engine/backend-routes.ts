@@ -53,7 +53,7 @@ export function backendRoutes(
       const header = conversation ? (await conversations.open(conversation)).header : undefined
       const { backend } = await connections.use(header?.backend ?? id)
       const about = { sessionId: header?.sessionId, agent: header?.agent ?? agent, cwd: header?.cwd ?? cwd }
-      return c.json((await backend.offer?.(about)) ?? NOTHING)
+      return c.json((await backend.offer?.({ ...about, settings: header?.settings })) ?? NOTHING)
     })
     .get('/backend/conversations', async (c) => c.json(await conversations.onBackend(c.req.query('id'))))
 }
