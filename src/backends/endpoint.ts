@@ -1,12 +1,24 @@
-import type { BackendOptions } from './backend'
+import { BackendError, type BackendOptions } from './backend'
 import { refusalIn, request } from './http'
 
 /** Where the AI SDK's clients post unless they are told otherwise. */
 const USUAL_PATH = '/api/chat'
 
+/** A route that admits other origins often says so only for POST and OPTIONS, so a browser hides its 405 from a page. */
+async function get(options: BackendOptions, path: string): Promise<Response> {
+  try {
+    return await request(options, path)
+  } catch (error) {
+    if (!(error instanceof BackendError) || error.code !== 'blocked') throw error
+    const { ok } = await request(options, path, { method: 'OPTIONS' })
+    if (!ok) throw error
+    return new Response(null, { status: 405 })
+  }
+}
+
 /** Looks with a method that starts no run, and leaves the body unread. */
 export async function probe(options: BackendOptions, path: string, method: 'GET' | 'OPTIONS'): Promise<Response> {
-  const response = await request(options, path, { method })
+  const response = await (method === 'GET' ? get(options, path) : request(options, path, { method }))
   if (response.status === 401) throw await refusalIn(options, response)
   void response.body?.cancel().catch(() => {})
   return response
@@ -27,7 +39,7 @@ export async function findEndpoint(options: BackendOptions): Promise<string> {
 
 /** For a protocol that has nothing to ask but a run. Rejects if the server is away, or wants a key. */
 export async function checkEndpoint(options: BackendOptions): Promise<void> {
-  const response = await request(options, '', { method: 'GET' })
+  const response = await get(options, '')
   if (response.status === 401 || response.status >= 502) throw await refusalIn(options, response)
   void response.body?.cancel().catch(() => {})
 }

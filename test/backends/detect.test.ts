@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest'
 import { parseAddress } from '../../src/backends/address'
+import { BackendError } from '../../src/backends/backend'
 import { PROTOCOL_IDS, PROTOCOLS } from '../../src/backends/protocols'
 import { createMock } from '../../src/mock/create-mock'
 import { agUiServer } from '../official/ag-ui-server'
@@ -105,6 +106,16 @@ test('a web page and a server with no such route both name --protocol', async ()
   await expect(detected(page, 'agent.test:81')).rejects.toThrow(/serves a web page.*--protocol/)
   const { backend } = await detected(notFound, 'agent.test:81')
   expect((await runOn(backend)).payloads[0].error_message).toMatch(/cannot tell.*404.*--protocol/)
+})
+
+test('in a page, a route that admits other origins only for POST and OPTIONS is found', async () => {
+  const server = aiSdkServer()
+  const blocked = () => Promise.reject(new BackendError('blocked', 'CORS'))
+  const methods = { GET: blocked, OPTIONS: () => new Response(null, { status: 204 }), POST: server.fetch }
+  const { backend } = await detected((request) => methods[request.method](request), 'agent.test:81/api/chat')
+  await backend.check()
+  expect((await runOn(backend)).outline).toBe(`=> final "${recap(1, [])}"`)
+  await expect(detected(blocked, 'agent.test:81/api/chat')).rejects.toThrow('CORS')
 })
 
 test('a redirect to another host is not followed', async () => {

@@ -29,6 +29,21 @@ test.each([
   expect((await read(capture(file))).exchanges.map(outline)).toEqual([expect.stringMatching(tree)])
 })
 
+test.each(
+  ['ag-ui/encoder', 'ag-ui/strands', 'ai-sdk/v7'].flatMap((folder) => [
+    [`${folder}/approval-approve`, 'approve'],
+    [`${folder}/approval-deny`, 'reject'],
+  ]),
+)('after %s-1, the reply goes as the recorded client sent it', async (name, decision) => {
+  const recorded = JSON.parse(capture(`${name}-2.request.json`))
+  const call = (body) => body.messages.at(-1).parts?.find(({ approval }) => approval)
+  const { log, exchange, next } = await play(name.split('/')[0], capture(`${name}-1.sse`))
+  expect(exchange.asks).toMatchObject([{ kind: 'approval', tool: 'delete_file', args: '{"path":"old.log"}' }])
+  log.push({ at: 0, type: 'reply', askId: exchange.asks[0].id, reply: { decision, reason: call(recorded)?.approval.reason } })
+  const sent = await next({ text: '' })
+  expect(sent.resume ?? call(sent)).toEqual(recorded.resume ?? call(recorded))
+})
+
 describe('Chat Completions', () => {
   const done = [chunk({}, 'stop'), '[DONE]']
   const letters = (text) => [...text].map((content) => chunk({ content }))

@@ -7,6 +7,7 @@ import { basesOf, findModels } from './models'
 
 /** Servers list these beside the models that can chat, and say nothing else to tell them apart. */
 const NOT_FOR_CHAT = /embed|rerank|whisper|moderation|\btts\b|dall-e/i
+const NO_LIST = /^(http_(?!401)[34]\d\d|not_an_agent)$/
 
 export function createOpenAi(options: BackendOptions): Backend {
   let known: { url: string; models: string[] } | undefined
@@ -14,7 +15,7 @@ export function createOpenAi(options: BackendOptions): Backend {
   /** A gateway need not list its models. */
   async function find(): Promise<{ url: string; models: string[] }> {
     known = await findModels(options).catch((error: unknown) => {
-      const unlisted = error instanceof HttpError && error.status !== 401 && error.status < 500
+      const unlisted = error instanceof BackendError && NO_LIST.test(error.code)
       if (!unlisted || !(options.model || options.url.endsWith('/chat/completions'))) throw error
       return { url: basesOf(options.url)[0] as string, models: [] }
     })
