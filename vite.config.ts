@@ -1,10 +1,11 @@
+import { resolve } from 'node:path'
 import tailwindcss from '@tailwindcss/vite'
 import react from '@vitejs/plugin-react'
 import { defineConfig, type Plugin } from 'vitest/config'
 
 /** A static host may send no headers of ours, and the page must reach whichever backend the person names. */
 const STATIC_POLICY =
-  "default-src 'self'; connect-src *; img-src 'self' http: https:; object-src 'none'; base-uri 'none'; form-action 'none'"
+  "default-src 'self'; connect-src *; img-src 'self' http: https: data: blob:; object-src 'none'; base-uri 'none'; form-action 'none'"
 
 const staticFiles: Plugin = {
   name: 'static-files',
@@ -22,6 +23,7 @@ export default defineConfig(({ command, mode }) => ({
   logLevel: command === 'build' ? 'warn' : 'info',
   plugins: [react(), tailwindcss(), mode === 'static' && staticFiles],
   worker: { format: 'es' },
+  resolve: command === 'build' ? { alias: { entities: resolve('src/ui/markdown/parse/entities.ts') } } : {},
   environments: {
     // Nothing is inlined, since the page's Content-Security-Policy allows no data: fonts.
     client: {

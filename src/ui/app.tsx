@@ -1,23 +1,47 @@
 import { type ReactElement, useState } from 'react'
-import { useRoute } from 'wouter'
+import { useLocation, useRoute } from 'wouter'
 import { useFeed } from '../chat/feed/use-feed'
+import { useHost } from '../chat/lists'
+import { useCommand } from './commands/registry'
+import { useShortcuts } from './commands/use-shortcuts'
+import { focusComposer } from './composer/focus-composer'
 import { ConversationPage } from './conversation/conversation-page'
 import { lazyPart } from './lazy-part'
 import { Modal } from './modal'
 import { Sidebar } from './sidebar/sidebar'
 
 const LiveInspector = lazyPart('The inspector', async () => (await import('./inspector/live-inspector')).LiveInspector)
-const ConnectForm = lazyPart('Connect', async () => (await import('./sidebar/connect-form')).ConnectForm)
 const InsightsPage = lazyPart('Insights', async () => (await import('./insights/insights-page')).InsightsPage)
+
+const DIALOGS = {
+  connect: lazyPart('Connect', async () => (await import('./sidebar/connect-form')).ConnectForm),
+  palette: lazyPart('The palette', async () => (await import('./commands/palette')).Palette),
+  shortcuts: lazyPart('The shortcuts', async () => (await import('./commands/shortcut-sheet')).ShortcutSheet),
+  settings: lazyPart('Settings', async () => (await import('./settings-dialog')).SettingsDialog),
+}
 
 export function App(): ReactElement {
   const id = useRoute('/c/:id')[1]?.id
   const [showsInsights] = useRoute('/insights')
-  const [modal, setModal] = useState<'drawer' | 'connect'>()
+  const [modal, setModal] = useState<'drawer' | keyof typeof DIALOGS>()
   const [inspecting, setInspecting] = useState(false)
   useFeed(id)
   const close = (): void => setModal(undefined)
   const connect = (): void => setModal('connect')
+  const [path, navigate] = useLocation()
+  useShortcuts()
+  useCommand('new', () => {
+    if (path !== '/') navigate('/')
+    close()
+    focusComposer()
+  })
+  useCommand('insights', () => navigate('/insights'))
+  useCommand('inspect', id !== undefined && (() => setInspecting(!inspecting)))
+  useCommand('connect', useHost()?.canConnect && connect)
+  useCommand('palette', () => setModal('palette'))
+  useCommand('shortcuts', () => setModal('shortcuts'))
+  useCommand('settings', () => setModal('settings'))
+  const Dialog = modal && modal !== 'drawer' ? DIALOGS[modal] : undefined
   const sidebar = <Sidebar openId={id} onConnect={connect} onNavigate={close} />
 
   return (
@@ -42,7 +66,7 @@ export function App(): ReactElement {
           {sidebar}
         </Modal>
       )}
-      {modal === 'connect' && <ConnectForm onClose={close} />}
+      {Dialog && <Dialog onClose={close} />}
     </div>
   )
 }

@@ -39,7 +39,12 @@ test.each(
   const call = (body) => body.messages.at(-1).parts?.find(({ approval }) => approval)
   const { log, exchange, next } = await play(name.split('/')[0], capture(`${name}-1.sse`))
   expect(exchange.asks).toMatchObject([{ kind: 'approval', tool: 'delete_file', args: '{"path":"old.log"}' }])
-  log.push({ at: 0, type: 'reply', askId: exchange.asks[0].id, reply: { decision, reason: call(recorded)?.approval.reason } })
+  log.push({
+    at: 0,
+    type: 'reply',
+    askId: exchange.asks[0].id,
+    reply: { decision, reason: call(recorded)?.approval.reason },
+  })
   const sent = await next({ text: '' })
   expect(sent.resume ?? call(sent)).toEqual(recorded.resume ?? call(recorded))
 })

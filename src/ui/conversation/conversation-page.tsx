@@ -5,6 +5,7 @@ import { useChatState } from '../../chat/chat'
 import { useBackend, useConversations } from '../../chat/lists'
 import type { RunStatus } from '../../engine/contract'
 import { OpenAsk } from '../asks/open-ask'
+import { CommandMenu } from '../commands/command-menu'
 import { Composer } from '../composer/composer'
 import { useSender } from '../composer/use-sender'
 import { Notice } from '../notice'
@@ -44,6 +45,7 @@ export function ConversationPage({ id, onMenu, onConnect, inspecting, onInspect 
         onMenu={onMenu}
       >
         {id !== undefined && <Toggle label="Inspector" Icon={PanelRight} on={inspecting} onClick={onInspect} />}
+        {id !== undefined && <CommandMenu />}
       </Header>
       {id === undefined ? <Welcome sender={sender} onConnect={onConnect} /> : <Log key={id} id={id} target={target} />}
       <div className="column flex min-h-0 flex-col gap-2.5 pb-4">

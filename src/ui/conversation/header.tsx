@@ -1,6 +1,7 @@
 import { Menu } from 'lucide-react'
 import { type KeyboardEvent, type ReactElement, type ReactNode, useEffect, useState } from 'react'
 import { useRename } from '../../chat/actions'
+import { useCommand } from '../commands/registry'
 import { focusComposer } from '../composer/focus-composer'
 import { isEnter } from '../enter-key'
 
@@ -12,6 +13,7 @@ const selectAll = (input: HTMLInputElement | null): void => {
 function Title({ id, title }: { id: string; title: string }): ReactElement {
   const [edited, setEdited] = useState<string>()
   const rename = useRename(id)
+  useCommand('rename', () => setEdited(title))
 
   function save(): void {
     if (edited?.trim() && edited !== title) rename.mutate(edited, { onSuccess: () => setEdited(undefined) })

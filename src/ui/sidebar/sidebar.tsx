@@ -1,7 +1,9 @@
-import { ChartColumn, Clapperboard, Plus } from 'lucide-react'
+import { ChartColumn, Clapperboard, Command, Plus, Settings } from 'lucide-react'
 import type { ReactElement } from 'react'
 import { Link, useLocation } from 'wouter'
-import { focusComposer } from '../composer/focus-composer'
+import { COMMANDS } from '../commands/catalog'
+import { labelOf } from '../commands/keys'
+import { runCommand } from '../commands/registry'
 import { BackendStatus } from './backend-status'
 import { Brand } from './brand'
 import { ConversationList } from './conversation-list'
@@ -9,17 +11,30 @@ import { ConversationList } from './conversation-list'
 type Props = { openId?: string; onConnect: () => void; onNavigate: () => void }
 
 export function Sidebar({ openId, onConnect, onNavigate }: Props): ReactElement {
-  const [path, navigate] = useLocation()
-  function startNew(): void {
-    if (path !== '/') navigate('/')
-    onNavigate()
-    focusComposer()
-  }
-
+  const [path] = useLocation()
   return (
     <nav aria-label="Conversations" className="flex h-full flex-col bg-side pt-2.5">
-      <Brand />
-      <button type="button" onClick={startNew} className="side-item mx-2.5 mt-1">
+      <Brand>
+        <button
+          type="button"
+          className="icon-button"
+          aria-label="Commands"
+          title={`Commands (${labelOf(COMMANDS.palette.keys)})`}
+          onClick={() => runCommand('palette')}
+        >
+          <Command />
+        </button>
+        <button
+          type="button"
+          className="icon-button"
+          aria-label="Settings"
+          title="Settings"
+          onClick={() => runCommand('settings')}
+        >
+          <Settings />
+        </button>
+      </Brand>
+      <button type="button" onClick={() => runCommand('new')} className="side-item mx-2.5 mt-1">
         <Plus />
         New conversation
       </button>

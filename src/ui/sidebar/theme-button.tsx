@@ -1,7 +1,6 @@
 import { Moon, Sun, SunMoon } from 'lucide-react'
 import { type ReactElement, useLayoutEffect } from 'react'
-import { create } from 'zustand'
-import { persist } from 'zustand/middleware'
+import { usePreferences } from '../preferences'
 
 const THEMES = {
   system: { Icon: SunMoon, next: 'light' },
@@ -9,12 +8,8 @@ const THEMES = {
   dark: { Icon: Moon, next: 'system' },
 } as const
 
-const useTheme = create<{ theme: keyof typeof THEMES }>()(
-  persist(() => ({ theme: 'system' as keyof typeof THEMES }), { name: 'upshot.theme' }),
-)
-
 export function ThemeButton(): ReactElement {
-  const { theme } = useTheme()
+  const theme = usePreferences((it) => it.theme)
   useLayoutEffect(() => document.documentElement.setAttribute('data-theme', theme), [theme])
   const { Icon, next } = THEMES[theme] ?? THEMES.system
   const label = `Theme: ${theme}`
@@ -24,7 +19,7 @@ export function ThemeButton(): ReactElement {
       className="icon-button"
       aria-label={label}
       title={label}
-      onClick={() => useTheme.setState({ theme: next })}
+      onClick={() => usePreferences.setState({ theme: next })}
     >
       <Icon />
     </button>

@@ -1,0 +1,43 @@
+export type Command = {
+  title: string
+  /** `Mod` is ⌘ on a Mac and Ctrl elsewhere. A key without it works only while nothing is being typed into. */
+  keys?: string
+  /** The conversation's menu lists it too. */
+  inMenu?: true
+}
+
+/** Everything that the palette can run, in its order. docs/using.md lists the keys. */
+export const COMMANDS = {
+  palette: { title: 'Command palette', keys: 'Mod+k' },
+  new: { title: 'New conversation', keys: 'n' },
+  search: { title: 'Search all conversations', keys: 's' },
+  attention: { title: 'Go to the next that needs you', keys: 'u' },
+  compose: { title: 'Write a message', keys: 'i' },
+  approve: { title: 'Approve', keys: 'Mod+Enter' },
+  reject: { title: 'Reject', keys: 'Mod+.' },
+  stop: { title: 'Stop the agent' },
+  attach: { title: 'Attach files' },
+  find: { title: 'Find in this conversation', keys: 'f', inMenu: true },
+  outline: { title: 'Outline of prompts', keys: 'o', inMenu: true },
+  previous: { title: 'Previous prompt', keys: 'k' },
+  next: { title: 'Next prompt', keys: 'j' },
+  expand: { title: 'Expand all activity', keys: 'e', inMenu: true },
+  collapse: { title: 'Collapse all activity', keys: 'c', inMenu: true },
+  autoApprove: { title: 'Approve everything by itself', inMenu: true },
+  askFirst: { title: 'Ask before each tool again', inMenu: true },
+  rename: { title: 'Rename', inMenu: true },
+  pin: { title: 'Pin', inMenu: true },
+  unpin: { title: 'Unpin', inMenu: true },
+  export: { title: 'Export or print', inMenu: true },
+  delete: { title: 'Delete', inMenu: true },
+  import: { title: 'Import a conversation' },
+  inspect: { title: 'Show or hide the inspector' },
+  insights: { title: 'Insights' },
+  connect: { title: 'Connect to an agent' },
+  settings: { title: 'Settings' },
+  shortcuts: { title: 'Keyboard shortcuts', keys: '?' },
+} as const satisfies Record<string, Command>
+
+export type CommandId = keyof typeof COMMANDS
+
+export const ALL_COMMANDS = Object.entries(COMMANDS) as [CommandId, Command][]

@@ -1,0 +1,61 @@
+import { Ellipsis } from 'lucide-react'
+import { type KeyboardEvent, type ReactElement, useRef } from 'react'
+import { ALL_COMMANDS } from './catalog'
+import { runCommand, useRunnable } from './registry'
+
+function moveFocus(event: KeyboardEvent<HTMLElement>): void {
+  const items = [...event.currentTarget.querySelectorAll('button')]
+  const at = items.indexOf(document.activeElement as HTMLButtonElement)
+  const to = { ArrowDown: (at + 1) % items.length, ArrowUp: at - 1, Home: 0, End: -1 }[event.key]
+  if (event.key === 'Tab') event.currentTarget.hidePopover()
+  if (to === undefined) return
+  event.preventDefault()
+  items.at(to)?.focus()
+}
+
+/** What can be done with the open conversation. */
+export function CommandMenu(): ReactElement {
+  const runnable = useRunnable()
+  const menu = useRef<HTMLDivElement>(null)
+  return (
+    <>
+      <button
+        type="button"
+        aria-label="More"
+        title="More"
+        aria-haspopup="menu"
+        popoverTarget="more"
+        className="icon-button"
+      >
+        <Ellipsis />
+      </button>
+      <div
+        ref={menu}
+        id="more"
+        popover="auto"
+        role="menu"
+        aria-label="More"
+        tabIndex={-1}
+        onKeyDown={moveFocus}
+        onToggle={({ newState }) => newState === 'open' && menu.current?.querySelector('button')?.focus()}
+        className="start-auto end-3 top-11 bottom-auto max-h-[calc(100dvh-4rem)] w-64 rounded-xl border border-line bg-card p-1.5 text-ink shadow-lg"
+      >
+        {ALL_COMMANDS.filter(([id, { inMenu }]) => inMenu && runnable[id]).map(([id, { title }]) => (
+          <button
+            key={id}
+            type="button"
+            role="menuitem"
+            tabIndex={-1}
+            className="menu-item"
+            onClick={() => {
+              menu.current?.hidePopover()
+              runCommand(id)
+            }}
+          >
+            {title}
+          </button>
+        ))}
+      </div>
+    </>
+  )
+}

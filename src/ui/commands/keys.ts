@@ -1,0 +1,19 @@
+export const IS_MAC = /Mac|iPhone|iPad/.test(navigator.platform)
+
+/** In the catalog's notation. Nothing for a key that belongs to the browser or to an input method. */
+export function keysOf({ key, ctrlKey, metaKey, altKey, shiftKey, isComposing }: KeyboardEvent): string | undefined {
+  const [mod, other] = IS_MAC ? [metaKey, ctrlKey] : [ctrlKey, metaKey]
+  if (isComposing || other || altKey || (mod && shiftKey && key !== '.')) return undefined
+  return mod ? `Mod+${key}` : key
+}
+
+export function labelOf(keys: string): string {
+  return keys.replace(/\b[a-z]$/, (letter) => letter.toUpperCase()).replace('Mod+', IS_MAC ? '⌘ ' : 'Ctrl+')
+}
+
+export function takesText(target: EventTarget | null): target is HTMLInputElement {
+  return (
+    target instanceof Element &&
+    target.matches('textarea, select, input:not([type=checkbox], [type=radio], [type=range])')
+  )
+}

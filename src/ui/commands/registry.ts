@@ -1,0 +1,25 @@
+import { useEffect, useEffectEvent } from 'react'
+import { create } from 'zustand'
+import type { CommandId } from './catalog'
+
+/** `event` is the key that ran it, if one did. */
+export type Run = (event?: KeyboardEvent) => void
+
+/** The commands that can run now. */
+export const useRunnable = create<Partial<Record<CommandId, Run>>>(() => ({}))
+
+/** Offers a command, to its key and to the palette, while the caller is mounted and gives a `run`. */
+export function useCommand(id: CommandId, run: Run | false | undefined): void {
+  const onRun = useEffectEvent<Run>((event) => run && run(event))
+  const offered = Boolean(run)
+  useEffect(() => {
+    if (!offered) return undefined
+    const own: Run = (event) => onRun(event)
+    useRunnable.setState({ [id]: own })
+    return () => useRunnable.setState((all) => (all[id] === own ? { [id]: undefined } : all))
+  }, [id, offered])
+}
+
+export function runCommand(id: CommandId): void {
+  useRunnable.getState()[id]?.()
+}
