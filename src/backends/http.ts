@@ -78,6 +78,8 @@ function explain({ url, headers = {}, now }: BackendOptions, response: Response,
     return `${url} answered 409: this session is busy with another run. Try again when that has ended, or start a new conversation.`
   if (status === 413)
     return `${url} answered 413: the message is too large. Shorten it, or put the text in a file that the agent can read.`
+  if (status === 400 && /context.(size|length|window)/i.test(detail))
+    return `${answered} The whole conversation counts, so shorten the message or start a new conversation.`
   if (status < 400) return `${url} redirects elsewhere, and Upshot follows no redirect. Connect to the final address.`
   if (isHtml(response))
     return `${answered} That is a page of HTML, so it may come from a proxy. Check that the agent behind it is running.`

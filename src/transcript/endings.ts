@@ -1,11 +1,13 @@
 import type { Verdict } from './answer'
 import type { NoticeLevel } from './events'
-import type { Exchange } from './model'
+import { EMPTY_LIST, lastItem } from './list'
+import { type Exchange, rootOf } from './model'
 
 export type EndingLabel = { level: NoticeLevel; title: string; detail: string }
 
 /** The label of every ending but a plain answer. */
-export function describeEnding({ end }: Exchange, { answer, ending }: Verdict): EndingLabel | undefined {
+export function describeEnding(exchange: Exchange, { answer, ending }: Verdict): EndingLabel | undefined {
+  const { end } = exchange
   if (ending?.event === 'StopFailure') {
     if (end?.kind === 'cancelled')
       return { level: 'info', title: 'Stopped', detail: end.message ?? 'The agent had not finished.' }
@@ -16,10 +18,13 @@ export function describeEnding({ end }: Exchange, { answer, ending }: Verdict): 
     title,
     detail: end?.message ? `${detail} ${end.message}` : detail,
   })
+  const last = lastItem(rootOf(exchange)?.steps ?? EMPTY_LIST)
+  const isUnrun = last?.kind === 'turn' && last.calls.some(({ result }) => result?.outcome === 'not_run')
+  const call = isUnrun ? 'a tool call that nobody ran' : 'a tool call'
   if (answer?.state === 'cut-off') return label('warning', 'Cut off', 'The model reached its output limit.')
   if (answer?.state === 'refused') return label('warning', 'Refused', 'The model declined to answer.')
   if (answer?.state === 'stand-in')
-    return label('info', 'No final answer', 'The agent ended on a tool call, so this is the last thing it said.')
+    return label('info', 'No final answer', `The agent ended on ${call}, so this is the last thing it said.`)
   if (answer || !ending) return undefined
   if (ending.reason === 'tool_rejected')
     return label('info', 'Rejected and stopped', 'The request was turned down, and the run was ended.')
@@ -27,7 +32,7 @@ export function describeEnding({ end }: Exchange, { answer, ending }: Verdict): 
     'info',
     'No answer',
     ending.reason === 'tool_calls'
-      ? 'The agent ended on a tool call and said nothing.'
+      ? `The agent ended on ${call} and said nothing.`
       : 'The agent ended without saying anything.',
   )
 }

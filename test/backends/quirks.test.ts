@@ -1,4 +1,6 @@
 import { describe, expect, test } from 'vitest'
+import { judge } from '../../src/transcript/answer'
+import { describeEnding } from '../../src/transcript/endings'
 import { toArray } from '../../src/transcript/list'
 import { rootOf } from '../../src/transcript/model'
 import { connect, eventStream, runOn } from '../support/adapters'
@@ -39,7 +41,12 @@ test.each(
   const call = (body) => body.messages.at(-1).parts?.find(({ approval }) => approval)
   const { log, exchange, next } = await play(name.split('/')[0], capture(`${name}-1.sse`))
   expect(exchange.asks).toMatchObject([{ kind: 'approval', tool: 'delete_file', args: '{"path":"old.log"}' }])
-  log.push({ at: 0, type: 'reply', askId: exchange.asks[0].id, reply: { decision, reason: call(recorded)?.approval.reason } })
+  log.push({
+    at: 0,
+    type: 'reply',
+    askId: exchange.asks[0].id,
+    reply: { decision, reason: call(recorded)?.approval.reason },
+  })
   const sent = await next({ text: '' })
   expect(sent.resume ?? call(sent)).toEqual(recorded.resume ?? call(recorded))
 })
@@ -72,7 +79,8 @@ describe('Chat Completions', () => {
       chunk(toolCall('b', 'second')),
       chunk(toolCall('c', 'third', '{}', null)),
     ]
-    const { outline, next } = await play('openai', chunk({ content: 'Looking.' }), calls, done)
+    const { outline, next, exchange } = await play('openai', chunk({ content: 'Looking.' }), calls, done)
+    expect(describeEnding(exchange, judge(exchange)).detail).toContain('a tool call that nobody ran')
     expect(outline).toBe('first:not_run second:not_run third:not_run => stand-in "Looking."')
     expect((await next()).messages).toEqual([
       { role: 'user', content: 'Go.' },
@@ -98,7 +106,7 @@ describe('Chat Completions', () => {
     const server = (request) => serverOf('openai', request.method === 'POST' && replies.shift())(request)
     const { backend, posts } = await connect(server, 'openai')
     const { log, payloads } = await runOn(backend)
-    expect(payloads[0].error_message).toMatch(/exceeds the available context size/)
+    expect(payloads[0].error_message).toMatch(/exceeds the available context size.*start a new conversation/)
     await runOn(backend, { log, text: 'Next.', settings: { all: { model: 'other' }, changed: {} } })
     expect(posts()[1].body).toMatchObject({ model: 'other', messages: [{ content: 'Next.' }] })
   })
@@ -185,8 +193,13 @@ describe('AI SDK', () => {
     const attached = [
       { type: 'source-url', sourceId: 's', url: 'https://example.com/a', title: 'A page' },
       { type: 'file', url: 'https://example.com/a.csv', mediaType: 'text/csv' },
+      { type: 'file', url: 'data:image/png;base64,AA/A', mediaType: 'image/png' },
     ]
     const { log } = await play('ai-sdk', ai.step, ai.text('A'), attached, ai.finish('stop'))
-    expect(log.filter(({ type }) => type === 'source')).toMatchObject([{ title: 'A page' }, { mediaType: 'text/csv' }])
+    expect(log.filter(({ type }) => type === 'source')).toMatchObject([
+      { title: 'A page' },
+      { title: 'a.csv', mediaType: 'text/csv' },
+      { title: 'image/png' },
+    ])
   })
 })

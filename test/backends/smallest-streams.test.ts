@@ -11,7 +11,8 @@ test.each([
 ])('the smallest %s stream in the docs is detected and answers, and needs its last frame', async (protocol, path) => {
   const frames = page.split(`\`\`\`sse ${protocol}\n`)[1].split('```')[0].split('\n\n')
   async function play(sent) {
-    const server = ({ method }) => (method === 'POST' ? eventStream(sent.join('\n\n')) : new Response(null, { status: 404 }))
+    const server = ({ method }) =>
+      method === 'POST' ? eventStream(sent.join('\n\n')) : new Response(null, { status: 404 })
     const { backend } = await connect(server, undefined, { url: URL_OF_AGENT + path })
     await backend.check()
     return [(await runOn(backend)).outline, backend.protocol]

@@ -4,13 +4,10 @@ import { aiSdkServer } from '../official/ai-sdk-server'
 import { NARRATION, recap } from '../official/script'
 import { test } from '../support/page'
 
-for (const [protocol, createServer] of [
-  ['ag-ui', agUiServer],
-  ['ai-sdk', aiSdkServer],
-]) {
-  test(`two exchanges with an approval, on the official ${protocol} packages`, async ({ app, page, ui }) => {
+test('two exchanges with an approval, on the official AG-UI and AI SDK packages', async ({ app, page, ui }) => {
+  for (const createServer of [agUiServer, aiSdkServer]) {
     const server = createServer()
-    await app.open((await app.serve(server.fetch)).url + server.path)
+    const { launcher } = await app.open((await app.serve(server.fetch)).url + server.path)
     await ui.send('Delete old.log.')
     await expect(ui.ask).toContainText('old.log')
     expect(server.deleted).toEqual([])
@@ -23,5 +20,7 @@ for (const [protocol, createServer] of [
     await expect(ui.final).toHaveText([recap(1, ['text']), recap(2, ['text'])])
     await expect(ui.log).not.toContainText(NARRATION)
     expect([server.deleted, server.faults]).toEqual([['old.log'], []])
-  })
-}
+    await page.goto('about:blank')
+    await launcher.stop()
+  }
+})

@@ -63,3 +63,15 @@ describe.each([
     expect(await followUp(chat)).toEqual(answersSecond)
   })
 })
+
+test('an AG-UI server that has forgotten its interrupt refuses the reply, and the conversation can still go on', async () => {
+  let server = agUiServer()
+  const app = startEngine((request) => server.fetch(request), { protocol: 'ag-ui', url: AGENT_URL + server.path })
+  const chat = await app.start('Delete old.log.', {})
+  const ask = await chat.asked()
+  server = agUiServer()
+  await chat.reply(ask, { decision: 'approve' })
+  expect((await chat.ended()).end).toMatchObject({ kind: 'failed', code: 'http_422' })
+  await chat.send('What now?')
+  expect([outline(await chat.ended(2)), server.deleted]).toEqual([`=> final "${recap(2, ['text'])}"`, []])
+})

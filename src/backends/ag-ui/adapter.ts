@@ -1,7 +1,7 @@
 import type { Reply } from '../../transcript/events'
 import { type Backend, BackendError, type BackendOptions, type Entry, type RunInput } from '../backend'
 import { checkEndpoint } from '../endpoint'
-import { postForStream } from '../http'
+import { HttpError, postForStream } from '../http'
 import { only, streamRun } from '../stream-run'
 import { AgUiDecoder } from './decoder'
 import { resumeFor } from './interrupts'
@@ -16,8 +16,10 @@ export function agUiRun(
   { sessionId: threadId, text }: RunInput,
   log: readonly Entry[],
   held?: ReadonlyMap<string, Reply>,
+  resumes = true,
 ): AgUiRun {
   const thread = new Thread(threadId, log)
+  if (!resumes) thread.interrupts = []
   const open = thread.interrupts.filter(({ expiresAt }) => !(Date.parse(expiresAt) < now()))
   if (!text && open.length < thread.interrupts.length)
     throw new BackendError(
@@ -60,9 +62,17 @@ export function createAgUi(options: BackendOptions): Backend {
       held.set(sessionId, (held.get(sessionId) ?? new Map<string, Reply>()).set(ask.id, reply))
     },
     async *run(input, signal) {
-      const { body, decoder } = agUiRun(options, input, await input.past(), held.get(input.sessionId))
+      const log = await input.past()
+      let run = agUiRun(options, input, log, held.get(input.sessionId))
       held.delete(input.sessionId)
-      yield* streamRun(options, await postForStream(options, '', body, signal), only(options, 'ag-ui', decoder), signal)
+      const response = await postForStream(options, '', run.body, signal).catch((error: unknown) => {
+        // A server that has forgotten its interrupts, as in a restart, would refuse every later prompt for naming them.
+        const isRefusal = error instanceof HttpError && [400, 404, 409, 410, 422].includes(error.status)
+        if (!isRefusal || !input.text || !run.body.resume) throw error
+        run = agUiRun(options, input, log, undefined, false)
+        return postForStream(options, '', run.body, signal)
+      })
+      yield* streamRun(options, response, only(options, 'ag-ui', run.decoder), signal)
     },
   }
 }

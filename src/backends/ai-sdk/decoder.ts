@@ -1,6 +1,7 @@
 import type { Usage } from '../../transcript/events'
 import { Decoder } from '../decoder'
 import { recordOf, usageIn } from '../fields'
+import { sourceEvent } from '../source'
 import type { TrackedCall } from '../turns'
 import { Outputs } from './outputs'
 import { type Chunk, type ChunkOf, parseChunk } from './wire'
@@ -70,11 +71,11 @@ export class AiSdkDecoder extends Decoder {
       case 'reasoning-delta':
         return this.say(chunk)
       case 'source-url':
-        return this.emit({ type: 'source', url: chunk.url, title: chunk.title })
+        return this.emit(sourceEvent({ url: chunk.url, title: chunk.title }))
       case 'source-document':
-        return this.emit({ type: 'source', title: chunk.title || chunk.filename })
+        return this.emit(sourceEvent({ title: chunk.title || chunk.filename }))
       case 'file':
-        return this.emit({ type: 'source', url: chunk.url, title: chunk.filename, mediaType: chunk.mediaType })
+        return this.emit(sourceEvent({ url: chunk.url, title: chunk.filename, mediaType: chunk.mediaType }))
       case 'steering-message':
         turns.finish(rootId)
         return this.emit({ type: 'prompt', from: 'steer', text: chunk.parts.map(({ text }) => text).join('\n') })

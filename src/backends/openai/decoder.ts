@@ -1,6 +1,7 @@
 import { parseJson } from '../../transcript/limits'
 import { Decoder } from '../decoder'
 import { messageIn, recordOf, usageIn } from '../fields'
+import { sourceEvent } from '../source'
 import type { OpenTurn, TrackedCall } from '../turns'
 import { validate } from '../validate'
 import { type Piece, ThinkBlock } from './think-block'
@@ -71,7 +72,7 @@ export class OpenAiDecoder extends Decoder {
     if (refusal) this.run.refused = true
     this.say([{ type: 'text', delta: refusal }])
     for (const call of tool_calls) this.addCall(call)
-    for (const { url_citation: cited } of annotations) if (cited) this.emit({ type: 'source', ...cited })
+    for (const { url_citation: cited } of annotations) if (cited) this.emit(sourceEvent(cited))
   }
 
   private say(pieces: readonly Piece[]): void {

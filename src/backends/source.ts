@@ -1,0 +1,9 @@
+import type { EventBody, Source } from '../transcript/events'
+
+/** Servers often give no title, and a link needs words. A file goes by its name or its type, and a page by its address. */
+export function sourceEvent({ title, url = '', mediaType }: Source): EventBody {
+  const isInline = url.startsWith('data:')
+  const name = mediaType !== undefined && !isInline && URL.canParse(url) && new URL(url).pathname.split('/').at(-1)
+  const fallback = name || (isInline ? mediaType : url) || 'Untitled'
+  return { type: 'source', title: title || fallback, url: url || undefined, mediaType }
+}
