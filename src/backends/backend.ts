@@ -1,4 +1,5 @@
-import type { AgentEvent, Ask, Reply } from '../transcript/events'
+import type { FileRules } from '../transcript/attachments'
+import type { AgentEvent, Ask, Attachment, Reply } from '../transcript/events'
 import type { Exchange } from '../transcript/model'
 
 /** One frame as the backend sent it. It comes before the events that it became, which `events` counts unless there are none. */
@@ -10,9 +11,12 @@ export type Entry = AgentEvent | Frame
 export type Choice = { id: string; name?: string; description?: string }
 /** Something that can be chosen anew for each prompt, such as the model. `value` is what the backend would use now. */
 export type Setting = { id: string; name: string; value?: string; options: Choice[] }
-/** Sent as a prompt that starts with a slash and its name. `hint` says what follows. */
-export type Command = { name: string; description?: string; hint?: string }
-export type Offer = { settings: Setting[]; commands: Command[] }
+/**
+ * A prompt that starts with a slash and its name. `hint` says what follows. A `template` is sent in its place, with
+ * `{{args}}` for the rest of the prompt and `{{1}}` for its first word. One with a `problem` cannot be used here.
+ */
+export type Command = { name: string; description?: string; hint?: string; template?: string; problem?: string }
+export type Offer = { settings: Setting[]; commands: Command[]; files?: FileRules }
 export type Settings = Readonly<Record<string, string>>
 
 export type SessionSummary = { id: string; title: string; createdAt: number; cwd?: string }
@@ -21,6 +25,7 @@ export type RunInput = {
   sessionId: string
   /** Empty for a run that only carries the replies to the asks that the last one ended on. */
   text: string
+  files?: readonly Attachment[]
   agent?: string
   cwd?: string
   /** All that has been chosen in this conversation, and the part that was chosen with this prompt. */
@@ -42,6 +47,10 @@ export type Backend = {
   run(input: RunInput, signal: AbortSignal): AsyncIterable<Entry>
   /** For an ask inside a run. Resolves once the backend has taken the reply. */
   reply?(sessionId: string, ask: Ask, reply: Reply): Promise<void>
+  /** Hands a message to the live run, whose stream then shows it as a prompt from `steer`. */
+  steer?(sessionId: string, text: string): Promise<void>
+  /** A new session with all that came before the last of these prompts. A backend with no `create` needs none. */
+  fork?(sessionId: string, prompts: readonly string[]): Promise<{ id: string }>
   /** After a clean end: the events that correct or complete what was streamed. */
   reconcile?(sessionId: string, exchange: Exchange, signal: AbortSignal): Promise<AgentEvent[]>
   agents?(): Promise<Choice[]>

@@ -22,6 +22,7 @@ export function createUndecided(options: BackendOptions): Backend {
     get protocol() {
       return chosen?.protocol ?? ''
     },
+    offer: async (about) => chosen?.offer?.(about) ?? { settings: [], commands: [], files: { kinds: ['text'] } },
     check: () => checkEndpoint(options),
     reply: async (...reply) => adapters['ag-ui']?.reply?.(...reply),
 

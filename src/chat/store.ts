@@ -1,5 +1,5 @@
 import { createStore, type StoreApi } from 'zustand/vanilla'
-import type { RunStatus } from '../engine/contract'
+import type { Attention, RunStatus } from '../engine/contract'
 import { EMPTY_TRANSCRIPT, type Transcript } from '../transcript/model'
 import { reduceAll } from '../transcript/reduce'
 import type { LinkMessage } from './feed/hub'
@@ -12,6 +12,8 @@ export type ChatState = {
   transcripts: ReadonlyMap<string, { transcript: Transcript; cursor: number; lastAt: number }>
   problem?: { id: string; message: string }
   running: Readonly<Record<string, RunStatus>>
+  /** Absent until the feed has said. */
+  attention?: Readonly<Record<string, Attention>>
   feedLost?: 'unreachable' | 'token'
 }
 
@@ -22,7 +24,7 @@ export function createChatStore(): ChatStore {
 }
 
 export function applyMessage(state: ChatState, message: LinkMessage): Partial<ChatState> {
-  if (message.type === 'status') return { running: message.running, feedLost: undefined }
+  if (message.type === 'status') return { running: message.running, attention: message.attention, feedLost: undefined }
   if (message.type === 'lost') return { feedLost: message.cause, running: {} }
   if (message.type === 'problem') return { problem: message }
   const { id, from, to, lastAt, events } = message

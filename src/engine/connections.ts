@@ -3,6 +3,7 @@ import type { Backend } from '../backends/backend'
 import { type Protocol, protocolName } from '../backends/protocols'
 import { within } from '../backends/within'
 import type { BackendInfo, BackendSummary, Connect } from './contract'
+import { canFork } from './fork'
 import { Refusal } from './refusal'
 
 /** `open` may have to load an adapter, or to ask the server what it speaks. */
@@ -63,7 +64,12 @@ export class Connections {
       ...summary,
       protocol: backend?.protocol ?? '',
       protocolName: protocolName(backend?.protocol ?? '') || 'Agent',
-      can: { chooseAgent: backend?.agents !== undefined, chooseFolder: backend?.create !== undefined },
+      can: {
+        chooseAgent: backend?.agents !== undefined,
+        chooseFolder: backend?.create !== undefined,
+        steer: backend?.steer !== undefined,
+        fork: backend !== undefined && canFork(backend),
+      },
     }
   }
 

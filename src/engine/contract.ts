@@ -1,6 +1,7 @@
 import type { Choice, Entry, Settings } from '../backends/backend'
 import type { Protocol } from '../backends/protocols'
 import type { AgentEvent } from '../transcript/events'
+import type { Queued } from './log'
 
 /* The bodies of the engine's routes and feed. docs/engine.md describes them. */
 
@@ -33,7 +34,7 @@ export type BackendSummary = {
 export type BackendInfo = BackendSummary & {
   protocol: string
   protocolName: string
-  can: { chooseAgent: boolean; chooseFolder: boolean }
+  can: { chooseAgent: boolean; chooseFolder: boolean; steer: boolean; fork: boolean }
 }
 
 export type ConversationSummary = {
@@ -45,11 +46,26 @@ export type ConversationSummary = {
   agent?: string
   cwd?: string
   settings?: Settings
-}
+  /** The conversation that it was forked from, and the number of the first exchange that it left behind. */
+  forkOf?: { id: string; exchange: number }
+  queue?: Queued[]
+  paused?: boolean
+  /** Messages that the live run has been handed, and has not yet taken. */
+  steering?: string[]
+} & Approvals
+
+/** What is approved without asking: everything, or these tools. */
+export type Approvals = { approvesAll?: boolean; approves?: string[] }
+
+/** Why a conversation needs a person. `key` differs for each occasion. */
+export type Attention = { kind: 'waiting' | 'done' | 'failed'; key: string }
+
+/** `data` is base64. */
+export type Upload = { name: string; mediaType: string; data: string }
 
 export type AgentList = Choice[]
 /** A prompt whose `key` has been taken before is not sent again. */
-export type NewPrompt = { text: string; agent?: string; key?: string; settings?: Settings }
+export type NewPrompt = { text: string; agent?: string; key?: string; settings?: Settings; files?: Upload[] }
 export type NewConversation = NewPrompt & { cwd?: string; backend?: string }
 export type Connect = { url: string; token?: string; protocol?: Protocol }
 export type Problem = { code: string; message: string }
@@ -59,7 +75,7 @@ export type RunStatus = 'working' | 'waiting' | 'checking' | 'elsewhere' | 'othe
 
 export type FeedMessage =
   /** Every running conversation. `revision` changes whenever a list should be read again. */
-  | { type: 'status'; running: Record<string, RunStatus>; revision: string }
+  | { type: 'status'; running: Record<string, RunStatus>; attention: Record<string, Attention>; revision: string }
   /** The events between two positions in a conversation's log. From 0, they are a snapshot. */
   | { type: 'events'; id: string; from: number; to: number; lastAt: number; events: AgentEvent[] }
   | ({ type: 'problem'; id: string } & Problem)

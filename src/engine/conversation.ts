@@ -1,4 +1,4 @@
-import { causeOf, type Entry } from '../backends/backend'
+import { causeOf } from '../backends/backend'
 import type { AgentEvent } from '../transcript/events'
 import { lastItem } from '../transcript/list'
 import { mergeDeltas } from '../transcript/merge-deltas'
@@ -6,7 +6,7 @@ import { EMPTY_TRANSCRIPT, type Exchange, type Transcript } from '../transcript/
 import { reduce } from '../transcript/reduce'
 import type { AuditStore } from './audit/store'
 import type { Entries } from './contract'
-import { type Header, isEvent, type LogRecord, type LogStore, type Meta, withMeta } from './log'
+import { type Header, isEntry, isEvent, type LogRecord, type LogStore, type Meta, withMeta } from './log'
 import { LogFile, type LogPosition } from './log-file'
 import { mend, needsMending } from './mend'
 import { writtenElsewhere } from './refusal'
@@ -61,12 +61,16 @@ export class Conversation {
   }
 
   get isBetweenRuns(): boolean {
-    return this.header.waits === true && Boolean(this.exchange?.asks.length)
+    return Boolean(this.header.waitsOn) && Boolean(this.exchange?.asks.length)
   }
 
   /** Nothing holds it, and all of it is stored. */
   get idle(): boolean {
     return this.pins.size === 0 && !this.log.held && !this.mending && !this.unsaved && this.timer === undefined
+  }
+
+  hasPrompt(key: string | undefined): boolean {
+    return key !== undefined && this.events.some((event) => event.type === 'prompt' && event.key === key)
   }
 
   /** Keeps it in memory until the function returned is called. */
@@ -112,8 +116,11 @@ export class Conversation {
 
   async edit(change: () => void): Promise<void> {
     const release = await this.claim()
-    change()
-    await release()
+    try {
+      change()
+    } finally {
+      await release()
+    }
   }
 
   /** Finishes what an engine that has gone left undone. That it has gone shows in its lock coming free. */
@@ -132,13 +139,13 @@ export class Conversation {
 
   async records(position: number): Promise<Entries> {
     const { records, ...range } = await this.log.read(position)
-    return { ...range, entries: records.filter((record) => record.type !== 'meta') }
+    return { ...range, entries: records.filter(isEntry) }
   }
 
-  /** Everything recorded so far, frames included, also if it could not be stored. */
-  async past(): Promise<Entry[]> {
+  /** Everything recorded so far, also if it could not be stored, or only the lines that start with `prefix`. */
+  async stored(prefix?: string): Promise<LogRecord[]> {
     await this.flush()
-    return (await this.records(0)).entries
+    return (await this.log.read(0, prefix)).records
   }
 
   update(set: Meta['set']): void {

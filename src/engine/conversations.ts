@@ -1,12 +1,12 @@
-import type { AgentEvent } from '../transcript/events'
 import type { AuditStore } from './audit/store'
 import type { Changes } from './changes'
 import type { Connection, Connections } from './connections'
-import type { ConversationSummary, HostInfo, NewConversation, RunStatus } from './contract'
+import type { Attention, ConversationSummary, HostInfo, NewConversation, RunStatus } from './contract'
 import { Conversation, type ConversationHost } from './conversation'
-import { headerFor, listedHeader, SAFE_ID, storedHeader, summarise, titleFrom } from './header'
+import { canFork, pastOf } from './fork'
+import { forkTitle, headerFor, listedHeader, SAFE_ID, storedHeader, summarise, titleFrom } from './header'
 import type { Hook } from './hooks/hook'
-import { type Header, type LogStore, META_PREFIX, parseRecords } from './log'
+import { type Header, type LogRecord, type LogStore, META_PREFIX, parseRecords } from './log'
 import { Refusal } from './refusal'
 
 /** An idle conversation leaves memory this long after it was last asked for. */
@@ -70,8 +70,18 @@ export class Conversations {
   }
 
   statuses(): Record<string, RunStatus> {
-    const waiting = [...this.headers.values()].filter(({ waits }) => waits).map(({ id }) => [id, 'waiting'] as const)
+    const waiting = [...this.headers.values()]
+      .filter(({ waitsOn }) => waitsOn)
+      .map(({ id }) => [id, 'waiting'] as const)
     return Object.fromEntries([...waiting, ...[...this.inOtherTabs].map((id) => [id, 'other-tab'] as const)])
+  }
+
+  attention(): Record<string, Attention> {
+    const marks = [...this.headers.values()].flatMap(({ id, waitsOn, unread }): [string, Attention][] => {
+      if (waitsOn) return [[id, { kind: 'waiting', key: waitsOn }]]
+      return unread ? [[id, unread]] : []
+    })
+    return Object.fromEntries(marks)
   }
 
   async stored(): Promise<ConversationSummary[]> {
@@ -108,12 +118,34 @@ export class Conversations {
     const title = titleFrom(text)
     const session = (await current.backend.create?.({ title, cwd: cwd || undefined }, signal)) ?? { id: newId() }
     signal.throwIfAborted()
-    const conversation = this.begin({ ...headerFor(current, { ...session, title, createdAt: now() }), agent, key }, [])
-    this.opened.set(conversation.header.id, Promise.resolve(conversation))
-    return this.open(conversation.header.id)
+    return this.add({ ...headerFor(current, { ...session, title, createdAt: now() }), agent, key })
   }
 
-  private begin(header: Header, events: readonly AgentEvent[]): Conversation {
+  /** A new conversation with all that came before the exchange at `index`. The original is not touched. */
+  async fork(source: Conversation, index: number): Promise<Conversation> {
+    const { now, newId } = this.services
+    const connection = await this.connectionOf(source)
+    const { backend } = connection
+    const { id, sessionId, agent, cwd, settings } = source.header
+    if (index > 0 && !canFork(backend))
+      throw new Refusal(409, 'cannot_fork', 'This backend cannot fork a conversation.')
+    const { records, prompts } = await pastOf(source, index)
+    const title = forkTitle(source.header.title, [...this.headers.values()])
+    const session = (await (index === 0 ? backend.create?.({ title, cwd }) : backend.fork?.(sessionId, prompts))) ?? {
+      id: newId(),
+    }
+    const header = headerFor(connection, { id: session.id, title, cwd, createdAt: now() })
+    const fork = await this.add({ ...header, agent, settings, forkOf: { id, exchange: index + 1 } })
+    await fork.edit(() => records.forEach((record) => fork.record(record)))
+    return fork
+  }
+
+  private add(header: Header): Promise<Conversation> {
+    this.opened.set(header.id, Promise.resolve(this.begin(header, [])))
+    return this.open(header.id)
+  }
+
+  private begin(header: Header, events: readonly LogRecord[]): Conversation {
     const conversation = new Conversation(this.host, header)
     for (const event of events) conversation.record(event)
     this.host.headerChanged(header)

@@ -1,5 +1,4 @@
 import { Hono } from 'hono'
-import * as v from 'valibot'
 import { BackendError } from '../backends/backend'
 import { PROTOCOLS } from '../backends/protocols'
 import { auditRoutes } from './audit/routes'
@@ -8,16 +7,14 @@ import { backendRoutes, type Listeners } from './backend-routes'
 import { Changes } from './changes'
 import { Connections, type KnownBackend, type OpenBackend } from './connections'
 import type { HostInfo } from './contract'
+import { conversationRoutes } from './conversation-routes'
 import { Conversations } from './conversations'
-import { ReplySchema } from './event-schema'
 import { type FeedSource, openFeed } from './feed'
 import type { Hook } from './hooks/hook'
 import type { LogStore } from './log'
 import { CLOSED_MIDWAY } from './mend'
-import { createOnce } from './once'
 import { OtherClients } from './other-clients'
 import { problemOf, Refusal } from './refusal'
-import { bodyOf } from './request-body'
 import { Runs } from './runs'
 
 export type EngineOptions = Listeners & {
@@ -44,17 +41,6 @@ export type Engine = {
   close(): Promise<void>
 }
 
-const filled = v.pipe(v.string(), v.regex(/\S/))
-const optional = v.optional(v.string())
-const Prompt = v.object({
-  text: filled,
-  agent: optional,
-  cwd: optional,
-  backend: optional,
-  settings: v.optional(v.record(v.string(), v.string())),
-  key: v.optional(v.pipe(v.string(), v.maxLength(200))),
-})
-
 /** It checks no Host or Origin: a host that puts it on a socket must. docs/engine.md lists the routes. */
 export function createEngine(options: EngineOptions): Engine {
   const { audit, host } = options
@@ -67,13 +53,12 @@ export function createEngine(options: EngineOptions): Engine {
   const others = new OtherClients(changes, (id) => runs.isLive(id))
   const recovered = conversations.recover().catch(() => {})
 
-  const once = createOnce()
-
   const source: FeedSource = {
     changes,
     status: () => ({
       type: 'status',
       running: { ...others.statuses(), ...conversations.statuses(), ...runs.statuses() },
+      attention: runs.attention(conversations.attention()),
       revision: changes.revision,
     }),
     async open(id, signal) {
@@ -96,49 +81,7 @@ export function createEngine(options: EngineOptions): Engine {
     .route('/audit', auditRoutes(audit))
     .get('/host', (c) => c.json({ ...host, protocols: PROTOCOLS }))
     .route('/', backendRoutes(services, conversations))
-    .get('/conversations', async (c) => c.json(await conversations.stored()))
-    .post('/conversations', async (c) => {
-      const prompt = await bodyOf(c, Prompt)
-      const id = await once(prompt.key, async () => {
-        const conversation = await conversations.create(prompt, c.req.raw.signal)
-        await runs.send(conversation, prompt)
-        return conversation.header.id
-      })
-      return c.json({ id }, 201)
-    })
-    .patch('/conversations/:id', async (c) => {
-      const title = (await bodyOf(c, v.object({ title: filled }))).title.trim()
-      const conversation = await conversations.open(c.req.param('id'))
-      await conversation.edit(() => conversation.update({ title }))
-      // Our log holds the title, so a backend that is away only misses its copy.
-      const { backend, sessionId } = conversation.header
-      connections
-        .use(backend)
-        .then((own) => own.backend.rename?.(sessionId, title))
-        .catch(() => {})
-      return c.body(null, 204)
-    })
-    .get('/conversations/:id/records', async (c) => {
-      const conversation = await conversations.open(c.req.param('id'))
-      return c.json(await conversation.records(Math.max(0, Math.trunc(Number(c.req.query('from'))) || 0)))
-    })
-    .post('/conversations/:id/prompts', async (c) => {
-      const [id, prompt] = [c.req.param('id'), await bodyOf(c, Prompt)]
-      await once(prompt.key && `${id} ${prompt.key}`, async () => runs.send(await conversations.open(id), prompt))
-      return c.body(null, 204)
-    })
-    .post('/conversations/:id/asks/:askId', async (c) => {
-      await runs.reply(c.req.param('id'), c.req.param('askId'), await bodyOf(c, ReplySchema))
-      return c.body(null, 204)
-    })
-    .post('/conversations/:id/stop', async (c) => {
-      await runs.stop(c.req.param('id'))
-      return c.body(null, 204)
-    })
-    .delete('/conversations/:id/hooks', (c) => {
-      runs.skipHooks(c.req.param('id'))
-      return c.body(null, 204)
-    })
+    .route('/conversations', conversationRoutes(services, conversations, runs))
     .get('/feed', (c) => {
       const ids = c.req.query('open')?.split(',').filter(Boolean) ?? []
       const headers = { 'content-type': 'text/event-stream', 'cache-control': 'no-store', 'x-accel-buffering': 'no' }

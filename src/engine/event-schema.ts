@@ -21,6 +21,8 @@ export const ReplySchema: v.GenericSchema<unknown, Reply> = v.variant('decision'
   v.object({ decision: v.literal('reject'), reason: maybeText, stop: v.optional(v.boolean()) }),
 ])
 
+export const FilesSchema = v.optional(v.array(v.object({ id: text, name: text, mediaType: text, size: v.number() })))
+
 const about = { id: text, agent: maybeText, sessionId: maybeText, callId: maybeText }
 const ask = v.variant('kind', [
   v.object({
@@ -50,7 +52,7 @@ const report = v.object({
 
 const FIELDS = {
   hook: { ago: v.number(), report },
-  prompt: { text, from: v.picklist(['user', 'steer', 'hook']), cwd: maybeText, key: maybeText },
+  prompt: { text, from: v.picklist(['user', 'steer', 'hook']), cwd: maybeText, key: maybeText, files: FilesSchema },
   session: { id: text, agent: text, parentId: maybeText, parentCallId: maybeText },
   text: { sessionId: text, delta: text },
   reasoning: { sessionId: text, delta: text },
@@ -73,7 +75,7 @@ const FIELDS = {
     exitCode: maybeNumber,
   },
   ask: { ask },
-  reply: { askId: text, reply: ReplySchema },
+  reply: { askId: text, reply: ReplySchema, auto: v.optional(v.boolean()) },
   withdraw: { askId: text },
   revise: { sessionId: text, text },
   discard: { sessionId: text, only: v.optional(v.literal('reasoning')) },

@@ -23,8 +23,17 @@ export function titleFrom(prompt: string): string {
   return characters.length > TITLE_LENGTH ? `${start.replace(/ \S{0,12}$/, '')}…` : start
 }
 
-export function summarise({ id, title, updatedAt, backend, agent, cwd, settings }: Header): ConversationSummary {
-  return { id, title, updatedAt, backend, agent, cwd, settings }
+export function forkTitle(title: string, others: readonly Header[]): string {
+  const [base, taken] = [title.replace(/ \(\d+\)$/, ''), new Set(others.map((it) => it.title))]
+  let number = 2
+  while (taken.has(`${base} (${number})`)) number++
+  return `${base} (${number})`
+}
+
+export function summarise(header: Header): ConversationSummary {
+  const { id, title, updatedAt, backend, agent, cwd, settings, forkOf } = header
+  const { queue, paused, steering, approves, approvesAll } = header
+  return { id, title, updatedAt, backend, agent, cwd, settings, forkOf, queue, paused, steering, approves, approvesAll }
 }
 
 export function headerFor({ id: backend, backend: { protocol } }: Connection, session: SessionSummary): Header {

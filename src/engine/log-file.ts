@@ -62,11 +62,11 @@ export class LogFile {
   }
 
   /** While anything is unwritten there is no position to go on from, so each read gives the whole. */
-  read(position: number): Promise<{ from: number; to: number; records: LogRecord[] }> {
+  read(position: number, prefix = ''): Promise<{ from: number; to: number; records: LogRecord[] }> {
     return this.inTurn(async () => {
       const from = this.unwritten === '' && position <= this.end ? position : 0
       const stored = await this.store.read(this.id, from)
-      const lines = `${stored?.text ?? ''}\n${this.unwritten}`.split('\n')
+      const lines = `${stored?.text ?? ''}\n${this.unwritten}`.split('\n').filter((line) => line.startsWith(prefix))
       return { from, to: this.unwritten === '' ? (stored?.end ?? 0) : 0, records: parseRecords(lines).records }
     })
   }

@@ -1,23 +1,34 @@
 import * as v from 'valibot'
-import type { Frame } from '../backends/backend'
+import type { Entry, Frame } from '../backends/backend'
 import { validate } from '../backends/validate'
 import type { AgentEvent } from '../transcript/events'
 import { parseJson } from '../transcript/limits'
-import { EVENT_SCHEMAS } from './event-schema'
+import { EVENT_SCHEMAS, FilesSchema } from './event-schema'
 import { Refusal } from './refusal'
 
 export const FORMAT = 'upshot-conversation'
 export const FORMAT_VERSION = 1
 
+const settings = v.optional(v.record(v.string(), v.string()))
+const Queued = v.object({ key: v.string(), text: v.string(), settings, files: FilesSchema })
 const changeable = {
   title: v.string(),
   updatedAt: v.number(),
   backend: v.string(),
   protocol: v.string(),
   agent: v.optional(v.string()),
-  settings: v.optional(v.record(v.string(), v.string())),
-  /** Its last exchange stands between two runs, waiting on an ask. That outlasts the engine. */
-  waits: v.optional(v.boolean()),
+  settings,
+  /** The ask that its last exchange waits on between two runs. That outlasts the engine. */
+  waitsOn: v.nullish(v.string()),
+  queue: v.optional(v.array(Queued)),
+  paused: v.optional(v.boolean()),
+  /** Messages that the live run has been handed, and has not yet shown. */
+  steering: v.optional(v.array(v.string())),
+  /** What is approved without asking: everything, or these tools. */
+  approvesAll: v.optional(v.boolean()),
+  approves: v.optional(v.array(v.string())),
+  /** It has come to rest, and nobody has looked since. */
+  unread: v.nullish(v.object({ kind: v.picklist(['done', 'failed']), key: v.string() })),
   /** The first exchange that may not be in the audit yet. The next start finishes the work from there. */
   unauditedFrom: v.nullish(v.number()),
 }
@@ -29,6 +40,7 @@ const HeaderSchema = v.object({
   cwd: v.optional(v.string()),
   /** Of its first prompt. */
   key: v.optional(v.string()),
+  forkOf: v.optional(v.object({ id: v.string(), exchange: v.number() })),
   ...changeable,
 })
 const MetaSchema = v.object({ type: v.literal('meta'), set: v.partial(v.object(changeable)) })
@@ -38,13 +50,17 @@ const FrameSchema = v.object({
   data: v.string(),
   events: v.optional(v.number()),
 })
+const FileSchema = v.object({ type: v.literal('file'), id: v.string(), data: v.string() })
 const Typed = v.object({ type: v.string() })
 
 /** The first line of a log. */
 export type Header = v.InferOutput<typeof HeaderSchema>
 /** Changes fields of the header, which an append-only file cannot rewrite. */
 export type Meta = v.InferOutput<typeof MetaSchema>
-export type LogRecord = AgentEvent | Frame | Meta
+export type Queued = v.InferOutput<typeof Queued>
+/** An attachment's bytes, in base64. They are kept apart so that the feed never carries them. */
+export type StoredFile = v.InferOutput<typeof FileSchema>
+export type LogRecord = AgentEvent | Frame | Meta | StoredFile
 
 /** How every `meta` line starts, so that a list can be made without parsing the rest. */
 export const META_PREFIX = '{"type":"meta"'
@@ -92,12 +108,17 @@ export function parseRecord(line: string): LogRecord | undefined {
   const { type } = validate(Typed, json)
   if (type === 'frame') return validate(FrameSchema, json)
   if (type === 'meta') return validate(MetaSchema, json)
+  if (type === 'file') return validate(FileSchema, json)
   const schema = EVENT_SCHEMAS.get(type)
   return schema && validate(schema, json)
 }
 
 export function isEvent(record: LogRecord): record is AgentEvent {
-  return record.type !== 'frame' && record.type !== 'meta'
+  return record.type !== 'frame' && isEntry(record)
+}
+
+export function isEntry(record: LogRecord): record is Entry {
+  return record.type !== 'meta' && record.type !== 'file'
 }
 
 export type ParsedLines = { records: LogRecord[]; damaged: number[] }

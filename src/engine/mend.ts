@@ -31,6 +31,7 @@ export async function mend(conversation: Conversation, damaged: readonly number[
   if (text) conversation.record({ at, type: 'notice', level: 'warning', text })
   if (conversation.exchange && !conversation.exchange.end && !conversation.isBetweenRuns) {
     conversation.record({ at, type: 'end', kind: 'disconnected', message: CLOSED_MIDWAY })
+    conversation.update({ steering: [], unread: { kind: 'failed', key: String(at) } })
   }
   const exchanges = toArray(conversation.transcript)
   for (const { index, hooks } of exchanges) {
@@ -44,9 +45,10 @@ export async function mend(conversation: Conversation, damaged: readonly number[
     }
   }
 
-  if (conversation.header.waits && !conversation.isBetweenRuns) conversation.update({ waits: false })
+  if (conversation.header.waitsOn && !conversation.isBetweenRuns) conversation.update({ waitsOn: null })
   const { header } = conversation
   if (typeof header.unauditedFrom !== 'number') return
+  if (header.queue?.length && !conversation.isBetweenRuns) conversation.update({ paused: true })
   await conversation.flush()
   const own = exchanges.slice(header.unauditedFrom).filter(({ cwd }) => cwd !== undefined)
   const recorded = await store.has(own.map((exchange) => exchangeId(header, exchange))).catch(() => undefined)

@@ -1,45 +1,42 @@
-import type { Backend, Settings } from '../backends/backend'
+import type { Backend, Entry, Settings } from '../backends/backend'
 import { within } from '../backends/within'
-import type { AgentEvent, Ask, End, Reply } from '../transcript/events'
-import { settles } from '../transcript/reduce'
+import type { AgentEvent, Ask, Attachment, End, Reply } from '../transcript/events'
+import { readFile, withFiles } from './attachments'
 import { catchUp } from './catch-up'
 import type { RunStatus } from './contract'
 import type { Conversation } from './conversation'
-import { problemOf, Refusal } from './refusal'
+import { problemOf } from './refusal'
+import { Replies } from './replies'
+import { dropSteers, steerTaken } from './steering'
+import type { TypedSecrets } from './typed-secrets'
 
 const CATCH_UP_MS = 5000
 const RECONCILE_MS = 2000
 const LAST_REPLY_MS = 1000
 
-export type Prompt = {
-  text: string
-  from: 'user' | 'hook'
-  agent?: string
-  cwd: string
-  key?: string
-  settings?: Settings
-}
+type Message = { text: string; files?: Attachment[]; settings?: Settings }
+export type Prompt = Message & { from: 'user' | 'hook'; agent?: string; cwd: string; key?: string }
 
 export type RunHost = {
   now: () => number
-  /** Its status has changed, or it is over. */
+  secrets: TypedSecrets
+  /** Its status or its asks have changed, or it is over. */
   changed(): void
   /** An event of the backend's has been recorded. */
   saw(event: AgentEvent): void
   reconciled(events: readonly AgentEvent[]): void
 }
 
-/** One request to the backend, from its prompt or the reply that it carries to the one `end` that it is sure to log. */
+/** The work on one prompt, or on the replies that an exchange waited for, down to the one `end` that it is sure to log. */
 export class Run {
-  private readonly conversation: Conversation
-  private readonly backend: Backend
+  readonly conversation: Conversation
+  readonly backend: Backend
   private readonly host: RunHost
+  private readonly replies: Replies
   private readonly aborter = new AbortController()
   private prompted = Promise.resolve()
   /** It has taken over an exchange that waits, and has sent nothing yet. */
   private awaitsReplies = false
-  /** A reply that the backend has not yet been seen to take. */
-  private sending?: { ask: Ask; event: AgentEvent }
   /** The first reason given stands, since the abort that it causes fails the stream too. */
   ending?: End
   /** The index of the exchange that its prompt began. Another client's follow-up can add more. */
@@ -50,10 +47,19 @@ export class Run {
     this.conversation = conversation
     this.backend = backend
     this.host = host
+    this.replies = new Replies(conversation, backend, {
+      now: host.now,
+      isOver: () => this.ending !== undefined,
+      reopened: (event) => this.take(event),
+    })
+  }
+
+  get ask(): Ask | undefined {
+    return this.conversation.exchange?.asks[0]
   }
 
   get status(): RunStatus {
-    return this.conversation.exchange?.asks.length ? 'waiting' : 'working'
+    return this.ask ? 'waiting' : 'working'
   }
 
   /** Resolves once the prompt is in the log. The run goes on by itself. */
@@ -62,7 +68,7 @@ export class Run {
     return this.prompted
   }
 
-  /** In place of `start`, for an exchange between two runs. `reply` or `finish` must follow at once. */
+  /** In place of `start`, for an exchange between two runs. `reply`, `goOn` or `finish` must follow at once. */
   takeOver(): void {
     const { conversation } = this
     this.awaitsReplies = true
@@ -70,45 +76,62 @@ export class Run {
     conversation.update({ unauditedFrom: conversation.header.unauditedFrom ?? this.first })
   }
 
-  private async prompt({ text, from, agent, cwd, key, settings }: Prompt): Promise<void> {
+  private async prompt({ text, from, agent, cwd, key, settings, files }: Prompt): Promise<void> {
     const { conversation, backend } = this
     const stopped = new Promise((resolve) => this.aborter.signal.addEventListener('abort', resolve))
     if (conversation.exchange)
       await within(CATCH_UP_MS, Promise.race([catchUp(conversation, backend).finally(conversation.pin()), stopped]))
     const at = this.host.now()
+    const { header } = conversation
     this.first = conversation.transcript.size
     conversation.update({
       updatedAt: at,
-      unauditedFrom: conversation.header.unauditedFrom ?? this.first,
+      unauditedFrom: header.unauditedFrom ?? this.first,
       ...(agent && { agent }),
-      ...(settings && { settings: { ...conversation.header.settings, ...settings } }),
+      ...(settings && { settings: { ...header.settings, ...settings } }),
+      ...(header.unread && { unread: null }),
+      ...(header.queue?.some((it) => it.key === key) && { queue: header.queue.filter((it) => it.key !== key) }),
     })
-    conversation.record({ at, type: 'prompt', text, from, cwd, key })
+    conversation.record({ at, type: 'prompt', text, from, cwd, key, files })
     await conversation.flush()
-    this.request(text, settings)
+    this.request({ text, settings, files })
   }
 
-  private request(text: string, changed: Settings = {}): void {
+  private request(message: Message): void {
     if (this.aborter.signal.aborted) return
-    void this.consume(text, changed)
+    void this.consume(message)
       .catch((error: unknown): End => ({ kind: 'failed', ...problemOf(error) }))
-      .then((end) => this.finish(end))
+      .then(async (end) => {
+        if (end.kind === 'waiting') await this.replies.byRule
+        return end.kind === 'waiting' && !this.ask ? this.request({ text: '' }) : this.finish(end)
+      })
   }
 
-  private async consume(text: string, changed: Settings): Promise<End> {
+  private async consume({ text, files: stored = [], settings: changed = {} }: Message): Promise<End> {
     const { conversation, backend } = this
     const { sessionId, agent, cwd, settings: all = {} } = conversation.header
-    const input = { sessionId, text, agent, cwd, settings: { all, changed }, past: () => conversation.past() }
+    const files = await Promise.all(
+      stored.map(async (file) => ({ ...file, data: await readFile(conversation, file.id) })),
+    )
+    const past = async (): Promise<Entry[]> => withFiles(await conversation.stored())
+    const input = { sessionId, text, files, agent, cwd, settings: { all, changed }, past }
     for await (const item of backend.run(input, this.aborter.signal)) {
       if (this.over) continue
       if (item.type === 'end') return item.kind === 'done' ? this.reconcile(item) : item
-      const before = this.status
-      if (item.type !== 'frame' && this.sending && settles(item, this.sending.ask)) this.logReply()
-      conversation.record(item)
-      if (item.type !== 'frame') this.host.saw(item)
-      if (this.status !== before) this.host.changed()
+      this.take(this.host.secrets.hide(item))
     }
     return { kind: 'disconnected' }
+  }
+
+  private take(item: Entry): void {
+    const { conversation, replies, ask: before } = this
+    replies.before(item)
+    conversation.record(item)
+    if (item.type === 'frame') return
+    if (item.type === 'prompt') steerTaken(conversation, item.text)
+    replies.applyRules()
+    if (item.type !== 'ask' || conversation.exchange?.asks.includes(item.ask)) this.host.saw(item)
+    if (this.ask !== before) this.host.changed()
   }
 
   private async reconcile(end: End): Promise<End> {
@@ -120,22 +143,25 @@ export class Run {
       exchange && backend.reconcile?.(header.sessionId, exchange, this.aborter.signal),
     )
     if (this.over || !events) return end
-    for (const event of events) conversation.record(event)
+    for (const event of events) conversation.record(this.host.secrets.hide(event))
     this.host.reconciled(events)
     return end
   }
 
   private logEnd({ kind, code, message }: End): Promise<void> {
-    this.logReply()
+    const { conversation, backend } = this
+    this.replies.logSending()
     if (!this.over) {
-      const { conversation, backend } = this
-      const { waits = false, protocol } = conversation.header
-      if (kind !== 'waiting' || !waits) conversation.record({ at: this.host.now(), type: 'end', kind, code, message })
-      if (waits !== (kind === 'waiting')) conversation.update({ waits: !waits })
+      const { waitsOn, protocol } = conversation.header
+      const at = this.host.now()
+      if (kind !== 'waiting' || !waitsOn)
+        conversation.record(this.host.secrets.hide({ at, type: 'end', kind, code, message }))
+      if ((waitsOn ?? undefined) !== this.ask?.id) conversation.update({ waitsOn: this.ask?.id ?? null })
       if (backend.protocol && backend.protocol !== protocol) conversation.update({ protocol: backend.protocol })
+      dropSteers(conversation, at)
     }
     this.over = true
-    const written = this.conversation.flush()
+    const written = conversation.flush()
     this.host.changed()
     return written
   }
@@ -149,54 +175,27 @@ export class Run {
 
   async reply(askId: string, reply: Reply): Promise<void> {
     try {
-      await this.deliver(askId, reply)
-    } finally {
-      if (this.awaitsReplies && !this.sending && !this.ending) await this.goOn()
-    }
-  }
-
-  /** One request carries all the replies, so it waits for the last. */
-  private async goOn(): Promise<void> {
-    if (this.conversation.exchange?.asks.length) return this.finish({ kind: 'waiting' })
-    this.awaitsReplies = false
-    this.conversation.update({ waits: false })
-    this.request('')
-  }
-
-  /** Asks are answered oldest first, and once: a backend may apply a reply to whichever ask is waiting. */
-  private async deliver(askId: string, reply: Reply): Promise<void> {
-    const { conversation, backend } = this
-    const asks = conversation.exchange?.asks ?? []
-    const ask = asks.find(({ id }) => id === askId)
-    if (!ask || this.sending?.ask === ask) throw new Refusal(409, 'answered', 'This request has already been answered.')
-    if (ask !== asks[0]) throw new Refusal(409, 'out_of_turn', 'An earlier request must be answered first.')
-    // What was typed into a form may be a secret, so only the decision is logged.
-    const logged = {
-      at: this.host.now(),
-      type: 'reply',
-      askId,
-      reply: reply.decision === 'approve' ? { decision: reply.decision } : reply,
-    } as const
-    if (reply.decision === 'reject' && reply.stop) {
-      conversation.record(logged)
-      return this.rejectAndStop(ask, reply)
-    }
-    const sending = { ask, event: logged }
-    this.sending = sending
-    try {
-      await backend.reply?.(conversation.header.sessionId, ask, reply)
-      if (this.sending === sending) this.logReply()
+      const ask = this.replies.find(askId)
+      if (reply.decision === 'reject' && reply.stop) return await this.rejectAndStop(ask, reply)
+      if (reply.decision === 'approve') this.host.secrets.learn(ask, reply.content)
+      await this.replies.deliver(ask, reply)
       if (this.awaitsReplies && reply.decision === 'reject') this.logRejection(ask, reply.reason)
     } finally {
-      if (this.sending === sending) this.sending = undefined
+      await this.goOn()
     }
-    this.host.changed()
   }
 
-  /** The stream can show a reply taken before its request returns, and the reply must come first in the log. */
-  private logReply(): void {
-    if (this.sending) this.conversation.record(this.sending.event)
-    this.sending = undefined
+  /** After a reply, or a change of the rules. Between two runs one request carries all the replies, so it waits for the last. */
+  async goOn(): Promise<void> {
+    if (this.ending) return
+    this.replies.applyRules()
+    this.host.changed()
+    if (!this.awaitsReplies || this.replies.sending) return
+    if (this.ask) return this.finish({ kind: 'waiting' })
+    this.awaitsReplies = false
+    this.conversation.update({ waitsOn: null })
+    await this.replies.byRule
+    this.request({ text: '' })
   }
 
   private logRejection({ callId }: Ask, output = ''): void {
@@ -207,6 +206,7 @@ export class Run {
   /** The backend still hears the rejection before the abort, so that its model knows of it at the next prompt. */
   private async rejectAndStop(ask: Ask, reply: Reply & { decision: 'reject' }): Promise<void> {
     const { conversation, backend } = this
+    conversation.record(this.replies.eventFor(ask, reply))
     this.logRejection(ask, reply.reason)
     this.ending ??= { kind: 'rejected' }
     void this.logEnd(this.ending)

@@ -1,21 +1,25 @@
 import type { Backend } from '../backends/backend'
 import { within } from '../backends/within'
+import { judge } from '../transcript/answer'
 import type { Reply } from '../transcript/events'
 import { itemAt } from '../transcript/list'
 import type { Exchange } from '../transcript/model'
+import { storeFiles } from './attachments'
 import { audit } from './audit-exchange'
-import type { NewPrompt, RunStatus } from './contract'
+import type { Attention, NewPrompt, RunStatus } from './contract'
 import type { Conversation } from './conversation'
 import type { Conversations, Services } from './conversations'
 import { HookRuns } from './hooks/hook-runs'
-import { Refusal, writtenElsewhere } from './refusal'
+import { problemOf, Refusal, writtenElsewhere } from './refusal'
 import { type Prompt, Run } from './run'
+import { steer } from './steering'
+import { TypedSecrets } from './typed-secrets'
 
 const HOOKS_AT_CLOSE_MS = 3000
 /** Ending an exchange between two runs sends nothing, so it works also when its backend is away. */
 const NO_BACKEND: Backend = { protocol: '', async check() {}, async *run() {} }
 
-/** The live runs, at most one to a conversation, and what follows each: the audit, then the hooks. */
+/** The live runs, at most one to a conversation, and what follows each: the audit, the hooks, then the queue. */
 export class Runs {
   private readonly live = new Map<string, Run>()
   /** For each conversation, its runs that have not yet been seen through to their last hook. */
@@ -23,6 +27,7 @@ export class Runs {
   private readonly services: Services
   private readonly conversations: Conversations
   private readonly hooks: HookRuns
+  private readonly secrets = new Map<string, TypedSecrets>()
   private closing = false
 
   constructor(services: Services, conversations: Conversations) {
@@ -45,19 +50,33 @@ export class Runs {
     return Object.fromEntries([...checking, ...[...this.live].map(([id, run]) => [id, run.status] as const)])
   }
 
-  async send(
+  /** Its asks, and nothing for a conversation that is still under way. */
+  attention(atRest: Record<string, Attention>): Record<string, Attention> {
+    const asks = [...this.live].flatMap(([id, { ask }]) =>
+      ask ? [[id, { kind: 'waiting', key: ask.id }] as const] : [],
+    )
+    const others = Object.entries(atRest).filter(
+      ([id, { kind }]) => !this.live.has(id) && (kind === 'waiting' || !this.unsettled.has(id)),
+    )
+    return Object.fromEntries([...others, ...asks])
+  }
+
+  send(conversation: Conversation, { files, ...prompt }: NewPrompt): Promise<void> {
+    return this.start(conversation, prompt, () => storeFiles(conversation, files, this.services.newId))
+  }
+
+  /** `files` is called once the prompt is sure to be logged. */
+  private async start(
     conversation: Conversation,
-    { text, agent, key, settings }: NewPrompt,
-    from: Prompt['from'] = 'user',
+    { text, agent, key, settings, from = 'user' }: Omit<NewPrompt, 'files'> & Partial<Pick<Prompt, 'from'>>,
+    files?: () => Prompt['files'],
   ): Promise<void> {
-    const taken = (): boolean =>
-      key !== undefined && conversation.events.some((event) => event.type === 'prompt' && event.key === key)
-    if (taken()) return
+    if (conversation.hasPrompt(key)) return
     const { backend } = await this.conversations.connectionOf(conversation)
     const { id, cwd = this.services.host.cwd } = conversation.header
     const release = await conversation.claim()
     // The claim has brought in what another tab wrote.
-    if (taken()) return release()
+    if (conversation.hasPrompt(key)) return release()
     if (this.live.has(id) || conversation.isBetweenRuns || this.closing) {
       void release()
       throw new Refusal(
@@ -66,7 +85,7 @@ export class Runs {
         this.closing ? 'Upshot is closing.' : 'The agent is still working. Wait for it, or press Stop.',
       )
     }
-    await this.begin(conversation, backend, release).start({ text, from, agent, cwd, key, settings })
+    await this.begin(conversation, backend, release).start({ text, from, agent, cwd, key, settings, files: files?.() })
   }
 
   private begin(conversation: Conversation, backend: Backend, release: () => Promise<void>): Run {
@@ -76,8 +95,11 @@ export class Runs {
     const over = new Promise<number>((resolve) => {
       ended = resolve
     })
+    const secrets = this.secrets.get(id) ?? new TypedSecrets()
+    this.secrets.set(id, secrets)
     const run: Run = new Run(conversation, backend, {
       now,
+      secrets,
       saw: (event) => this.hooks.saw(conversation, event),
       reconciled: (events) => this.hooks.reconciled(conversation, events),
       changed: () => {
@@ -104,6 +126,7 @@ export class Runs {
       if (all.size === 1 && !conversation.missesAudit) conversation.update({ unauditedFrom: null })
       all.delete(done)
       if (all.size === 0) this.unsettled.delete(id)
+      this.services.changes.notify()
       await release()
     })
     this.unsettled.set(id, all.add(done))
@@ -117,10 +140,54 @@ export class Runs {
     await conversation.flush()
     for (const exchange of exchanges) await audit(conversation, exchange, this.services.audit)
     const wasStopped = run.ending?.kind === 'cancelled' || run.ending?.kind === 'rejected'
-    const resume = (text: string): Promise<void> => this.send(conversation, { text }, 'hook')
+    const resume = (text: string): Promise<void> => this.start(conversation, { text, from: 'hook' })
     await Promise.all(
       exchanges.map((exchange) => this.hooks.ended(conversation, exchange, wasStopped ? undefined : resume)),
     )
+    const { exchange, header } = conversation
+    const ending = exchange?.index === last ? judge(exchange).ending : undefined
+    if (!ending || this.live.has(header.id)) return
+    const failed = !wasStopped && ending.event === 'StopFailure'
+    if ((wasStopped || failed) && header.queue?.length) conversation.update({ paused: true })
+    await this.sendQueued(conversation)
+    if (!this.live.has(header.id) && !wasStopped)
+      conversation.update({ unread: { kind: failed ? 'failed' : 'done', key: `${last}:${exchange?.end?.at}` } })
+  }
+
+  /** After a change to the queue. */
+  async advance(conversation: Conversation): Promise<void> {
+    const { id } = conversation.header
+    const underWay = this.unsettled.get(id)
+    // What is under way may already have looked at the queue, so it is looked at again afterwards.
+    if (underWay)
+      void Promise.all(underWay)
+        .then(() => this.advance(conversation))
+        .catch(() => {})
+    else if (!conversation.isBetweenRuns && !this.closing) await this.sendQueued(conversation)
+  }
+
+  private async sendQueued(conversation: Conversation): Promise<void> {
+    const { id, queue: [next] = [], paused } = conversation.header
+    if (!next || paused) return
+    await this.start(conversation, next, () => next.files).catch((error: unknown) => {
+      if (this.live.has(id)) return undefined
+      const text = `The queue is paused. ${problemOf(error).message}`
+      return conversation.edit(() => {
+        conversation.update({ paused: true })
+        if (!this.closing) conversation.record({ at: this.services.now(), type: 'notice', level: 'warning', text })
+      })
+    })
+  }
+
+  /** Says whether there was a run to take it. */
+  async steer(id: string, text: string): Promise<boolean> {
+    const run = this.live.get(id)
+    if (run) await steer(run.conversation, run.backend, text)
+    return run !== undefined
+  }
+
+  async rulesChanged(id: string): Promise<void> {
+    await (await this.runOf(id, true))?.goOn()
   }
 
   /** Nothing if the conversation is at rest. One that waits between two runs gets the next. */

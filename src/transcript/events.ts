@@ -37,6 +37,9 @@ export type Outcome = 'ok' | 'error' | 'rejected' | 'not_run' | 'unreported'
 /** What an answer cites or, with a `mediaType`, a file that comes with it. */
 export type Source = { title: string; url?: string; mediaType?: string }
 
+/** A file sent with a prompt. Its bytes are in the log under `id`, and only an adapter is given them, as `data` in base64. */
+export type Attachment = { id: string; name: string; mediaType: string; size: number; data?: string }
+
 export type NoticeLevel = 'info' | 'warning' | 'error'
 
 export type End = {
@@ -67,7 +70,7 @@ export type HookReport = Omit<HookOutcome, 'status'> & {
 
 /** What happened, in words that no protocol owns. docs/architecture.md describes each type. */
 export type EventBody =
-  | { type: 'prompt'; text: string; from: 'user' | 'steer' | 'hook'; cwd?: string; key?: string }
+  | { type: 'prompt'; text: string; from: 'user' | 'steer' | 'hook'; cwd?: string; key?: string; files?: Attachment[] }
   | { type: 'session'; id: string; agent: string; parentId?: string; parentCallId?: string }
   | { type: 'text' | 'reasoning'; sessionId: string; delta: string }
   | { type: 'call'; sessionId: string; id: string; name?: string; kind?: CallKind; argsDelta: string }
@@ -78,7 +81,7 @@ export type EventBody =
   | { type: 'output'; callId: string; delta: string }
   | { type: 'result'; callId: string; output: string; outcome: Outcome; exitCode?: number }
   | { type: 'ask'; ask: Ask }
-  | { type: 'reply'; askId: string; reply: Reply }
+  | { type: 'reply'; askId: string; reply: Reply; auto?: boolean }
   | { type: 'withdraw'; askId: string }
   | { type: 'revise'; sessionId: string; text: string }
   | { type: 'discard'; sessionId: string; only?: 'reasoning' }

@@ -1,5 +1,6 @@
 import type {
   Ask,
+  Attachment,
   CallKind,
   End,
   EventOf,
@@ -78,7 +79,7 @@ export type Exchange = Readonly<{
   index: number
   startedAt: number
   /** Absent when a recording starts after the prompt. */
-  prompt?: Readonly<{ text: string; from: EventOf<'prompt'>['from'] }>
+  prompt?: Readonly<{ text: string; from: EventOf<'prompt'>['from']; files?: readonly Attachment[] }>
   /** Where its hooks run. Only an exchange that Upshot ran itself has it, not one read from history. */
   cwd?: string
   rootId?: string

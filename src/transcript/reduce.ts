@@ -41,7 +41,7 @@ function newExchange(transcript: Transcript, startedAt: number): Exchange {
   return { index: transcript.size, startedAt, sessions: new Map(), asks: [], notes: [], hooks: [], tally }
 }
 
-function addPrompt(transcript: Transcript, { at, text, from, cwd }: EventOf<'prompt'>): Transcript {
+function addPrompt(transcript: Transcript, { at, text, from, cwd, files }: EventOf<'prompt'>): Transcript {
   const last = lastItem(transcript)
   let settled = transcript
   if (last && !last.end) {
@@ -56,7 +56,7 @@ function addPrompt(transcript: Transcript, { at, text, from, cwd }: EventOf<'pro
   }
   return withItem(settled, settled.size, {
     ...newExchange(settled, at),
-    prompt: { text, from },
+    prompt: { text, from, ...(files && { files }) },
     cwd: from === 'steer' ? last?.cwd : cwd,
   })
 }

@@ -57,6 +57,7 @@ export function createAgUi(options: BackendOptions): Backend {
   const held = new Map<string, Map<string, Reply>>()
   return {
     protocol: 'ag-ui',
+    offer: async () => ({ settings: [], commands: [], files: { kinds: ['text', 'image', 'pdf'] } }),
     check: () => checkEndpoint(options),
     async reply(sessionId, ask, reply) {
       held.set(sessionId, (held.get(sessionId) ?? new Map<string, Reply>()).set(ask.id, reply))

@@ -1,11 +1,21 @@
 import patch, { type Operation } from 'fast-json-patch'
-import type { Ask, Reply } from '../../transcript/events'
+import type { Ask, EventOf, Reply } from '../../transcript/events'
 import type { Entry } from '../backend'
 import { exchangesIn, NO_RESULT } from '../past'
+import { partsOf } from '../prompt-parts'
 import { callFor } from './interrupts'
 import { type EventOfType, type Interrupt, isOurRun, type Message, parseEvent, type WireEvent } from './wire'
 
 type Call = NonNullable<Message['toolCalls']>[number]
+
+function contentOf(prompt: EventOf<'prompt'>): unknown {
+  const { words, media } = partsOf(prompt)
+  const parts = media.map(({ kind, data, mediaType }) => ({
+    type: kind === 'pdf' ? 'document' : kind,
+    source: { type: 'data', value: data, mimeType: mediaType },
+  }))
+  return parts.length > 0 ? [{ type: 'text', text: words }, ...parts] : words
+}
 
 /** What the server has said of a thread, under its own ids, since it may match them against what it has stored. */
 export class Thread {
@@ -22,7 +32,7 @@ export class Thread {
 
   constructor(id: string, log: readonly Entry[]) {
     for (const [index, { prompt, entries }] of exchangesIn(log).entries()) {
-      this.all.push({ id: `${id}-${index + 1}`, role: 'user', content: prompt.text })
+      this.all.push({ id: `${id}-${index + 1}`, role: 'user', content: contentOf(prompt) })
       for (const entry of entries) {
         if (entry.type === 'ask') this.asks.set(entry.ask.id, entry.ask)
         if (entry.type === 'ask') this.replies.delete(entry.ask.id)

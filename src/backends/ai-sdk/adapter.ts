@@ -19,6 +19,7 @@ export function createAiSdk(options: BackendOptions): Backend {
   let path: string | undefined
   return {
     protocol: 'ai-sdk',
+    offer: async () => ({ settings: [], commands: [], files: { kinds: ['text', 'image', 'pdf'] } }),
     check: () => checkEndpoint(options),
     async *run(input, signal) {
       path ??= await findEndpoint(options)

@@ -1,6 +1,7 @@
 import type { Entry } from '../backend'
 import { recordOf } from '../fields'
 import { exchangesIn, NO_RESULT, type PastExchange } from '../past'
+import { partsOf } from '../prompt-parts'
 import { type Chunk, parseChunk } from './wire'
 
 type Fields = Record<string, unknown>
@@ -135,7 +136,9 @@ function replyIn({ entries, isCurrent }: PastExchange, id: string): Message | []
 export function messagesOf(chatId: string, log: readonly Entry[]): Message[] {
   return exchangesIn(log).flatMap((exchange, index): Message[] => {
     const id = `${chatId}-${index + 1}`
-    const prompt: Message = { id, role: 'user', parts: [{ type: 'text', text: exchange.prompt.text }] }
+    const { words, media } = partsOf(exchange.prompt)
+    const files = media.map(({ name, mediaType, url }) => ({ type: 'file', filename: name, mediaType, url }))
+    const prompt: Message = { id, role: 'user', parts: [{ type: 'text', text: words }, ...files] }
     return [prompt, replyIn(exchange, `${id}-reply`)].flat()
   })
 }

@@ -7,6 +7,8 @@ import { Api } from './api'
 import { elicitationIdOf } from './asks'
 import { entriesAfter, HistoryWriter } from './history'
 import { isPrompt } from './history-tree'
+import { forkIndexOf, messageOf } from './messages'
+import { offerOf } from './offer'
 import { reconcile } from './reconcile'
 import { createStreamDecoder } from './stream-decoder'
 import { timeOf } from './wire'
@@ -48,8 +50,9 @@ export function createDockerAgent(options: BackendOptions): Backend {
       await api.agents()
     },
 
-    async *run({ sessionId, text, agent }, signal) {
-      const response = await api.run(sessionId, agent ?? (await onlyAgent()), text, signal)
+    async *run({ sessionId, text, files, agent, settings }, signal) {
+      const model = settings?.all.model ?? options.model
+      const response = await api.run(sessionId, agent ?? (await onlyAgent()), messageOf({ text, files }), model, signal)
       const decoder = only(options, 'docker-agent', createStreamDecoder(sessionId))
       for await (const item of streamRun(options, response, decoder, signal)) {
         if (item.type !== 'frame') watchers.get(sessionId)?.(item)
@@ -66,6 +69,19 @@ export function createDockerAgent(options: BackendOptions): Backend {
       const answer =
         reply.decision === 'approve' ? { action: 'accept', content: reply.content ?? {} } : { action: 'decline' }
       return api.tell(sessionId, 'elicitation', { ...answer, elicitation_id: elicitationIdOf(ask) })
+    },
+
+    steer: (sessionId, text) => api.tell(sessionId, 'steer', { messages: [messageOf({ text })] }),
+
+    fork: async (sessionId, prompts) =>
+      api.fork(sessionId, forkIndexOf((await api.history(sessionId)).messages, prompts)),
+
+    async offer({ sessionId, agent, settings }) {
+      const [config, live] = await Promise.all([
+        agent ? api.config(agent).catch(() => undefined) : undefined,
+        sessionId ? api.models(sessionId) : undefined,
+      ])
+      return offerOf(config, live, settings?.model ?? options.model)
     },
 
     agents: async () => (await api.agents()).map(({ name, description }) => ({ id: name, description })),

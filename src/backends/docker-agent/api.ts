@@ -1,7 +1,7 @@
 import type { GenericSchema } from 'valibot'
 import { BackendError, type BackendOptions } from '../backend'
 import { HttpError, type Request, readJson, send } from '../http'
-import { Agents, Created, History, SessionStatus, Sessions } from './wire'
+import { Agents, Config, Created, History, Models, SessionStatus, Sessions } from './wire'
 
 /** The server holds a session for a moment after its stream ends or is aborted. A 409 has no side effects. */
 const BUSY_WAITS_MS = [50, 150, 300, 500, 1000]
@@ -55,16 +55,35 @@ export class Api {
     return status?.streaming ?? false
   }
 
-  async tell(id: string, route: 'resume' | 'elicitation' | 'title', body: object): Promise<void> {
+  async tell(id: string, route: 'resume' | 'elicitation' | 'title' | 'steer', body: object): Promise<void> {
     const method = route === 'title' ? 'PATCH' : 'POST'
     const response = await send(this.options, `/api/sessions/${segment(id)}/${route}`, { method, body })
     await response.text()
   }
 
-  async run(id: string, agent: string, content: string, signal: AbortSignal): Promise<Response> {
-    const messages = [{ role: 'user', content }]
+  config(agent: string): Promise<Config> {
+    return this.read(Config, `/agents/${segment(agent)}`)
+  }
+
+  /** The route is missing in March, and until this server process has run the session. */
+  models(id: string): Promise<Models | undefined> {
+    return this.read(Models, `/sessions/${segment(id)}/models`).catch(() => undefined)
+  }
+
+  fork(id: string, index: number): Promise<{ id: string }> {
+    return this.read(Created, `/sessions/${segment(id)}/fork`, { body: { user_message_index: index } })
+  }
+
+  async run(
+    id: string,
+    agent: string,
+    message: object,
+    model: string | undefined,
+    signal: AbortSignal,
+  ): Promise<Response> {
+    const messages = [message]
     const waits = [...BUSY_WAITS_MS]
-    let body: object = { messages, model: this.options.model }
+    let body: object = { messages, model }
     for (;;) {
       try {
         return await send(this.options, `/api/sessions/${segment(id)}/agent/${segment(agent)}`, {

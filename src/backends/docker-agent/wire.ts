@@ -103,6 +103,17 @@ export type History = v.InferOutput<typeof History>
 export const Agents = list(v.object({ name: v.string(), description: text }))
 export const Created = v.object({ id: v.string(), working_dir: text })
 export const Sessions = list(v.object({ id: v.string(), title: text, created_at: text, working_dir: text }))
+const command = v.union([v.string(), v.object({ description: text, instruction: text, agent: text })])
+export const Config = v.object({
+  agents: list(v.object({ Name: text, model: text, commands: v.nullish(v.record(v.string(), command), {}) })),
+  models: v.nullish(v.record(v.string(), v.unknown()), {}),
+})
+export type Config = v.InferOutput<typeof Config>
+export const Models = v.object({
+  agent: text,
+  models: list(v.object({ name: text, ref: v.string(), is_default: flag, is_current: flag })),
+})
+export type Models = v.InferOutput<typeof Models>
 export const SessionStatus = v.object({ streaming: flag })
 
 const Envelope = v.object({ type: v.string(), timestamp: text })

@@ -37,6 +37,7 @@ export function createOpenAi(options: BackendOptions): Backend {
       return {
         settings: value ? [{ id: 'model', name: 'Model', value, options: ids.map((id) => ({ id })) }] : [],
         commands: [],
+        files: { kinds: ['text', 'image'], caveat: 'A model that cannot see refuses or ignores a picture.' },
       }
     },
 

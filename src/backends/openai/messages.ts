@@ -3,8 +3,9 @@ import { EMPTY_TRANSCRIPT, rootOf } from '../../transcript/model'
 import { reduceAll } from '../../transcript/reduce'
 import type { Entry } from '../backend'
 import { exchangesIn } from '../past'
+import { partsOf } from '../prompt-parts'
 
-type Message = { role: 'user' | 'assistant'; content: string }
+type Message = { role: 'user' | 'assistant'; content: string | object[] }
 
 function replyIn(entries: readonly Entry[]): string {
   const [exchange] = toArray(
@@ -20,13 +21,19 @@ function replyIn(entries: readonly Entry[]): string {
 
 /** Words alone: a server refuses a call that has no result, and many a chat template two messages of one role in a row. */
 export function messagesOf(log: readonly Entry[]): Message[] {
-  const messages: Message[] = []
+  const messages: { role: Message['role']; text: string; images: object[] }[] = []
   for (const { prompt, entries } of exchangesIn(log)) {
+    const { words, media } = partsOf(prompt)
+    const images = media.map(({ url }) => ({ type: 'image_url', image_url: { url } }))
     const last = messages.at(-1)
-    if (last?.role === 'user') last.content += `\n\n${prompt.text}`
-    else messages.push({ role: 'user', content: prompt.text })
-    const content = replyIn(entries)
-    if (content) messages.push({ role: 'assistant', content })
+    if (last?.role === 'user')
+      Object.assign(last, { text: `${last.text}\n\n${words}`, images: [...last.images, ...images] })
+    else messages.push({ role: 'user', text: words, images })
+    const text = replyIn(entries)
+    if (text) messages.push({ role: 'assistant', text, images: [] })
   }
-  return messages
+  return messages.map(({ role, text, images }) => ({
+    role,
+    content: images.length > 0 ? [{ type: 'text', text }, ...images] : text,
+  }))
 }

@@ -4,7 +4,7 @@ import { causeOf, withFrame } from '../../backends/backend'
 import { createRecordingDecoder, readHistory } from '../../backends/recorded'
 import { errorLineData } from '../../backends/sse'
 import { LIMITS, MB } from '../../transcript/limits'
-import { parseHeader, parseRecord } from '../log'
+import { isEntry, parseHeader, parseRecord } from '../log'
 import { findJsonFault } from './json-fault'
 
 export type FileItem =
@@ -87,7 +87,7 @@ export function readLog(emit: Emit, firstLine: number): FormatReader {
           return emit({ type: 'context', cwd, sessionId })
         }
         const record = parseRecord(text)
-        if (record && record.type !== 'meta') emit(record)
+        if (record && isEntry(record)) emit(record)
       } catch (error) {
         refused = number === firstLine
         emit(fault(number, 'this line of the log cannot be read', error))

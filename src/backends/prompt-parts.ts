@@ -1,0 +1,24 @@
+import { kindOf } from '../transcript/attachments'
+import type { Attachment } from '../transcript/events'
+
+export type Media = { kind: 'image' | 'pdf'; name: string; mediaType: string; data: string; url: string }
+
+function asText({ name, data = '' }: Attachment): string {
+  const text = new TextDecoder().decode(Uint8Array.from(atob(data), (char) => char.charCodeAt(0)))
+  return `<file name=${JSON.stringify(name)}>\n${text.replace(/\n$/, '')}\n</file>`
+}
+
+/** Text files become part of the words, which every server and model takes. */
+export function partsOf({ text, files = [] }: { text: string; files?: readonly Attachment[] }): {
+  words: string
+  media: Media[]
+} {
+  const words = [text, ...files.filter(({ mediaType }) => kindOf(mediaType) === 'text').map(asText)].join('\n\n')
+  const media = files.flatMap(({ name, mediaType, data }): Media[] => {
+    const kind = kindOf(mediaType)
+    return data && (kind === 'image' || kind === 'pdf')
+      ? [{ kind, name, mediaType, data, url: `data:${mediaType};base64,${data}` }]
+      : []
+  })
+  return { words, media }
+}

@@ -1,0 +1,156 @@
+import { type Context, Hono } from 'hono'
+import * as v from 'valibot'
+import type { Backend } from '../backends/backend'
+import { fileProblem } from '../transcript/attachments'
+import { described, readFile } from './attachments'
+import type { NewPrompt } from './contract'
+import type { Conversation } from './conversation'
+import type { Conversations, Services } from './conversations'
+import { ReplySchema } from './event-schema'
+import { createOnce } from './once'
+import { changeQueued, dequeue, enqueue, findQueued } from './queue'
+import { Refusal } from './refusal'
+import { bodyOf } from './request-body'
+import type { Runs } from './runs'
+
+const filled = v.pipe(v.string(), v.regex(/\S/))
+const optional = v.optional(v.string())
+const flag = v.optional(v.boolean())
+const whole = (least: number): v.GenericSchema<number> => v.pipe(v.number(), v.integer(), v.minValue(least))
+const base64 = v.pipe(
+  v.string(),
+  v.check((text) => text.length % 4 === 0 && !/[^\w+/=]|_|=[^=]|===/.test(text), 'it is not base64'),
+)
+const Prompt = v.object({
+  text: filled,
+  agent: optional,
+  cwd: optional,
+  backend: optional,
+  settings: v.optional(v.record(v.string(), v.string())),
+  files: v.optional(v.array(v.object({ name: filled, mediaType: v.string(), data: base64 }))),
+  key: v.optional(v.pipe(v.string(), v.maxLength(200))),
+})
+const Change = v.object({
+  title: v.optional(v.pipe(filled, v.trim())),
+  unread: v.optional(v.null()),
+  paused: flag,
+  approvesAll: flag,
+  approves: v.optional(v.array(v.string())),
+})
+
+async function checkFiles({ files = [] }: NewPrompt, find: () => Promise<{ backend: Backend }>): Promise<void> {
+  const problem =
+    files.length > 0 && fileProblem(files.map(described), (await (await find()).backend.offer?.({}))?.files)
+  if (problem) throw new Refusal(400, 'bad_file', problem)
+}
+
+/** Starting conversations, and directing their runs. */
+export function conversationRoutes({ connections, newId }: Services, conversations: Conversations, runs: Runs): Hono {
+  const once = createOnce()
+  const opened = (c: Context): Promise<Conversation> => conversations.open(c.req.param('id') ?? '')
+  async function promptFor(c: Context): Promise<[Conversation, NewPrompt]> {
+    const [prompt, conversation] = [await bodyOf(c, Prompt), await opened(c)]
+    await checkFiles(prompt, () => conversations.connectionOf(conversation))
+    return [conversation, prompt]
+  }
+  /** For a route that answers with no body. */
+  const act = (work: (c: Context) => Promise<unknown>) => async (c: Context) => {
+    await work(c)
+    return c.body(null, 204)
+  }
+  const param = (c: Context, name: string): string => c.req.param(name) ?? ''
+
+  async function change(c: Context): Promise<void> {
+    const [set, conversation] = [await bodyOf(c, Change), await opened(c)]
+    if (Object.keys(set).length === 0)
+      throw new Refusal(
+        400,
+        'bad_request',
+        `The request's body is wrong: it has none of ${Object.keys(Change.entries).join(', ')}.`,
+      )
+    await conversation.edit(() => conversation.update(set))
+    const { id, backend, sessionId } = conversation.header
+    const { title } = set
+    // Our log holds the title, so a backend that is away only misses its copy.
+    if (title)
+      connections
+        .use(backend)
+        .then((own) => own.backend.rename?.(sessionId, title))
+        .catch(() => {})
+    if (set.paused === false) await runs.advance(conversation)
+    if (set.approvesAll || set.approves?.length) await runs.rulesChanged(id)
+  }
+
+  async function send(c: Context): Promise<void> {
+    const [conversation, prompt] = await promptFor(c)
+    await once(prompt.key && `${conversation.header.id} ${prompt.key}`, () => runs.send(conversation, prompt))
+  }
+
+  async function queue(conversation: Conversation, prompt: NewPrompt): Promise<void> {
+    await enqueue(conversation, prompt, newId)
+    await runs.advance(conversation)
+  }
+
+  /** A run that has just ended cannot be steered, and the message is then the next prompt. */
+  async function steer(c: Context): Promise<void> {
+    const [{ text, key }, conversation] = [await bodyOf(c, v.pick(Prompt, ['text', 'key'])), await opened(c)]
+    if (!(await runs.steer(conversation.header.id, text))) await queue(conversation, { text, key })
+  }
+
+  async function steerQueued(c: Context): Promise<void> {
+    const conversation = await opened(c)
+    const { key, text, files } = findQueued(conversation, param(c, 'key'))
+    if (files) throw new Refusal(409, 'cannot_steer', 'A message with files cannot steer. It waits for its turn.')
+    if (await runs.steer(conversation.header.id, text)) await dequeue(conversation, key)
+  }
+
+  const QueuedChange = v.object({ text: v.optional(filled), position: v.optional(whole(0)) })
+  return new Hono()
+    .get('/', async (c) => c.json(await conversations.stored()))
+    .post('/', async (c) => {
+      const prompt = await bodyOf(c, Prompt)
+      await checkFiles(prompt, () => connections.use(prompt.backend))
+      const id = await once(prompt.key, async () => {
+        const conversation = await conversations.create(prompt, c.req.raw.signal)
+        await runs.send(conversation, prompt)
+        return conversation.header.id
+      })
+      return c.json({ id }, 201)
+    })
+    .patch('/:id', act(change))
+    .get('/:id/records', async (c) =>
+      c.json(await (await opened(c)).records(Math.max(0, Math.trunc(Number(c.req.query('from'))) || 0))),
+    )
+    .get('/:id/files/:file', async (c) => c.json({ data: await readFile(await opened(c), c.req.param('file')) }))
+    .post('/:id/forks', async (c) => {
+      const { exchange } = await bodyOf(c, v.object({ exchange: whole(1) }))
+      return c.json({ id: (await conversations.fork(await opened(c), exchange - 1)).header.id }, 201)
+    })
+    .post('/:id/prompts', act(send))
+    .post('/:id/steers', act(steer))
+    .post(
+      '/:id/queue',
+      act(async (c) => queue(...(await promptFor(c)))),
+    )
+    .patch(
+      '/:id/queue/:key',
+      act(async (c) => changeQueued(await opened(c), param(c, 'key'), await bodyOf(c, QueuedChange))),
+    )
+    .post('/:id/queue/:key/steer', act(steerQueued))
+    .delete(
+      '/:id/queue/:key?',
+      act(async (c) => dequeue(await opened(c), c.req.param('key'))),
+    )
+    .post(
+      '/:id/asks/:ask',
+      act(async (c) => runs.reply(param(c, 'id'), param(c, 'ask'), await bodyOf(c, ReplySchema))),
+    )
+    .post(
+      '/:id/stop',
+      act((c) => runs.stop(param(c, 'id'))),
+    )
+    .delete(
+      '/:id/hooks',
+      act(async (c) => runs.skipHooks(param(c, 'id'))),
+    )
+}

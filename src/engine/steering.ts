@@ -1,0 +1,30 @@
+import type { Backend } from '../backends/backend'
+import type { Conversation } from './conversation'
+import { Refusal } from './refusal'
+
+/** Lists the message until the run shows that it has taken it. The run holds the conversation's claim. */
+export async function steer(conversation: Conversation, backend: Backend, text: string): Promise<void> {
+  if (!backend.steer) throw new Refusal(409, 'cannot_steer', 'This backend cannot be steered. Queue the message.')
+  conversation.update({ steering: [...(conversation.header.steering ?? []), text] })
+  await backend.steer(conversation.header.sessionId, text).catch((error: unknown) => {
+    steerTaken(conversation, text)
+    throw error
+  })
+}
+
+export function steerTaken(conversation: Conversation, text: string): void {
+  const { steering = [] } = conversation.header
+  const index = steering.findIndex((it) => it.trim() === text.trim())
+  if (index >= 0) conversation.update({ steering: steering.toSpliced(index, 1) })
+}
+
+/** A backend cannot give one back, so the person is told what will become of it. */
+export function dropSteers(conversation: Conversation, at: number): void {
+  const { steering = [] } = conversation.header
+  if (steering.length === 0) return
+  conversation.update({ steering: [] })
+  for (const words of steering) {
+    const text = `The run ended before the agent took “${words.trim()}”. The server keeps it, and the agent reads it after your next prompt.`
+    conversation.record({ at, type: 'notice', level: 'warning', text })
+  }
+}

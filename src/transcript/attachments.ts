@@ -1,0 +1,33 @@
+export type FileKind = 'text' | 'image' | 'pdf'
+
+/** What a backend takes with a prompt. `caveat` warns of what it may drop without a word. */
+export type FileRules = { kinds: FileKind[]; maxBytes?: number; caveat?: string }
+
+type Described = { name: string; mediaType: string; size: number }
+
+/** What fits in a request to the engine, as base64. */
+const MAX_BYTES = 11_000_000
+const NAMES: Record<FileKind, string> = { text: 'text files', image: 'pictures (PNG, JPEG, GIF, WebP)', pdf: 'PDFs' }
+
+export function kindOf(mediaType: string): FileKind | undefined {
+  if (/^image\/(png|jpeg|gif|webp)$/.test(mediaType)) return 'image'
+  return mediaType === 'application/pdf' ? 'pdf' : mediaType === 'text/plain' ? 'text' : undefined
+}
+
+export function formatBytes(bytes: number): string {
+  if (bytes < 1000) return `${bytes} B`
+  return bytes < 999_500 ? `${Math.round(bytes / 1000)} kB` : `${Number((bytes / 1e6).toFixed(1))} MB`
+}
+
+/** Why these files cannot be sent together, if they cannot. */
+export function fileProblem(files: readonly Described[], rules: FileRules | undefined): string | undefined {
+  if (files.length === 0) return undefined
+  if (!rules) return 'This backend takes no files.'
+  const odd = files.find(({ mediaType }) => !rules.kinds.some((kind) => kind === kindOf(mediaType)))
+  if (odd)
+    return `${odd.name} would not reach the agent. This backend takes only ${new Intl.ListFormat('en').format(rules.kinds.map((kind) => NAMES[kind]))}.`
+  const [total, most] = [files.reduce((sum, { size }) => sum + size, 0), rules.maxBytes ?? MAX_BYTES]
+  if (total <= most) return undefined
+  const what = files.length === 1 ? `${files[0]?.name} is` : 'These files are'
+  return `${what} ${formatBytes(total)}, and a message to this backend holds at most ${formatBytes(most)}. Send less, or put it where the agent can read it.`
+}
