@@ -17,7 +17,7 @@ export function Notice({ level, title, text, alert, children }: Props): ReactEle
     <div data-part="notice" role={alert ? 'alert' : undefined} className="flex gap-2 text-small text-soft">
       <Icon className={`mt-0.5 ${colour}`} />
       <div className="grid min-w-0 grow grid-cols-1 gap-2">
-        <p className="wrap-anywhere">
+        <p className="whitespace-pre-line wrap-anywhere">
           {title && <strong className={`font-semibold ${level === 'info' ? 'text-ink' : colour}`}>{title}. </strong>}
           {text}
         </p>

@@ -69,6 +69,9 @@ test("a question is a form, and a sub-agent's call is shown by what its request 
   expect(question.line).toContain('final "Day: monday."')
   expect((await say(id, 'Ask me.', { reply: APPROVE })).end.code).toBe('bad_reply')
 
+  const { ask } = await say(id, 'Run it.', { reply: { ...APPROVE, content: { option: 'forever' } } })
+  expect(ask).toMatchObject({ kind: 'form', message: expect.stringContaining('make clean') })
+
   const approved = await say(id, 'Delegate.', { reply: APPROVE })
   expect(JSON.parse(approved.ask.args)).toEqual({ request: 'Shell: rm old.log' })
   expect(approved.ask.risk).toContain('may do more than is shown')
@@ -87,7 +90,7 @@ test('Stop cancels a prompt or its open request, and touches neither the next pr
 })
 
 test.each(['', '--older'])('modes and commands are offered, and a mode outlasts a crash %s', async (flags) => {
-  const { backend, create, say } = start(flags)
+  const { backend, create, say } = start('', { command: `KEY=hunter2 ${ACP_AGENT} ${flags}` })
   expect(await backend.offer({})).toMatchObject({
     settings: [{ id: 'mode', value: 'ask', options: [{ id: 'ask' }, { id: 'trust' }] }],
     commands: [{ name: 'status', description: 'Show the mode', hint: 'anything' }],
@@ -104,6 +107,7 @@ test.each(['', '--older'])('modes and commands are offered, and a mode outlasts 
   const { line, end } = await say(id, 'Crash.')
   expect(line).toBe('=> interrupted "About to"')
   expect(end.message).toMatch(/exited with status 3\..*standard error ends:\npanic: out of cheese$/)
+  expect(end.message).not.toContain('hunter2')
   expect([await mode(), await mode(all)]).toEqual(['ask', 'trust'])
   expect((await say(id, '/status now', { settings: { all, changed: {} } })).line).toBe('=> final "Mode: trust."')
 })
@@ -141,7 +145,9 @@ test('a login, an error and an agent that cannot load each get their own message
   const { backend, create, say, cwd } = start('--locked --forgetful')
   await expect(create()).rejects.toMatchObject({
     code: 'auth_required',
-    message: expect.stringMatching(/needs you to log in.*\nLog in: in a terminal, run .* --forgetful --login$/),
+    message: expect.stringMatching(
+      /needs you to log in.*\nLog in: in a terminal, run the agent's command followed by --login$/,
+    ),
   })
   writeFileSync(join(cwd, 'logged-in'), '')
   const id = await create()
@@ -155,7 +161,7 @@ test('a login, an error and an agent that cannot load each get their own message
 })
 
 test.each([
-  ['upshot-no-such-agent', /status 127\. Check that this command starts an ACP agent.*not found/s],
+  ['upshot-no-such-agent', /status 127\. Check that its command starts an ACP agent.*not found/s],
   ['echo "$WORDS" >&2; echo Usage', /status 0.*standard error ends:\nfrom the environment$/s],
   [`${ACP_AGENT} --version 2`, /speaks ACP version 2/],
 ])('a command that is no ACP v1 agent is refused, case %#', async (command, message) => {

@@ -2,6 +2,7 @@ import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect } from '@playwright/test'
 import { ACP_AGENT, stillRunning } from '../support/acp'
+import { CAPTURES } from '../support/captures'
 import { test } from '../support/page'
 
 test('the page holds two exchanges with an ACP agent, and a Stop hook gets each answer', async ({ app, page, ui }) => {
@@ -12,6 +13,7 @@ test('the page holds two exchanges with an ACP agent, and a Stop hook gets each 
 
   await ui.send('Edit the notes.')
   await expect(ui.ask).toContainText(/tester wants to use edit.*notes\.txt.*- on Friday\+ on Monday/)
+  await expect(ui.activity).toContainText('Edit /notes.txt')
   await ui.button('Approve').click()
   await expect(ui.final).toHaveText('Permission: yes.')
   await ui.idle()
@@ -39,4 +41,13 @@ test('nothing that the agent started outlives a launcher that is killed', async 
   expect(stillRunning(pids)).toHaveLength(3)
   await launcher.stop('SIGKILL')
   await expect.poll(() => stillRunning(pids)).toEqual([])
+})
+
+test('replay opens an ACP log', async ({ app, page, ui }) => {
+  await app.open()
+  await page.getByRole('link', { name: 'Demo and replay' }).click()
+  await page.getByRole('link', { name: 'Replay a file' }).click()
+  await page.locator('input[type="file"]').setInputFiles(join(CAPTURES, 'acp/03-prompt-reject.jsonl'))
+  await expect(ui.final).toHaveText('Understood, I did not write the file.')
+  await expect(ui.fold).toContainText('1 rejected')
 })

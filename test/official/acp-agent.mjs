@@ -80,6 +80,11 @@ const PROMPTS = {
     const options = ['Friday', 'Monday'].map((name) => ({ optionId: name.toLowerCase(), name, kind: 'allow_once' }))
     await say(`Day: ${await ask({ toolCallId: 'question', title: 'Which day?' }, options)}.`)
   },
+  'Run it.': ({ ask }) =>
+    ask(
+      { toolCallId: 'run', title: 'Tidy up', kind: 'execute', rawInput: { command: 'make clean' } },
+      OPTIONS.slice(0, 2),
+    ),
   async 'Delegate.'({ send, say, ask }) {
     const content = [{ type: 'content', content: { type: 'text', text: 'Shell: rm old.log' } }]
     await send({ sessionUpdate: 'tool_call', toolCallId: 'parent', title: 'Agent', status: 'in_progress' })

@@ -9,8 +9,8 @@ const CANCEL_WITHIN_MS = 5000
 const TIDY_WITHIN_MS = 500
 
 export type AcpOptions = {
-  /** For messages only. */
-  command: string
+  /** For messages, which are logged. The command itself can hold a secret. */
+  name: string
   cwd: string
   start: () => Promise<Peer>
   /** The absolute path of a folder that a person named. Rejects if there is none. */
@@ -18,7 +18,7 @@ export type AcpOptions = {
   now: () => number
 }
 
-export function createAcpBackend({ command, cwd: home, start, findFolder, now }: AcpOptions): Backend {
+export function createAcpBackend({ name, cwd: home, start, findFolder, now }: AcpOptions): Backend {
   const runs = new Map<string, PromptRun>()
   /** Sessions whose settings are being changed for a prompt. */
   const preparing = new Map<string, Promise<Session>>()
@@ -30,7 +30,7 @@ export function createAcpBackend({ command, cwd: home, start, findFolder, now }:
   let closed = false
 
   async function launch(): Promise<Sessions> {
-    const link = new Link(await start(), command)
+    const link = new Link(await start(), name)
     current = new Sessions(link)
     const sessions = current
     try {

@@ -38,18 +38,18 @@ type Params<Method> = Method extends AgentRequestMethod ? AgentRequestParamsByMe
 
 /** The connection to one agent process. Listeners hear every message of both sides, in order, before the SDK acts on it. */
 export class Link {
-  readonly command: string
   readonly listeners = new Set<Listener>()
   greeting?: Greeting
   private readonly peer: Peer
+  private readonly name: string
   private readonly connection: ClientConnection
   private readonly route = createRouter()
   private readonly answers = new Map<Routed['id'], { given: Promise<string | undefined>; give(id?: string): void }>()
   private loss?: Promise<BackendError>
 
-  constructor(peer: Peer, command: string) {
+  constructor(peer: Peer, name: string) {
     this.peer = peer
-    this.command = command
+    this.name = name
     const { readable, writable } = ndJsonStream(peer.input, peer.output)
     const writer = writable.getWriter()
     this.connection = client({ name: 'upshot' })
@@ -108,8 +108,8 @@ export class Link {
       const how = ending ?? `broke the connection (${causeOf(this.connection.signal.reason)})`
       const advice = this.greeting
         ? 'It starts again at the next prompt.'
-        : 'Check that this command starts an ACP agent.'
-      return this.withStderr('agent_exited', `The agent "${this.command}" ${how}. ${advice}`)
+        : 'Check that its command starts an ACP agent.'
+      return this.withStderr('agent_exited', `The agent "${this.name}" ${how}. ${advice}`)
     })
     return this.loss
   }
@@ -121,7 +121,7 @@ export class Link {
   ): Promise<Output> {
     const result = await this.connection.agent.request<unknown>(method, params).catch(async (error: unknown) => {
       if (!(error instanceof RequestError)) throw await this.lost()
-      const { code, message } = describeFailure(error, this)
+      const { code, message } = describeFailure(error, this.greeting)
       throw new BackendError(code, message)
     })
     try {
@@ -140,7 +140,7 @@ export class Link {
     const asked = this.request('initialize', { protocolVersion: PROTOCOL_VERSION, clientCapabilities }, Greeting)
     const settled = await within(GREETING_WITHIN_S * 1000, Promise.allSettled([asked]))
     if (!settled) {
-      const text = `The agent "${this.command}" did not answer within ${GREETING_WITHIN_S} s. Check that this command speaks ACP on standard input and output.`
+      const text = `The agent "${this.name}" did not answer within ${GREETING_WITHIN_S} s. Check that its command speaks ACP on standard input and output.`
       throw this.withStderr('no_greeting', text)
     }
     this.greeting = await asked

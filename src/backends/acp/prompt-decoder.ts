@@ -30,7 +30,6 @@ export type OpenRequest = { id: Routed['id']; askId: string; options: Permission
 export type PromptContext = {
   sessionId: string
   greeting?: Greeting
-  command?: string
   /** What the session had cost before this prompt, if that is known: ACP reports only the total. */
   costBefore?: number
 }
@@ -85,16 +84,9 @@ export class PromptDecoder {
     // An agent that starts again also counts its requests from the start.
     const askId = `${at}-${id}`
     this.requests.push({ id, askId, options, call })
-    const about = {
-      id: askId,
-      agent: agentName(greeting),
-      sessionId,
-      callId: call.id,
-      tool: call.name,
-      args,
-      isWhole: call.isActionKnown,
-    }
-    return [...events, { type: 'ask', ask: askFor(about, options, textIn(toolCall.content) || (toolCall.title ?? '')) }]
+    const about = { id: askId, agent: agentName(greeting), sessionId }
+    const said = textIn(toolCall.content) || (call.isActionKnown ? '' : (toolCall.title ?? ''))
+    return [...events, { type: 'ask', ask: askFor(about, { call, options, args, said }) }]
   }
 
   private take(id: Routed['id']): OpenRequest | undefined {
@@ -116,7 +108,7 @@ export class PromptDecoder {
   }
 
   private stop({ result, error }: Routed): EventBody[] {
-    if (error) return [{ type: 'end', kind: 'failed', ...describeFailure(error, this.context) }]
+    if (error) return [{ type: 'end', kind: 'failed', ...describeFailure(error, this.context.greeting) }]
     const { stopReason, usage: tokens } = validate(Stop, result)
     const usage = tokens || this.usage ? { ...this.usage, ...tokens } : undefined
     const reason = FINISHES.get(stopReason) ?? stopReason

@@ -23,7 +23,7 @@ export class PromptRun {
     this.link = link
     this.sessionId = sessionId
     this.now = now
-    this.decoder = new PromptDecoder({ sessionId, greeting: link.greeting, command: link.command, costBefore: cost })
+    this.decoder = new PromptDecoder({ sessionId, greeting: link.greeting, costBefore: cost })
     const listener: Listener = (message, data) => this.hear(message, data)
     link.listeners.add(listener)
     const settle = (outcome: { error?: unknown }): void => {

@@ -1,4 +1,4 @@
-import type { EventBody } from '../../transcript/events'
+import type { CallKind, EventBody } from '../../transcript/events'
 import { parseJson } from '../../transcript/limits'
 import { textIn } from './content'
 import { argumentsOf, kindOf, nameOf } from './describe-call'
@@ -41,13 +41,17 @@ export class TrackedCall {
     if (isDraft && /^(\{|$)/.test(textIn(first.content))) this.draft = ''
   }
 
+  get kind(): CallKind | undefined {
+    return kindOf(this.state)
+  }
+
   get isActionKnown(): boolean {
     return this.state.rawInput !== undefined || Boolean(this.draft) || this.diffs.length > 0
   }
 
   announce(): EventBody {
-    const { sessionId, id, name } = this
-    return { type: 'call', sessionId, id, name, kind: kindOf(this.state), argsDelta: '' }
+    const { sessionId, id, name, kind } = this
+    return { type: 'call', sessionId, id, name, kind, argsDelta: '' }
   }
 
   private merge(update: CallUpdate): void {

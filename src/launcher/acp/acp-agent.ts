@@ -3,6 +3,7 @@ import { homedir } from 'node:os'
 import { resolve } from 'node:path'
 import { createAcpBackend } from '../../backends/acp/adapter'
 import { type Backend, BackendError } from '../../backends/backend'
+import { commandName } from '../command-name'
 import { type AgentCommand, spawnAgent } from './spawn-agent'
 
 /** Starts nothing until it is first used, and starts the agent again after a crash. */
@@ -13,7 +14,7 @@ export function createAcpAgent({ command, cwd, env }: AgentCommand): Backend {
     throw new BackendError('no_folder', `There is no folder ${folder} for the agent to work in.`)
   }
   return createAcpBackend({
-    command,
+    name: commandName(command, 'agent'),
     cwd: resolve(cwd),
     findFolder,
     start: async () => spawnAgent({ command, cwd: await findFolder('.'), env }),

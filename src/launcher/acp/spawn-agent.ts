@@ -23,7 +23,7 @@ export async function spawnAgent({ command, cwd, env }: AgentCommand): Promise<P
     windowsHide: true,
   })
   await once(child, 'spawn').catch((error: unknown) => {
-    throw new BackendError('agent_exited', `The agent "${command}" could not be started (${causeOf(error)}).`)
+    throw new BackendError('agent_exited', `The agent could not be started (${causeOf(error)}).`)
   })
   const stop = watchOver(child)
   let stderr = ''

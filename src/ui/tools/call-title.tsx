@@ -26,8 +26,8 @@ export function CallTitle({ call, status }: { call: Call; status: CallStatus }):
   const text = status === 'preparing' && call.args.length > PARSED_WHILE_STREAMING ? '' : call.args
   const { verbs, agent, code, prose, lines } = useMemo(() => {
     const args = parseArguments(text)
-    return { ...describeTool(call.name, args), lines: diffOf(args?.edits)?.flat() }
-  }, [call.name, text])
+    return { ...describeTool(call.name, args, call.kind), lines: diffOf(args?.edits)?.flat() }
+  }, [call.name, call.kind, text])
   const count = (sign: string): number => lines?.filter((line) => line.sign === sign).length ?? 0
 
   return (

@@ -1,3 +1,4 @@
+import type { CallKind } from '../../transcript/events'
 import type { Arguments } from './arguments'
 
 type Words = {
@@ -36,6 +37,17 @@ const TOOLS = new Map<string, Words>([
   ['run_skill', { verbs: ['Use the skill', 'Using the skill', 'Used the skill'], code: ['name'] }],
 ])
 
+const PATH = ['path', 'file_path', 'paths']
+
+const KINDS: Record<CallKind, Words> = {
+  execute: { verbs: RUN, code: ['command', 'cmd'] },
+  read: { verbs: READ, code: PATH },
+  edit: { verbs: ['Edit', 'Editing', 'Edited'], code: PATH },
+  delete: { verbs: ['Delete', 'Deleting', 'Deleted'], code: PATH },
+  search: { verbs: ['Search for', 'Searching for', 'Searched for'], code: ['query', 'pattern'] },
+  fetch: { verbs: ['Fetch', 'Fetching', 'Fetched'], code: ['url', 'urls'] },
+}
+
 export type ToolDescription = { verbs: Words['verbs']; agent?: string; code?: string; prose?: string }
 
 function pick(args: Arguments, keys: readonly (string | undefined)[] = []): string | undefined {
@@ -44,8 +56,8 @@ function pick(args: Arguments, keys: readonly (string | undefined)[] = []): stri
   return texts.join(', ') || undefined
 }
 
-export function describeTool(name: string, args: Arguments = {}): ToolDescription {
-  const words = TOOLS.get(name)
+export function describeTool(name: string, args: Arguments = {}, kind?: CallKind): ToolDescription {
+  const words = kind && pick(args, KINDS[kind].code) ? KINDS[kind] : TOOLS.get(name)
   if (!words) {
     const firstText = Object.keys(args).find((key) => typeof args[key] === 'string')
     return { verbs: ['Call', 'Calling', 'Called'], code: name, prose: pick(args, ['description', firstText]) }
