@@ -1,7 +1,7 @@
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
-import { expect, onTestFinished, test } from 'vitest'
+import { expect, onTestFinished, test, vi } from 'vitest'
 import { createAcpAgent } from '../../src/launcher/acp/acp-agent'
 import { diffOf } from '../../src/ui/tools/diff'
 import { ACP_AGENT, stillRunning } from '../support/acp'
@@ -122,7 +122,9 @@ test('sessions are listed, loaded and continued by a later launcher, each in its
   await first.say(ids[1], 'Go.')
   await first.backend.offer({})
   expect(await first.backend.list()).toHaveLength(2)
-  await first.backend.close()
+  // Closing waits only briefly for the unused session to be deleted, and a busy machine must not decide that.
+  vi.useFakeTimers({ toFake: ['setTimeout'] })
+  await first.backend.close().finally(() => vi.useRealTimers())
   expect(Object.keys(JSON.parse(readFileSync(join(first.cwd, 'sessions.json'), 'utf8')))).toEqual(ids)
 
   const { backend, say, cwd } = start('--older', { cwd: first.cwd })
