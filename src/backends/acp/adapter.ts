@@ -85,13 +85,13 @@ export function createAcpBackend({ name, cwd: home, start, findFolder, now }: Ac
     },
 
     async *run(input, signal) {
-      const { sessionId, text } = input
+      const { sessionId } = input
       const prepared = prepare(input)
       preparing.set(sessionId, prepared)
       const session = await prepared.finally(() => preparing.delete(sessionId))
       signal.throwIfAborted()
       session.prompted = true
-      const run = new PromptRun(session, text, now)
+      const run = new PromptRun(session, input, now)
       runs.set(sessionId, run)
       void run.over.then(() => runs.delete(sessionId))
       yield* run.entries(signal)

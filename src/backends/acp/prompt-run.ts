@@ -1,6 +1,7 @@
 import * as v from 'valibot'
 import type { EventBody, Reply } from '../../transcript/events'
-import { BackendError, causeOf, type Entry, withFrame } from '../backend'
+import { BackendError, causeOf, type Entry, type RunInput, withFrame } from '../backend'
+import { partsOf } from '../prompt-parts'
 import type { Link, Listener } from './link'
 import { optionFor } from './permissions'
 import { PromptDecoder } from './prompt-decoder'
@@ -19,7 +20,7 @@ export class PromptRun {
   private outcome?: { error?: unknown }
   private cancelled = false
 
-  constructor({ link, id: sessionId, cost }: Session, text: string, now: () => number) {
+  constructor({ link, id: sessionId, cost }: Session, input: Pick<RunInput, 'text' | 'files'>, now: () => number) {
     this.link = link
     this.sessionId = sessionId
     this.now = now
@@ -32,7 +33,12 @@ export class PromptRun {
       this.outcome = outcome
       this.wake?.()
     }
-    this.over = link.request('session/prompt', { sessionId, prompt: [{ type: 'text', text }] }, v.unknown()).then(
+    const { words, media } = partsOf(input)
+    const prompt = [
+      { type: 'text' as const, text: words },
+      ...media.map(({ data, mediaType }) => ({ type: 'image' as const, data, mimeType: mediaType })),
+    ]
+    this.over = link.request('session/prompt', { sessionId, prompt }, v.unknown()).then(
       () => settle({}),
       (error: unknown) => settle({ error }),
     )

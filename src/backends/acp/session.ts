@@ -89,7 +89,8 @@ export class Session {
       const value = earlier[setting.id]
       return !this.prompted && value !== undefined && this.offering(setting.id, value) ? { ...setting, value } : setting
     })
-    return { settings, commands }
+    const sees = this.link.greeting?.agentCapabilities?.promptCapabilities?.image
+    return { settings, commands, files: { kinds: sees ? ['text', 'image'] : ['text'] } }
   }
 
   /** Applies those earlier choices that the agent still offers. */

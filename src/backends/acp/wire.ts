@@ -129,6 +129,7 @@ export const Greeting = v.object({
   agentCapabilities: v.nullish(
     v.object({
       loadSession: v.nullish(v.boolean()),
+      promptCapabilities: v.nullish(v.object({ image: v.nullish(v.boolean()) })),
       sessionCapabilities: v.nullish(v.object({ list: capability, resume: capability, delete: capability })),
     }),
   ),

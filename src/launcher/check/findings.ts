@@ -24,6 +24,12 @@ function aboutAnswer(exchange: Exchange, entries: readonly Entry[]): Finding {
   const topic = 'answer'
   const verdict = judge(exchange)
   const { answer, ending } = verdict
+  if (answer?.state === 'cut-off')
+    return {
+      topic,
+      level: 'note',
+      text: 'It can be told apart, by the finish reason "length": the model reached its output limit.',
+    }
   if (answer?.state !== 'final') {
     const label = describeEnding(exchange, verdict)
     const why =
@@ -105,7 +111,7 @@ export function reportOn(trial: Trial): Report {
   return {
     protocol: protocol || undefined,
     endpoint: stream?.url,
-    answer: answer?.state === 'final' ? answer.turn.text.trim() : undefined,
+    answer: answer?.state === 'final' || answer?.state === 'cut-off' ? answer.turn.text.trim() : undefined,
     findings: [
       detected,
       aboutAnswer(exchange, entries),

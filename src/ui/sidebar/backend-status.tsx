@@ -1,4 +1,4 @@
-import { ChevronsUpDown } from 'lucide-react'
+import { ChevronsUpDown, Plug } from 'lucide-react'
 import { type ReactElement, useEffect } from 'react'
 import { useLocation } from 'wouter'
 import { useConnect } from '../../chat/actions'
@@ -53,8 +53,15 @@ export function BackendStatus({ openId, onConnect }: { openId?: string; onConnec
           </>
         )}
       </div>
-      <button type="button" className="button" hidden={canConnect === false} onClick={onConnect}>
-        Connect
+      <button
+        type="button"
+        aria-label="Connect"
+        title="Connect to another agent"
+        className="icon-button"
+        hidden={canConnect === false}
+        onClick={onConnect}
+      >
+        <Plug />
       </button>
     </div>
   )
