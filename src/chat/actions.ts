@@ -1,24 +1,60 @@
 import { type UseMutationResult, useMutation } from '@tanstack/react-query'
-import type { BackendInfo, Connect, NewConversation } from '../engine/contract'
-import type { Reply } from '../transcript/events'
+import type { Approvals, BackendInfo, Connect, NewConversation } from '../engine/contract'
+import type { Attachment, Reply } from '../transcript/events'
 import { useChat } from './chat'
+import type { DraftFile } from './drafts'
+import type { EngineClient } from './engine-client'
 
 type Action<Input, Result = void> = UseMutationResult<Result, Error, Input>
 
 const pathOf = (id: string): string => `/conversations/${encodeURIComponent(id)}`
 
+/** A prompt starts a run, waits for the live one to end, or goes into it. */
+export type Way = 'prompts' | 'queue' | 'steers'
+
 /** Without an id it starts a conversation. It gives the id either way. */
-export function useSend(): Action<NewConversation & { id?: string; signal?: AbortSignal }, string> {
+export function useSend(): Action<NewConversation & { id?: string; way?: Way; signal?: AbortSignal }, string> {
   const { client, queries } = useChat()
   return useMutation({
-    async mutationFn({ id, signal, ...prompt }) {
+    async mutationFn({ id, way = 'prompts', signal, ...prompt }) {
       if (id === undefined) return (await client.request<{ id: string }>('POST', '/conversations', prompt, signal)).id
-      await client.request('POST', `${pathOf(id)}/prompts`, prompt)
+      await client.request('POST', `${pathOf(id)}/${way}`, prompt)
       return id
     },
     // A backend that takes a prompt is back, so what could not be read from it is worth another try.
     onSuccess: () => void queries.refetchQueries({ predicate: (query) => query.state.status === 'error' }),
+    gcTime: 0,
   })
+}
+
+export function useChange(id: string): Action<Approvals & { paused?: boolean; unread?: null }> {
+  const { client } = useChat()
+  return useMutation({ mutationFn: (change) => client.request('PATCH', pathOf(id), change) })
+}
+
+type QueueChange = { method: 'PATCH' | 'DELETE' | 'POST'; key?: string; body?: { text?: string; position?: number } }
+
+/** `POST` steers with the message. `DELETE` with no key empties the queue. */
+export function useQueueChange(id: string): Action<QueueChange> {
+  const { client } = useChat()
+  return useMutation({
+    mutationFn({ method, key, body }) {
+      const path = [pathOf(id), 'queue', key && encodeURIComponent(key), method === 'POST' && 'steer']
+      return client.request(method, path.filter(Boolean).join('/'), body)
+    },
+  })
+}
+
+/** Gives the id of a new conversation with all that came before this exchange, which counts from 1. */
+export async function fork(client: EngineClient, id: string, exchange: number): Promise<string> {
+  return (await client.request<{ id: string }>('POST', `${pathOf(id)}/forks`, { exchange })).id
+}
+
+export async function loadFile(client: EngineClient, id: string, file: Attachment): Promise<DraftFile> {
+  return {
+    ...file,
+    ...(await client.request<{ data: string }>('GET', `${pathOf(id)}/files/${encodeURIComponent(file.id)}`)),
+  }
 }
 
 export function useStop(id: string): Action<void> {

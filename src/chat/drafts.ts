@@ -1,10 +1,14 @@
-import { createJSONStorage, persist, type StateStorage } from 'zustand/middleware'
 import { createStore, type StoreApi } from 'zustand/vanilla'
+import type { Attachment } from '../transcript/events'
 
 /** Not a possible conversation id. */
 export const NEW_DRAFT = '/'
 
+export type DraftFile = Required<Attachment>
+
 export type Drafts = {
+  /** Unsent attachments, by conversation. They are too large to store, so leaving the page asks first. */
+  files: Record<string, readonly DraftFile[] | undefined>
   /** Unsent text, by conversation. */
   texts: Record<string, string>
   /** The agent chosen, by conversation. */
@@ -18,29 +22,44 @@ export type Drafts = {
 
 export type DraftStore = StoreApi<Drafts>
 
-/** A full store must not stop the typing: the draft then lasts only until a reload. */
-function tabStorage(): StateStorage {
-  const storage = sessionStorage
-  return {
-    getItem: (key) => storage.getItem(key),
-    removeItem: (key) => storage.removeItem(key),
-    setItem(key, value) {
-      try {
-        storage.setItem(key, value)
-      } catch {
-        storage.removeItem(key)
-      }
-    },
+const TAB_KEY = 'upshot.drafts'
+const TEXT_KEY = 'upshot.draft:'
+
+/** A full or forbidden store must not stop the typing: the draft then lasts only until a reload. */
+function tolerantly<Result>(work: () => Result): Result | undefined {
+  try {
+    return work()
+  } catch {
+    return undefined
   }
 }
 
-export function createDrafts(): DraftStore {
-  return createStore<Drafts>()(
-    persist(() => ({ texts: {}, agents: {}, settings: {}, attempts: {}, cwd: '' }), {
-      name: 'upshot.drafts',
-      storage: createJSONStorage(tabStorage),
-    }),
+/** A conversation's text outlasts its tab. That for a new one stays with the tab, since each tab may be starting its own. */
+const storageFor = (key: string): Storage => (key === NEW_DRAFT ? sessionStorage : localStorage)
+
+function storedTexts(): Drafts['texts'] {
+  const pairs = [localStorage, sessionStorage].flatMap((storage) =>
+    Object.keys(storage).flatMap((name) =>
+      name.startsWith(TEXT_KEY) ? [[name.slice(TEXT_KEY.length), storage.getItem(name) ?? '']] : [],
+    ),
   )
+  return Object.fromEntries(pairs) as Drafts['texts']
+}
+
+export function createDrafts(): DraftStore {
+  const store = createStore<Drafts>(() => ({
+    agents: {},
+    settings: {},
+    attempts: {},
+    cwd: '',
+    ...tolerantly(() => JSON.parse(sessionStorage.getItem(TAB_KEY) ?? '{}') as object),
+    texts: tolerantly(storedTexts) ?? {},
+    files: {},
+  }))
+  store.subscribe(({ texts, files: _, ...choices }, before) => {
+    if (texts === before.texts) tolerantly(() => sessionStorage.setItem(TAB_KEY, JSON.stringify(choices)))
+  })
+  return store
 }
 
 export function draftOf({ texts }: Drafts, key: string): string {
@@ -49,6 +68,26 @@ export function draftOf({ texts }: Drafts, key: string): string {
 
 export function setDraft(store: DraftStore, key: string, text: string): void {
   store.setState(({ texts: { [key]: _, ...others } }) => ({ texts: text ? { ...others, [key]: text } : others }))
+  tolerantly(() => {
+    // First, so that a text which no longer fits leaves no older one behind.
+    storageFor(key).removeItem(TEXT_KEY + key)
+    if (text) storageFor(key).setItem(TEXT_KEY + key, text)
+  })
+}
+
+export function changeFiles(
+  store: DraftStore,
+  key: string,
+  change: (files: readonly DraftFile[]) => readonly DraftFile[],
+): void {
+  store.setState(({ files }) => ({ files: { ...files, [key]: change(files[key] ?? []) } }))
+}
+
+/** Puts a message back to be edited, before whatever has been typed since. */
+export function restoreDraft(store: DraftStore, key: string, text: string, files: readonly DraftFile[] = []): void {
+  const typed = draftOf(store.getState(), key)
+  if (!typed.includes(text)) setDraft(store, key, typed ? `${text}\n\n${typed}` : text)
+  changeFiles(store, key, (own) => [...files.filter(({ id }) => !own.some((it) => it.id === id)), ...own])
 }
 
 /** Call `settled` once the prompt has arrived, so that the same words can later be sent anew. */

@@ -1,5 +1,6 @@
 import { Menu } from 'lucide-react'
-import { type ReactElement, type ReactNode, useEffect } from 'react'
+import { type ReactElement, type ReactNode } from 'react'
+import { useTitle } from '../ui/attention/use-title'
 
 export function StageHeader({
   title,
@@ -10,9 +11,7 @@ export function StageHeader({
   onMenu: () => void
   children?: ReactNode
 }): ReactElement {
-  useEffect(() => {
-    document.title = `${title} · Upshot`
-  }, [title])
+  useTitle('page', title)
   return (
     <header className="flex h-12 shrink-0 items-center gap-1 border-b border-line px-2.5 md:ps-5">
       <button type="button" aria-label="Stories" className="icon-button md:hidden" onClick={onMenu}>

@@ -65,7 +65,7 @@ export type Upload = { name: string; mediaType: string; data: string }
 
 export type AgentList = Choice[]
 /** A prompt whose `key` has been taken before is not sent again. */
-export type NewPrompt = { text: string; agent?: string; key?: string; settings?: Settings; files?: Upload[] }
+export type NewPrompt = { text: string; agent?: string; key?: string; settings?: Settings; files?: readonly Upload[] }
 export type NewConversation = NewPrompt & { cwd?: string; backend?: string }
 export type Connect = { url: string; token?: string; protocol?: Protocol }
 export type Problem = { code: string; message: string }

@@ -2,6 +2,7 @@ import { type ReactElement, useState } from 'react'
 import { useLocation, useRoute } from 'wouter'
 import { useFeed } from '../chat/feed/use-feed'
 import { useHost } from '../chat/lists'
+import { Attention } from './attention/attention'
 import { useCommand } from './commands/registry'
 import { useShortcuts } from './commands/use-shortcuts'
 import { focusComposer } from './composer/focus-composer'
@@ -66,6 +67,7 @@ export function App(): ReactElement {
           {sidebar}
         </Modal>
       )}
+      <Attention openId={id} />
       {Dialog && <Dialog onClose={close} />}
     </div>
   )

@@ -1,4 +1,5 @@
 import type { KeyboardEvent } from 'react'
+import { usePreferences } from './preferences'
 
 /** Safari ends a composition before the Enter that confirms it, which then shows only in its key code. */
 function isComposing({ nativeEvent }: KeyboardEvent): boolean {
@@ -7,6 +8,13 @@ function isComposing({ nativeEvent }: KeyboardEvent): boolean {
 
 export function isEnter(event: KeyboardEvent): boolean {
   return event.key === 'Enter' && !event.shiftKey && !isComposing(event)
+}
+
+/** Whether this key sends a message. With Ctrl or ⌘, Enter always does. */
+export function isSend(event: KeyboardEvent): boolean {
+  const { enter } = usePreferences.getState()
+  const sends = enter === 'auto' ? !matchMedia('(pointer: coarse)').matches : enter === 'send'
+  return isEnter(event) && (sends || event.ctrlKey || event.metaKey)
 }
 
 /** For a form's fields: keeps the Enter that confirms a composed word from submitting the form. */

@@ -28,9 +28,11 @@ export function firstWords(text: string): string {
   return text.slice(0, 240).replace(/\s+/g, ' ').trim()
 }
 
-/** One line has no room for Markdown, so its marks are dropped. */
+/** One line has no room for Markdown. */
 export function plainWords(text: string): string {
-  return firstWords(text)
-    .replace(/!?\[([^\]]*)\](\([^)]*\)?)?/g, '$1')
-    .replace(/[*`|]+|(^| )#+ |~~/g, '$1')
+  return withoutMarks(firstWords(text))
+}
+
+export function withoutMarks(markdown: string): string {
+  return markdown.replace(/!?\[([^\]]*)\](\([^)]*\)?)?/g, '$1').replace(/[*`|]+|(^|\s)#+ |~~/g, '$1')
 }

@@ -11,7 +11,7 @@ export function Toggle({ label, Icon, on, onClick }: Props): ReactElement {
       aria-pressed={on}
       title={label}
       onClick={onClick}
-      className="relative flex h-8 shrink-0 items-center gap-1.5 rounded-lg px-2 text-small text-soft hover:bg-shade hover:text-ink aria-pressed:bg-wash aria-pressed:text-accent"
+      className="header-button aria-pressed:bg-wash aria-pressed:text-accent"
     >
       <Icon />
       <span className="@max-2xl:sr-only">{label}</span>

@@ -11,7 +11,8 @@ export function agentRoutes(configs: readonly AgentConfig[]): Hono {
   )
 
   routes.get('/:id', (c) => {
-    const { agents, description } = configs.find(({ id }) => id === c.req.param('id')) ?? refuse(404, 'Not Found')
+    const { agents, description, commands } =
+      configs.find(({ id }) => id === c.req.param('id')) ?? refuse(404, 'Not Found')
     const [, ...others] = agents
     return c.json({
       version: '12',
@@ -19,6 +20,7 @@ export function agentRoutes(configs: readonly AgentConfig[]): Hono {
         Name: name,
         model: MODEL.name,
         description: index === 0 ? description : describeAgent(name),
+        commands: index === 0 ? commands : undefined,
         sub_agents: index === 0 && others.length > 0 ? others : undefined,
       })),
       models: { [MODEL.name]: { provider: MODEL.provider, model: MODEL.name } },

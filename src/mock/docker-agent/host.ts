@@ -24,6 +24,8 @@ export type Hosted = {
   readonly lifetime: AbortController
   /** Set by the first run. Later runs cannot choose another config or agent. */
   team?: { readonly config: AgentConfig; readonly speaker: { agent: string } }
+  /** Shared by the root and its children, and kept for the next run if none takes them. */
+  readonly steers: string[]
   /** There for as long as a run is. */
   asks?: Asks
 }
@@ -31,7 +33,7 @@ export type Hosted = {
 export type Host = Omit<Settings, 'token'> & { readonly sessions: Map<string, Hosted> }
 
 export function hostSession(session: Session): Hosted {
-  return { session, lifetime: new AbortController() }
+  return { session, lifetime: new AbortController(), steers: [] }
 }
 
 /** A session that is made up here is not listed until a route that changes it keeps it. */

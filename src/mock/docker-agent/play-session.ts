@@ -1,6 +1,7 @@
 import { estimateTokens } from '../estimate-tokens'
 import { PACE, wholeText } from '../pace'
 import type { Turn } from '../scenario'
+import { scenarioFor } from '../scenarios/match'
 import { emitAgentInfo, emitHook, emitInSession, emitToolsets, emitUnstamped, MODEL } from './events'
 import { finishTurn } from './finish-turn'
 import { playCalls } from './play-calls'
@@ -25,6 +26,7 @@ async function playTurns(stage: Stage, script: readonly Turn[]): Promise<Ending>
   let afterCalls = false
   // The model is always called again after tools, so a script that ends on calls gets an empty last turn.
   while (turns.length > 0 || afterCalls) {
+    takeSteers(stage)
     const turn = turns.shift() ?? {}
     stage.speaker.agent = turn.agent ?? stage.speaker.agent
     if (turn.compaction !== undefined) await compact(stage, turn.compaction)
@@ -49,8 +51,19 @@ async function playTurns(stage: Stage, script: readonly Turn[]): Promise<Ending>
     afterCalls = streamed.calls.length > 0
     const branch = await playCalls(stage, streamed.calls)
     if (branch) turns = [...branch]
+    const steer = afterCalls || turns.length > 0 ? undefined : stage.root.steers.at(-1)
+    if (steer !== undefined) turns = [...scenarioFor(steer, stage.host.scenarios, () => true).turns]
   }
   return { text, reason: 'normal' }
+}
+
+function takeSteers(stage: Stage): void {
+  const { session, root, host } = stage
+  for (const content of root.steers.splice(0)) {
+    const session_position = session.items.length
+    store(session, host.clock.now(), { agent_name: '', message: { role: 'user', content } })
+    emitInSession(stage, 'user_message', { agent_name: undefined, message: content, session_position })
+  }
 }
 
 async function compact(stage: Stage, summary: string): Promise<void> {

@@ -18,6 +18,8 @@ const ElicitationBody = v.object({
   elicitation_id: v.nullish(v.string(), ''),
 })
 
+const MOST_STEERS = 5
+
 export function runRoutes(host: Host): Hono {
   const routes = new Hono()
 
@@ -32,6 +34,16 @@ export function runRoutes(host: Host): Hono {
     return new Response(startRun(host, { root, team, prompt, scenario, request: c.req.raw }), {
       headers: { 'content-type': 'text/event-stream', 'cache-control': 'no-cache' },
     })
+  })
+
+  routes.post('/:id/steer', async (c) => {
+    if (host.shape === 'march') refuse(404, 'Not Found')
+    const { messages } = await readBody(c, RunBody, 'api.SteerSessionRequest')
+    if (messages.length === 0) refuse(400, 'at least one message is required')
+    const { steers } = findStarted(host, c.req.param('id')) ?? refuse(409, 'session not found or not running')
+    if (steers.length + messages.length > MOST_STEERS) refuse(429, 'steer queue full')
+    steers.push(...messages.map(({ content }) => content))
+    return c.json({ status: 'queued' }, 202)
   })
 
   routes.post('/:id/resume', async (c) => {

@@ -3,14 +3,15 @@ import * as v from 'valibot'
 import { findSession, type Host, hostSession } from './host'
 import { readBody, refuse } from './http'
 import { marchRecord } from './march'
-import { createSession } from './session'
-import { listedSession, rawSession, sessionHistory, sessionStatus } from './session-json'
+import { createSession, type Item } from './session'
+import { flatHistory, listedSession, rawSession, sessionHistory, sessionStatus } from './session-json'
 
 const NewSession = v.object({
   title: v.nullish(v.string(), ''),
   working_dir: v.nullish(v.string()),
   tools_approved: v.nullish(v.boolean(), false),
 })
+const Fork = v.object({ user_message_index: v.nullish(v.number(), 0) })
 const NewTitle = v.object({ title: v.nullish(v.string(), '') })
 
 export function sessionRoutes(host: Host): Hono {
@@ -55,6 +56,26 @@ export function sessionRoutes(host: Host): Hono {
   })
 
   if (host.shape !== 'march') {
+    routes.post('/:id/fork', async (c) => {
+      const { user_message_index: wanted } = await readBody(c, Fork, 'api.ForkSessionRequest')
+      const { session } =
+        findSession(host, c.req.param('id')) ?? refuse(500, 'failed to fork session: session not found')
+      const usersIn = (items: Item[]): number =>
+        flatHistory({ ...session, items }).filter(({ message }) => message.role === 'user').length
+      const cut = session.items.findIndex((_, index) => usersIn(session.items.slice(0, index + 1)) > wanted)
+      const item = session.items[cut] ?? refuse(400, 'fork user-message index out of range')
+      if ('sub_session' in item) refuse(400, 'fork user-message index falls inside a sub-session')
+      const fork = createSession({
+        ...session,
+        id: host.newId(),
+        createdAt: host.clock.now(),
+        title: `${session.title} (fork 1)`,
+      })
+      fork.items.push(...session.items.slice(0, cut))
+      host.sessions.set(fork.id, hostSession(fork))
+      return c.json(sessionHistory(fork))
+    })
+
     routes.get('/:id/status', (c) => {
       const id = c.req.param('id')
       const root = findSession(host, id)

@@ -1,8 +1,14 @@
 import { type ReactElement, useState } from 'react'
+import { useChat } from '../../chat/chat'
+import { COMMANDS } from '../commands/catalog'
+import { labelOf } from '../commands/keys'
+import { runCommand, useRunnable } from '../commands/registry'
+import { focusComposer } from '../composer/focus-composer'
 import { isEnter } from '../enter-key'
 import { ScrollBox } from '../scroll-box'
 import { Action } from '../tools/action'
 import { AskHeading, type AskProps } from './ask-heading'
+import { useAskKeys } from './use-ask-keys'
 
 /** What was typed outlasts a visit to another conversation. */
 const REASONS = new WeakMap<object, string>()
@@ -10,6 +16,10 @@ const REASONS = new WeakMap<object, string>()
 export function ApprovalAsk({ ask, onReply }: AskProps<'approval'>): ReactElement {
   const [reason, setReason] = useState(REASONS.get(ask) ?? '')
   const reject = (stop?: true): void => onReply({ decision: 'reject', reason: reason.trim() || undefined, stop })
+  const approve = (always?: true): void => onReply({ decision: 'approve', always })
+  useAskKeys(approve, reject)
+  const { takes } = useChat()
+  const canApproveAll = useRunnable((it) => it.autoApprove !== undefined)
   return (
     <>
       <AskHeading agent={ask.agent}>
@@ -35,12 +45,14 @@ export function ApprovalAsk({ ask, onReply }: AskProps<'approval'>): ReactElemen
       <div className="flex flex-wrap items-center gap-2">
         <button
           type="button"
-          className="button button-main me-auto @xl:me-6"
-          onClick={() => onReply({ decision: 'approve' })}
+          title={`Once (${labelOf(COMMANDS.approve.keys)})`}
+          className="button button-main me-auto"
+          onClick={() => approve()}
         >
           Approve
         </button>
         <input
+          hidden={ask.takesNoReason}
           aria-label="Reason for rejecting"
           placeholder="Reason for rejecting (optional)"
           value={reason}
@@ -53,14 +65,33 @@ export function ApprovalAsk({ ask, onReply }: AskProps<'approval'>): ReactElemen
             event.preventDefault()
             reject()
           }}
-          className="field text-small @max-xl:order-first @xl:w-0 @xl:grow"
+          className="field text-small @max-xl:order-first @xl:ms-6 @xl:w-0 @xl:grow"
         />
-        <button type="button" className="button" onClick={() => reject()}>
+        <button type="button" title={labelOf(COMMANDS.reject.keys)} className="button" onClick={() => reject()}>
           Reject
         </button>
         <button type="button" className="button" onClick={() => reject(true)}>
           Reject and stop
         </button>
+      </div>
+      <div hidden={!takes.prompts} className="-mt-0.5 -mb-1 flex flex-wrap gap-x-4">
+        {(ask.always || ask.tool) && (
+          <button type="button" className="text-button text-start wrap-anywhere" onClick={() => approve(true)}>
+            {ask.always ?? `Always allow ${ask.tool} in this conversation`}
+          </button>
+        )}
+        {canApproveAll && (
+          <button
+            type="button"
+            className="text-button"
+            onClick={() => {
+              runCommand('autoApprove')
+              focusComposer()
+            }}
+          >
+            Allow every tool
+          </button>
+        )}
       </div>
     </>
   )

@@ -1,9 +1,9 @@
-import { type ReactElement, useId } from 'react'
+import { type ReactElement, type SyntheticEvent, useId, useState } from 'react'
+import { isSecret } from '../../transcript/secret-field'
 import { holdComposedEnter } from '../enter-key'
 import type { Field } from './form-fields'
 
 const INPUT_TYPES = new Map<unknown, string>([
-  ['password', 'password'],
   ['email', 'email'],
   ['uri', 'url'],
   ['date', 'date'],
@@ -12,15 +12,18 @@ const INPUT_TYPES = new Map<unknown, string>([
 const numberOf = (value: unknown): number | undefined => (typeof value === 'number' ? value : undefined)
 
 function Input({
-  field: { kind, schema, options, required },
+  field: { key, kind, schema, options, required },
   ...shared
 }: {
   field: Field
   name: string
   id: string
   'aria-describedby'?: string
+  'aria-invalid': boolean
+  onInput: (event: SyntheticEvent<HTMLElement>) => void
+  onInvalid: (event: SyntheticEvent<HTMLElement>) => void
 }): ReactElement {
-  const common = { ...shared, required, className: 'field' }
+  const common = { ...shared, required, className: 'field aria-invalid:border-bad' }
   const initial = schema.default
   if (kind === 'choice') {
     const chosen = options.findIndex(({ value }) => value === initial)
@@ -60,7 +63,7 @@ function Input({
   return (
     <input
       {...common}
-      type={INPUT_TYPES.get(schema.format) ?? 'text'}
+      type={isSecret(key, schema) ? 'password' : (INPUT_TYPES.get(schema.format) ?? 'text')}
       autoComplete="off"
       minLength={numberOf(schema.minLength)}
       maxLength={numberOf(schema.maxLength)}
@@ -72,10 +75,25 @@ function Input({
   )
 }
 
+/** The browser's own words, but for JSON, which it cannot check, and a pattern, which it does not name. */
+function problemIn({ kind, schema }: Field, control: HTMLInputElement): string {
+  try {
+    if (kind === 'json' && control.value) JSON.parse(control.value)
+  } catch {
+    return 'This is not valid JSON yet.'
+  }
+  return control.validity.patternMismatch ? `It must match ${String(schema.pattern)}` : control.validationMessage
+}
+
 export function FormControl({ field, name }: { field: Field; name: string }): ReactElement {
   const id = useId()
   const { kind, label, help, required, options, schema } = field
-  const described = { 'aria-describedby': help && `${id}-help` }
+  const [problem, setProblem] = useState('')
+  const described = {
+    'aria-describedby': [help && `${id}-help`, problem && `${id}-problem`].filter(Boolean).join(' ') || undefined,
+  }
+  const check = ({ currentTarget }: SyntheticEvent<HTMLElement>): void =>
+    setProblem(problemIn(field, currentTarget as HTMLInputElement))
   const box = (text: string, value: number, checked: boolean): ReactElement => (
     <label key={value} className="flex min-h-6 items-center gap-2">
       <input
@@ -107,9 +125,20 @@ export function FormControl({ field, name }: { field: Field; name: string }): Re
             </label>
             {required && <span className="text-xs text-soft">Required</span>}
           </div>
-          <Input field={field} name={name} id={id} {...described} />
+          <Input
+            field={field}
+            name={name}
+            id={id}
+            {...described}
+            aria-invalid={problem !== ''}
+            onInput={check}
+            onInvalid={check}
+          />
         </>
       )}
+      <p id={`${id}-problem`} aria-live="polite" className="text-xs text-bad empty:absolute">
+        {problem}
+      </p>
       {help && (
         <p id={`${id}-help`} className="text-xs text-soft">
           {help}

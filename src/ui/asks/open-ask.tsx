@@ -3,11 +3,13 @@ import { useReply } from '../../chat/actions'
 import { useChat, useLastExchange, useRunsInOtherTab } from '../../chat/chat'
 import type { Ask, Reply } from '../../transcript/events'
 import { focusComposer } from '../composer/focus-composer'
+import { lazyPart } from '../lazy-part'
 import { Notice } from '../notice'
 import { ApprovalAsk } from './approval-ask'
-import { FormAsk } from './form-ask'
 import { LimitAsk } from './limit-ask'
 import { UrlAsk } from './url-ask'
+
+const FormAsk = lazyPart('The form', async () => (await import('./form-ask')).FormAsk)
 
 /** The next ask can appear under the pointer between the two halves of a double click. */
 function dropSecondClick(event: MouseEvent): void {
@@ -20,7 +22,9 @@ function AskCard({ id, ask, behind }: { id: string; ask: Ask; behind: number }):
   const { mutate, isPending, isSuccess, error } = useReply(id, ask.id)
   const { takes } = useChat()
   const inOtherTab = useRunsInOtherTab(id)
+  const locked = isPending || isSuccess || !takes.replies || inOtherTab
   function onReply(reply: Reply): void {
+    if (locked) return
     // The card is about to go, and a key that is still held must not land on the next one.
     if (matchMedia('(pointer: fine)').matches) focusComposer()
     mutate(reply)
@@ -32,11 +36,7 @@ function AskCard({ id, ask, behind }: { id: string; ask: Ask; behind: number }):
       aria-label="Waiting for you"
       className="min-h-0 overflow-y-auto rounded-[14px] border border-wait-line bg-wait-wash px-3.5 py-3"
     >
-      <fieldset
-        disabled={isPending || isSuccess || !takes.replies || inOtherTab}
-        onClickCapture={dropSecondClick}
-        className="grid min-w-0 grid-cols-1 gap-2.5"
-      >
+      <fieldset disabled={locked} onClickCapture={dropSecondClick} className="grid min-w-0 grid-cols-1 gap-2.5">
         {ask.kind === 'approval' && <ApprovalAsk ask={ask} onReply={onReply} />}
         {ask.kind === 'limit' && <LimitAsk ask={ask} onReply={onReply} />}
         {ask.kind === 'form' && <FormAsk ask={ask} onReply={onReply} />}

@@ -23,7 +23,7 @@ export const COMMANDS = {
   next: { title: 'Next prompt', keys: 'j' },
   expand: { title: 'Expand all activity', keys: 'e', inMenu: true },
   collapse: { title: 'Collapse all activity', keys: 'c', inMenu: true },
-  autoApprove: { title: 'Approve everything by itself', inMenu: true },
+  autoApprove: { title: 'Allow every tool without asking', inMenu: true },
   askFirst: { title: 'Ask before each tool again', inMenu: true },
   rename: { title: 'Rename', inMenu: true },
   pin: { title: 'Pin', inMenu: true },

@@ -44,14 +44,8 @@ export function SessionChoices({ sender }: { sender: Sender }): ReactElement {
   const cwd = useStore(drafts, (state) => state.cwd)
   return (
     <>
-      {sender.choosesAgent && sender.agents.length > 0 && (
-        <Pick
-          name="Agent"
-          Icon={Bot}
-          value={sender.agent}
-          options={sender.agents}
-          onChange={(id) => sender.chooseAgent(id)}
-        />
+      {sender.agents.length > 0 && (
+        <Pick name="Agent" Icon={Bot} value={sender.agent} options={sender.agents} onChange={sender.chooseAgent} />
       )}
       {sender.settings.map(({ id, ...setting }) => (
         <Pick

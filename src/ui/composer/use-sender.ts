@@ -1,102 +1,71 @@
 import { useEffect, useRef, useState } from 'react'
 import { useLocation } from 'wouter'
-import { useStore } from 'zustand'
-import type { Choice, Command, Setting } from '../../backends/backend'
-import { useSend } from '../../chat/actions'
-import { useChat, useLastExchange } from '../../chat/chat'
-import { draftOf, keyFor, NEW_DRAFT, setDraft } from '../../chat/drafts'
-import { useAgents, useBackend, useOffer } from '../../chat/lists'
+import { useSend, type Way } from '../../chat/actions'
+import { useChat } from '../../chat/chat'
+import { changeFiles, draftOf, keyFor, NEW_DRAFT, setDraft } from '../../chat/drafts'
 import type { ConversationSummary } from '../../engine/contract'
+import { fileProblem } from '../../transcript/attachments'
+import { expandCommand } from './slash'
+import { type Choices, useChoices } from './use-choices'
 
-export type Sender = {
-  /** What the next prompt will run on. */
-  agent?: string
-  agents: readonly Choice[]
-  cwd?: string
-  /** False once the conversation has an agent, which a session keeps. */
-  choosesAgent: boolean
-  choosesFolder: boolean
-  /** Each with the value that the next prompt will have. */
-  settings: Setting[]
-  commands: readonly Command[]
+export type Sender = Choices & {
   sending: boolean
   error?: string
-  send(text: string): void
+  /** With the draft's attachments. `to` is another conversation with the same agent, such as a fork. */
+  send: (text: string, options?: { way?: Way; to?: string }) => void
   /** Gives up a first prompt that has no conversation yet. */
-  cancel(): void
-  chooseAgent(agent: string): void
-  choose(setting: string, value: string): void
+  cancel: () => void
 }
 
 /** Sends prompts to the open conversation, or starts one. A draft is cleared only once its prompt is in the log. */
-export function useSender(id: string | undefined, summary: ConversationSummary | undefined): Sender {
+export function useSender(openId: string | undefined, summary: ConversationSummary | undefined): Sender {
   const { drafts } = useChat()
   const [, navigate] = useLocation()
-  const backend = useBackend(summary?.backend).data
-  const agents = useAgents(summary?.backend).data ?? []
-  const key = id ?? NEW_DRAFT
-  const preferred = useStore(drafts, (state) => state.agents[key])
-  const folder = useStore(drafts, (state) => state.cwd.trim() || undefined)
+  const choices = useChoices(openId, summary)
   const { mutateAsync } = useSend()
   const [attempts, setAttempts] = useState<Record<string, { error?: string } | undefined>>({})
   const underWay = useRef(new Map<string, AbortController>())
-  const openId = useRef(id)
+  const latestId = useRef(openId)
   useEffect(() => {
-    openId.current = id
+    latestId.current = openId
   })
 
-  const choosesAgent = id === undefined || (summary !== undefined && !summary.agent)
-  const chosen = agents.find((it) => it.id === preferred)
-  // The backend does not say which agent another client's session had, and a guess would be stored for good.
-  const fallback = id === undefined || agents.length === 1 ? agents[0] : undefined
-  const agent = choosesAgent ? (chosen ?? fallback)?.id : summary?.agent
-  const choosesFolder = id === undefined && backend?.can.chooseFolder === true
-  const cwd = choosesFolder ? folder : summary?.cwd
-
-  const { data: offer, refetch } = useOffer(summary, agent)
-  const endedAt = useLastExchange(id, ({ end }) => end?.at)
-  useEffect(() => {
-    // An agent can change its own mode, and learn new commands.
-    if (endedAt !== undefined) void refetch()
-  }, [endedAt, refetch])
-  const settingsKey = id ?? `${NEW_DRAFT}${backend?.id}`
-  const picked = useStore(drafts, (state) => state.settings[settingsKey])
-  const setPicked = (next?: Record<string, string>): void =>
-    drafts.setState((state) => ({ settings: { ...state.settings, [settingsKey]: next } }))
-  const changes = (offer?.settings ?? []).flatMap(({ id: name, options }) => {
-    const value = options.find((option) => option.id === picked?.[name])?.id
-    return value === undefined ? [] : [[name, value] as const]
-  })
-  const settings = changes.length > 0 ? Object.fromEntries(changes) : undefined
-
-  async function send(text: string): Promise<void> {
+  async function send(typed: string, id: string | undefined, way?: Way): Promise<void> {
+    const key = id ?? NEW_DRAFT
     if (underWay.current.has(key)) return
-
+    const { agent, agents, cwd, changed: settings, backend, offer } = choices
     const report = (attempt?: { error?: string }): void => setAttempts((all) => ({ ...all, [key]: attempt }))
-    if (choosesAgent && !agent && agents.length > 0) {
-      return report({ error: 'Choose the agent that this session ran on: the server does not say which it was.' })
-    }
+    const files = drafts.getState().files[key] ?? []
+    // The composer already says what is wrong with them.
+    if (offer && fileProblem(files, offer.files)) return
     const aborter = new AbortController()
     underWay.current.set(key, aborter)
     report({})
     try {
-      const attempt = keyFor(drafts, key, text)
+      if (!agent && agents.length > 0)
+        throw new Error('Choose the agent that this session ran on: the server does not say which it was.')
+      const text = expandCommand(typed.trim() ? typed : files.map(({ name }) => name).join(', '), offer?.commands)
+      const attempt = keyFor(drafts, key, text + files.map((file) => file.id).join())
+      const { signal } = aborter
       const target = await mutateAsync({
         id,
+        way,
         text,
+        files,
         agent,
         cwd,
         settings,
         backend: backend?.id,
         key: attempt.key,
-        signal: aborter.signal,
+        signal,
       })
       attempt.settled()
-      if (id !== undefined && settings) void refetch().then(() => setPicked())
-      const typed = draftOf(drafts.getState(), key)
+      const [now, left] = [draftOf(drafts.getState(), key), drafts.getState().files[key] ?? []]
       setDraft(drafts, key, '')
-      setDraft(drafts, target, typed.startsWith(text) ? typed.slice(text.length) : typed)
-      if (id === undefined && openId.current === undefined) navigate(`/c/${target}`)
+      setDraft(drafts, target, now.startsWith(typed) ? now.slice(typed.length) : now)
+      changeFiles(drafts, key, () => [])
+      changeFiles(drafts, target, () => left.filter((file) => !files.includes(file)))
+      if (id === undefined && latestId.current === undefined) navigate(`/c/${target}`)
       report()
     } catch (error) {
       report(aborter.signal.aborted ? undefined : { error: (error as Error).message })
@@ -104,20 +73,12 @@ export function useSender(id: string | undefined, summary: ConversationSummary |
     underWay.current.delete(key)
   }
 
-  const attempt = attempts[key]
+  const attempt = attempts[openId ?? NEW_DRAFT]
   return {
-    agent,
-    agents,
-    cwd,
-    choosesAgent: choosesAgent && backend?.can.chooseAgent === true,
-    choosesFolder,
-    settings: offer?.settings.map((it) => ({ ...it, value: settings?.[it.id] ?? it.value })) ?? [],
-    commands: offer?.commands ?? [],
-    choose: (setting, value) => setPicked({ ...picked, [setting]: value }),
+    ...choices,
     sending: attempt !== undefined && !attempt.error,
     error: attempt?.error,
-    send: (text) => void send(text),
-    cancel: () => underWay.current.get(key)?.abort(),
-    chooseAgent: (next) => drafts.setState((state) => ({ agents: { ...state.agents, [key]: next } })),
+    send: (text, { way, to = openId } = {}) => void send(text, to, way),
+    cancel: () => underWay.current.get(openId ?? NEW_DRAFT)?.abort(),
   }
 }

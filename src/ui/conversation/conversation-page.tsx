@@ -1,18 +1,24 @@
-import { PanelRight } from 'lucide-react'
+import { GitFork, PanelRight } from 'lucide-react'
 import type { ReactElement } from 'react'
-import { useSearch } from 'wouter'
+import { Link, useSearch } from 'wouter'
 import { useChatState } from '../../chat/chat'
-import { useBackend, useConversations } from '../../chat/lists'
+import { useConversations } from '../../chat/lists'
 import type { RunStatus } from '../../engine/contract'
 import { OpenAsk } from '../asks/open-ask'
+import { StandingApprovals } from '../asks/standing-approvals'
+import { Announcer } from '../attention/announcer'
 import { CommandMenu } from '../commands/command-menu'
 import { Composer } from '../composer/composer'
 import { useSender } from '../composer/use-sender'
+import { lazyPart } from '../lazy-part'
 import { Notice } from '../notice'
 import { Toggle } from '../toggle'
 import { Header } from './header'
 import { Log } from './log'
+import { RewindProvider } from './rewind'
 import { Welcome } from './welcome'
+
+const QueueList = lazyPart('The queue', async () => (await import('../composer/queue-list')).QueueList)
 
 const ELSEWHERE: Partial<Record<RunStatus, string>> = {
   elsewhere: 'Another client is running this session. Its exchange appears here when it ends.',
@@ -31,7 +37,8 @@ export function ConversationPage({ id, onMenu, onConnect, inspecting, onInspect 
   const summary = useConversations().find((conversation) => conversation.id === id)
   const target = Number(new URLSearchParams(useSearch()).get('exchange')) || undefined
   const sender = useSender(id, summary)
-  const hasFolder = useBackend(summary?.backend).data?.can.chooseFolder
+  const hasFolder = sender.backend?.can.chooseFolder
+  const { queue = [], steering = [], paused, forkOf } = summary ?? {}
   const elsewhere = useChatState((state) => ELSEWHERE[state.running[id ?? ''] ?? 'working'])
   const feedLost = useChatState((state) => state.feedLost)
   return (
@@ -44,10 +51,26 @@ export function ConversationPage({ id, onMenu, onConnect, inspecting, onInspect 
         cwd={sender.cwd ?? (hasFolder ? 'server’s folder' : undefined)}
         onMenu={onMenu}
       >
+        {forkOf && (
+          <Link
+            href={`/c/${forkOf.id}?exchange=${forkOf.exchange}`}
+            title="The conversation that this is a fork of"
+            className="header-button"
+          >
+            <GitFork />
+            <span className="@max-2xl:sr-only">Original</span>
+          </Link>
+        )}
         {id !== undefined && <Toggle label="Inspector" Icon={PanelRight} on={inspecting} onClick={onInspect} />}
         {id !== undefined && <CommandMenu />}
       </Header>
-      {id === undefined ? <Welcome sender={sender} onConnect={onConnect} /> : <Log key={id} id={id} target={target} />}
+      {id === undefined ? (
+        <Welcome sender={sender} onConnect={onConnect} />
+      ) : (
+        <RewindProvider id={id} sender={sender}>
+          <Log key={id} id={id} target={target} />
+        </RewindProvider>
+      )}
       <div className="column flex min-h-0 flex-col gap-2.5 pb-4">
         {feedLost && (
           <Notice
@@ -59,8 +82,13 @@ export function ConversationPage({ id, onMenu, onConnect, inspecting, onInspect 
         )}
         {elsewhere && <Notice level="info" text={elsewhere} />}
         {id !== undefined && <OpenAsk id={id} />}
-        <Composer id={id} sender={sender} />
+        {summary && queue.length + steering.length > 0 && (
+          <QueueList key={`queue:${id}`} summary={summary} canSteer={sender.backend?.can.steer ?? false} />
+        )}
+        {summary && <StandingApprovals key={`approvals:${id}`} summary={summary} />}
+        <Composer id={id} sender={sender} queues={queue.length > 0 && !paused} />
       </div>
+      <Announcer id={id} />
     </main>
   )
 }

@@ -12,6 +12,7 @@ import { HookNotices } from '../hooks/hook-notices'
 import { lazyPart } from '../lazy-part'
 import { LongMarkdown } from '../long-markdown'
 import { Notice } from '../notice'
+import { OwnPrompt } from './own-prompt'
 import { Prompt } from './prompt'
 import { RetryButtons } from './retry-buttons'
 import { Silence } from './silence'
@@ -31,11 +32,15 @@ export const ExchangeView = memo(function ExchangeView({ id, exchange, isLast }:
   const checks = exchange.hooks.filter(isCheck)
   const foldKey = `${id}:${exchange.index}`
   const { takes } = useChat()
-  const retryText = isLast && takes.prompts && ending?.event === 'StopFailure' ? prompt?.text : undefined
+  const retries = isLast && takes.prompts && ending?.event === 'StopFailure'
 
   return (
     <article data-exchange={exchange.index + 1} className="scroll-mt-6 space-y-3 pb-7">
-      {prompt && <Prompt text={prompt.text} from={prompt.from === 'hook' ? 'hook' : 'user'} />}
+      {prompt?.from === 'hook' ? (
+        <Prompt text={prompt.text} from="hook" />
+      ) : (
+        prompt && <OwnPrompt id={id} index={exchange.index} prompt={prompt} />
+      )}
       {!prompt && <p className="text-end text-xs text-soft">The prompt of this exchange is not in the record.</p>}
       {notes.map((note) => note.kind === 'steer' && <Prompt key={note.index} text={note.text} from="steer" />)}
       <Activity foldKey={foldKey} exchange={exchange} answer={answer} />
@@ -55,8 +60,8 @@ export const ExchangeView = memo(function ExchangeView({ id, exchange, isLast }:
       {notes.map((note) => note.kind === 'notice' && <Notice key={note.index} level={note.level} text={note.text} />)}
       {label && (
         <Notice level={label.level} title={label.title} text={label.detail}>
-          {retryText && (
-            <RetryButtons id={id} index={exchange.index} text={retryText} editOnly={ending?.reason === 'http_413'} />
+          {retries && prompt && (
+            <RetryButtons id={id} index={exchange.index} prompt={prompt} editOnly={ending?.reason === 'http_413'} />
           )}
         </Notice>
       )}

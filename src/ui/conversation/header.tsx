@@ -1,6 +1,7 @@
 import { Menu } from 'lucide-react'
-import { type KeyboardEvent, type ReactElement, type ReactNode, useEffect, useState } from 'react'
+import { type KeyboardEvent, type ReactElement, type ReactNode, useState } from 'react'
 import { useRename } from '../../chat/actions'
+import { useTitle } from '../attention/use-title'
 import { useCommand } from '../commands/registry'
 import { focusComposer } from '../composer/focus-composer'
 import { isEnter } from '../enter-key'
@@ -64,9 +65,7 @@ function Title({ id, title }: { id: string; title: string }): ReactElement {
 type Props = { id?: string; title?: string; agent?: string; cwd?: string; onMenu: () => void; children: ReactNode }
 
 export function Header({ id, title, agent, cwd, onMenu, children }: Props): ReactElement {
-  useEffect(() => {
-    document.title = id && title ? `${title} · Upshot` : 'Upshot'
-  }, [id, title])
+  useTitle('page', id && title)
   const setting = [agent, cwd].filter(Boolean).join(' · ')
 
   return (

@@ -1,9 +1,9 @@
-import { memo, useState } from 'react'
+import { memo, type ReactNode, useState } from 'react'
 import { formatCount } from '../format'
 
 const SHOWN_CHARACTERS = 2000
 
-const PERSON = 'max-w-[85%] bg-shade text-[0.9375rem]'
+const PERSON = 'max-w-[85%] @xl:max-w-[calc(100%-7.25rem)] bg-shade text-[0.9375rem]'
 const LOOKS = {
   user: { label: '', side: 'items-end', box: PERSON },
   steer: { label: 'Added while the agent worked', side: 'items-end', box: PERSON },
@@ -14,20 +14,32 @@ const LOOKS = {
   },
 }
 
-export const Prompt = memo(function Prompt({ text, from }: { text: string; from: keyof typeof LOOKS }) {
+/** `children` stand beside the bubble, or below it where there is no room. */
+export const Prompt = memo(function Prompt({
+  text,
+  from,
+  children,
+}: {
+  text: string
+  from: keyof typeof LOOKS
+  children?: ReactNode
+}) {
   const [whole, setWhole] = useState(false)
   const { label, side, box } = LOOKS[from]
   const long = text.length > SHOWN_CHARACTERS * 1.5
   return (
     <div className={`flex flex-col gap-1 ${side}`}>
       {label && <span className="text-xs text-soft">{label}</span>}
-      <div
-        data-part="prompt"
-        dir="auto"
-        data-from={from}
-        className={`rounded-[14px] px-3.5 py-2 whitespace-pre-wrap wrap-anywhere ${box}`}
-      >
-        {long && !whole ? `${text.slice(0, SHOWN_CHARACTERS)}…` : text.trim()}
+      <div className={`flex w-full items-end gap-x-1 ${from === 'hook' ? '' : 'flex-row-reverse flex-wrap'}`}>
+        <div
+          data-part="prompt"
+          dir="auto"
+          data-from={from}
+          className={`rounded-[14px] px-3.5 py-2 whitespace-pre-wrap wrap-anywhere ${box}`}
+        >
+          {long && !whole ? `${text.slice(0, SHOWN_CHARACTERS)}…` : text.trim()}
+        </div>
+        {children}
       </div>
       {long && (
         <button type="button" aria-expanded={whole} onClick={() => setWhole(!whole)} className="text-button">

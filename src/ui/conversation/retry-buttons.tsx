@@ -1,47 +1,37 @@
+import { useMutation } from '@tanstack/react-query'
 import type { ReactElement } from 'react'
-import { useSend } from '../../chat/actions'
+import { loadFile, useSend } from '../../chat/actions'
 import { useChat } from '../../chat/chat'
-import { draftOf, setDraft } from '../../chat/drafts'
+import { restoreDraft } from '../../chat/drafts'
+import type { Exchange } from '../../transcript/model'
 import { focusComposer } from '../composer/focus-composer'
 
-/** Nothing is ever sent again by itself: the agent may already have acted on the prompt. */
-export function RetryButtons({
-  id,
-  index,
-  text,
-  editOnly,
-}: {
-  id: string
-  index: number
-  text: string
-  editOnly: boolean
-}): ReactElement {
-  const { drafts } = useChat()
-  const send = useSend()
+type Props = { id: string; index: number; prompt: NonNullable<Exchange['prompt']>; editOnly: boolean }
 
-  function edit(): void {
-    const typed = draftOf(drafts.getState(), id)
-    if (!typed.includes(text)) setDraft(drafts, id, typed ? `${text}\n\n${typed}` : text)
-    focusComposer()
-  }
+/** Nothing is ever sent again by itself: the agent may already have acted on the prompt. */
+export function RetryButtons({ id, index, prompt: { text, files: stored = [] }, editOnly }: Props): ReactElement {
+  const { client, drafts } = useChat()
+  const { mutateAsync: send } = useSend()
+  const { mutate, isPending, error } = useMutation({
+    async mutationFn(way: 'send' | 'edit') {
+      const files = await Promise.all(stored.map((file) => loadFile(client, id, file)))
+      if (way === 'send') await send({ id, text, files, key: `retry-${index}` })
+      else restoreDraft(drafts, id, text, files)
+      focusComposer()
+    },
+  })
 
   return (
     <>
-      <button
-        type="button"
-        className="button"
-        hidden={editOnly}
-        disabled={send.isPending}
-        onClick={() => send.mutate({ id, text, key: `retry-${index}` }, { onSuccess: focusComposer })}
-      >
+      <button type="button" className="button" hidden={editOnly} disabled={isPending} onClick={() => mutate('send')}>
         Retry
       </button>
-      <button type="button" className="button" onClick={edit}>
+      <button type="button" className="button" onClick={() => mutate('edit')}>
         Edit prompt
       </button>
-      {send.error && (
+      {error && (
         <p role="alert" className="w-full text-bad">
-          {send.error.message}
+          {error.message}
         </p>
       )}
     </>

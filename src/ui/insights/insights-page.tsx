@@ -1,8 +1,9 @@
 import { ChartColumn, RefreshCw } from 'lucide-react'
-import { type ReactElement, useEffect } from 'react'
+import { type ReactElement } from 'react'
 import { Link } from 'wouter'
 import { useInsights } from '../../chat/insights'
 import type { Insights } from '../../engine/audit/contract'
+import { useTitle } from '../attention/use-title'
 import { Header } from '../conversation/header'
 import { formatCount } from '../format'
 import { Notice } from '../notice'
@@ -50,9 +51,7 @@ function Body({ insights, filters }: { insights: Insights; filters: Filters }): 
 export function InsightsPage({ onMenu }: { onMenu: () => void }): ReactElement {
   const filters = useFilters()
   const { data, error, isPending, isFetching, refetch } = useInsights(filters.query)
-  useEffect(() => {
-    document.title = 'Insights · Upshot'
-  }, [])
+  useTitle('page', 'Insights')
   return (
     <main className="@container flex min-w-0 grow flex-col">
       <Header title="Insights" onMenu={onMenu}>

@@ -1,0 +1,36 @@
+import { ShieldOff } from 'lucide-react'
+import type { ReactNode } from 'react'
+import { useChange } from '../../chat/actions'
+import type { ConversationSummary } from '../../engine/contract'
+import { runCommand, useCommand } from '../commands/registry'
+import { focusComposer } from '../composer/focus-composer'
+import { Notice } from '../notice'
+
+/** The sign that calls run without asking, and the way back. */
+export function StandingApprovals({
+  summary: { id, approves = [], approvesAll },
+}: {
+  summary: ConversationSummary
+}): ReactNode {
+  const { mutate, error } = useChange(id)
+  const on = approvesAll || approves.length > 0
+  useCommand('autoApprove', !approvesAll && (() => mutate({ approvesAll: true })))
+  useCommand('askFirst', on && (() => mutate({ approvesAll: false, approves: [] }, { onSuccess: focusComposer })))
+  return (
+    <>
+      {error && <Notice alert level="error" text={error.message} />}
+      {on && (
+        <div className="-mb-1 flex shrink-0 items-center gap-2 px-1 text-small text-wait">
+          <ShieldOff />
+          <p role="status" className="min-w-0 truncate">
+            {approvesAll ? 'Every tool runs' : <code className="text-code">{approves.join(', ')}</code>}
+            {!approvesAll && (approves.length > 1 ? ' run' : ' runs')} without asking
+          </p>
+          <button type="button" className="text-button ms-auto shrink-0" onClick={() => runCommand('askFirst')}>
+            Turn off
+          </button>
+        </div>
+      )}
+    </>
+  )
+}

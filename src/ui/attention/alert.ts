@@ -1,0 +1,38 @@
+import type { Attention } from '../../engine/contract'
+import { usePreferences } from '../preferences'
+import { chime } from './chime'
+import { STATUS_WORDS } from './tab-status'
+
+const TOLD = 'upshot.told'
+const REMEMBERED = 50
+
+/** Says whether this tab is the first of the browser's to ask about this occasion. */
+async function isFirst(occasion: string): Promise<boolean> {
+  function claim(): boolean {
+    const told = JSON.parse(localStorage.getItem(TOLD) ?? '[]') as string[]
+    if (told.includes(occasion)) return false
+    localStorage.setItem(TOLD, JSON.stringify([...told, occasion].slice(-REMEMBERED)))
+    return true
+  }
+  // Another tab's write to storage shows here only after a moment, and the lock covers that. Plain HTTP has no locks.
+  if (!navigator.locks) return claim()
+  return new Promise((resolve) => {
+    void navigator.locks.request(`${TOLD}:${occasion}`, { ifAvailable: true }, async (lock) => {
+      resolve(lock !== null && claim())
+      await new Promise((done) => setTimeout(done, 5000))
+    })
+  })
+}
+
+export async function alert(id: string, { kind, key }: Attention, title: string, open: () => void): Promise<void> {
+  if (!(await isFirst(`${id}:${kind}:${key}`))) return
+  const { notices, sound } = usePreferences.getState()
+  if (sound) chime(kind)
+  if (!notices || Notification.permission !== 'granted') return
+  const notice = new Notification(`${STATUS_WORDS[kind]} · Upshot`, { body: title, tag: id, silent: true })
+  notice.onclick = () => {
+    window.focus()
+    open()
+    notice.close()
+  }
+}

@@ -1,0 +1,51 @@
+import { type ReactElement, useEffect, useState } from 'react'
+import { useChat } from '../../chat/chat'
+import type { ChatState } from '../../chat/store'
+import { judge } from '../../transcript/answer'
+import { describeEnding } from '../../transcript/endings'
+import { itemAt, lastItem } from '../../transcript/list'
+import type { Exchange, Transcript } from '../../transcript/model'
+import { withoutMarks } from '../format'
+
+/** It is taken away again, so that whoever reads the page through does not meet the answer twice. */
+const SHOWN_MS = 5000
+const SPOKEN_CHARACTERS = 4000
+
+function wordsAtEnd(exchange: Exchange): string {
+  const verdict = judge(exchange)
+  const label = describeEnding(exchange, verdict)
+  const text = verdict.answer?.turn.text.trim() ?? ''
+  const rest = text.length > SPOKEN_CHARACTERS ? '… The rest is on the page.' : ''
+  const answer = text && `${label ? 'Text so far' : 'Answer'}: ${withoutMarks(text.slice(0, SPOKEN_CHARACTERS))}${rest}`
+  return [label && `${label.title}. ${label.detail}`, answer].filter(Boolean).join(' ')
+}
+
+/** Says when work starts and how it ends, and nothing between. An ask announces itself. */
+export function Announcer({ id }: { id?: string }): ReactElement {
+  const { store } = useChat()
+  const [said, setSaid] = useState<readonly { key: string; text: string }[]>([])
+  useEffect(() => {
+    const transcriptIn = ({ transcripts }: ChatState): Transcript | undefined => transcripts.get(id ?? '')?.transcript
+    function say(key: string, text: string): void {
+      setSaid((all) => (all.some((it) => it.key === key) ? all : [...all, { key, text }]))
+      setTimeout(() => setSaid((all) => all.filter((it) => it.key !== key)), SHOWN_MS)
+    }
+    return store.subscribe((state, before) => {
+      const [now, was] = [transcriptIn(state), transcriptIn(before)]
+      const [last, lastBefore] = [now && lastItem(now), was && lastItem(was)]
+      if (!now || !last || now === was) return
+      // A conversation that was just opened is old news, unless its first answer beat the page to it.
+      const isFresh = was ? last.index !== lastBefore?.index : now.size === 1 && Date.now() - last.startedAt < SHOWN_MS
+      const ended = lastBefore && !lastBefore.end ? itemAt(now, lastBefore.index) : undefined
+      for (const it of [ended, isFresh ? last : undefined]) if (it?.end) say(`${id}:${it.index}:end`, wordsAtEnd(it))
+      if (!last.end && (isFresh || !was)) say(`${id}:${last.index}`, 'The agent is working.')
+    })
+  }, [store, id])
+  return (
+    <div aria-live="polite" aria-relevant="additions" data-part="announcer" className="sr-only">
+      {said.map(({ key, text }) => (
+        <p key={key}>{text}</p>
+      ))}
+    </div>
+  )
+}

@@ -1,0 +1,69 @@
+import { type ReactElement, useEffect, useEffectEvent, useState } from 'react'
+import { useLocation } from 'wouter'
+import { useChange } from '../../chat/actions'
+import { useChat, useChatState } from '../../chat/chat'
+import { useConversations } from '../../chat/lists'
+import type { Attention as Need } from '../../engine/contract'
+import { useCommand } from '../commands/registry'
+import { usePreferences } from '../preferences'
+import { byUrgency, iconOf, STATUS_WORDS, tabStatusOf } from './tab-status'
+import { useTitle } from './use-title'
+import { isWatched, useWatching } from './watching'
+
+const NONE = {}
+
+/** Tells of what happens out of sight: in the tab's title and icon, to a screen reader, and by the alerts that were asked for. */
+export function Attention({ openId = '' }: { openId?: string }): ReactElement {
+  const { store } = useChat()
+  const all: Readonly<Record<string, Need>> = useChatState((state) => state.attention) ?? NONE
+  const running = useChatState((state) => state.running)
+  const conversations = useConversations()
+  const [, navigate] = useLocation()
+  const watching = useWatching(openId || undefined)
+  const [said, setSaid] = useState('')
+
+  const { [openId]: here, ...elsewhere } = all
+  const seen = watching && here && here.kind !== 'waiting' ? here.key : undefined
+  const { mutate } = useChange(openId)
+  useEffect(() => {
+    if (seen !== undefined) mutate({ unread: null })
+  }, [seen, openId, mutate])
+
+  const status = tabStatusOf(seen === undefined ? all : elsewhere, running)
+  const kind = status?.kind
+  useTitle('status', status && `${STATUS_WORDS[status.kind]}${status.count > 1 ? ` (${status.count})` : ''}`)
+  useEffect(() => {
+    const link = document.querySelector<HTMLLinkElement>('link[rel=icon]')
+    if (!link || !kind) return undefined
+    const { href } = link
+    link.href = iconOf(kind)
+    return () => void (link.href = href)
+  }, [kind])
+
+  const order = byUrgency(all).map(([id]) => id)
+  const next = order.length > Number(order.includes(openId)) && order[(order.indexOf(openId) + 1) % order.length]
+  useCommand('attention', next ? () => navigate(`/c/${next}`) : undefined)
+
+  const onNeed = useEffectEvent((id: string, need: Need) => {
+    const title = conversations.find((it) => it.id === id)?.title ?? 'A conversation'
+    if (id !== openId) setSaid(`${STATUS_WORDS[need.kind]}: ${title}`)
+    const { notices, sound } = usePreferences.getState()
+    if (!(notices || sound) || isWatched(id)) return
+    import('./alert').then(({ alert }) => alert(id, need, title, () => navigate(`/c/${id}`))).catch(() => {})
+  })
+  useEffect(
+    () =>
+      store.subscribe(({ attention }, { attention: before }) => {
+        // What was so before the page opened is no news.
+        if (!before || attention === before) return
+        for (const [id, need] of Object.entries(attention ?? {})) if (need.key !== before[id]?.key) onNeed(id, need)
+      }),
+    [store],
+  )
+
+  return (
+    <p role="status" aria-label="Other conversations" className="sr-only">
+      {said}
+    </p>
+  )
+}

@@ -1,0 +1,17 @@
+import type { ComponentProps, ReactElement } from 'react'
+
+/** The hidden copy gives the box its height, so typing never makes script measure the page. */
+export function MessageBox({
+  value,
+  ...rest
+}: Omit<ComponentProps<'textarea'>, 'value'> & { value: string }): ReactElement {
+  return (
+    <div className="grid max-h-[30dvh] grid-cols-1 grid-rows-1 text-base *:col-start-1 *:row-start-1 *:px-3.5 *:pt-3 *:pb-1 sm:text-[0.9375rem]">
+      <div
+        aria-hidden
+        className="invisible overflow-hidden whitespace-pre-wrap wrap-anywhere"
+      >{`${value.slice(0, 3000)} `}</div>
+      <textarea {...rest} dir="auto" rows={1} value={value} className="resize-none outline-none" />
+    </div>
+  )
+}

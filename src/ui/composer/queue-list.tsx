@@ -1,0 +1,125 @@
+import { ArrowDown, ArrowUp, CornerLeftUp, Paperclip, Pencil, X } from 'lucide-react'
+import { type ReactElement, useEffect, useEffectEvent, useState } from 'react'
+import { useChange, useQueueChange } from '../../chat/actions'
+import { useChat, useChatState } from '../../chat/chat'
+import { restoreDraft } from '../../chat/drafts'
+import type { ConversationSummary } from '../../engine/contract'
+import { firstWords, formatCount } from '../format'
+import { IconButton } from '../icon-button'
+import { Notice } from '../notice'
+import { focusComposer } from './focus-composer'
+import { TextEditor } from './text-editor'
+
+type Item = NonNullable<ConversationSummary['queue']>[number]
+type RowProps = {
+  id: string
+  item: Item
+  index: number
+  count: number
+  steers: boolean
+  change: ReturnType<typeof useQueueChange>
+}
+
+function Row({ id, item: { key, text, files }, index, count, steers, change }: RowProps): ReactElement {
+  const { drafts } = useChat()
+  const [edited, setEdited] = useState<string>()
+  // The message can be sent while it is being edited, and the new words must not go with its row.
+  const rescue = useEffectEvent(() => edited && edited !== text && restoreDraft(drafts, id, edited))
+  useEffect(() => () => void rescue(), [])
+
+  function leave(): void {
+    setEdited(undefined)
+    focusComposer()
+  }
+  if (edited !== undefined) {
+    const save = (): void => change.mutate({ method: 'PATCH', key, body: { text: edited } }, { onSuccess: leave })
+    return (
+      <li className="py-1">
+        <TextEditor
+          label="Queued message"
+          action="Save"
+          text={edited}
+          onChange={setEdited}
+          onDone={save}
+          onCancel={leave}
+        />
+      </li>
+    )
+  }
+
+  const move = (position: number): (() => void) | false =>
+    position >= 0 && position < count && (() => change.mutate({ method: 'PATCH', key, body: { position } }))
+  const take = (method: 'POST' | 'DELETE') => () => change.mutate({ method, key }, { onSuccess: focusComposer })
+  return (
+    <li className="flex items-center">
+      <span className="w-5 shrink-0 text-xs text-soft tabular-nums">{index + 1}</span>
+      {files && <Paperclip role="img" aria-label={formatCount(files.length, 'file')} className="me-1.5 text-soft" />}
+      <bdi title={text.slice(0, 500)} className="me-auto truncate">
+        {firstWords(text)}
+      </bdi>
+      {steers && !files && <IconButton label="Steer with it now" Icon={CornerLeftUp} onClick={take('POST')} />}
+      {count > 1 && <IconButton label="Move up" Icon={ArrowUp} onClick={move(index - 1)} />}
+      {count > 1 && (
+        <IconButton label="Move down" Icon={ArrowDown} className="@max-md:hidden" onClick={move(index + 1)} />
+      )}
+      <IconButton label="Edit" Icon={Pencil} onClick={() => setEdited(text)} />
+      <IconButton label="Remove" Icon={X} onClick={take('DELETE')} />
+    </li>
+  )
+}
+
+export function QueueList({ summary, canSteer }: { summary: ConversationSummary; canSteer: boolean }): ReactElement {
+  const { id, queue = [], steering = [], paused } = summary
+  const status = useChatState((state) => state.running[id])
+  const [change, resume] = [useQueueChange(id), useChange(id)]
+  const error = change.error ?? resume.error
+  const when = paused ? 'Paused' : status === 'checking' ? 'Waits for the Stop hook' : 'Sent when the agent is done'
+  return (
+    <section
+      aria-label="Queue"
+      className="max-h-[30dvh] min-h-18 overflow-y-auto rounded-[14px] border border-line bg-side py-1.5 ps-3.5 pe-2 text-small [&:not(:has(ol))]:min-h-0"
+    >
+      {steering.map((text, index) => (
+        <p key={index} className="flex min-h-7 items-center gap-2 pe-1.5">
+          <CornerLeftUp className="text-accent" />
+          <bdi className="me-auto truncate">{firstWords(text)}</bdi>
+          <span className="shrink-0 text-xs text-soft">Read after this step</span>
+        </p>
+      ))}
+      {queue.length > 0 && (
+        <>
+          <div className="flex min-h-7 items-center gap-3 pe-1.5 text-xs">
+            <p role="status" className="grow text-soft">
+              <span className="font-semibold">{queue.length} queued</span> ·{' '}
+              <span className={paused ? 'font-semibold text-wait' : ''}>{when}</span>
+            </p>
+            <button type="button" className="text-button" onClick={() => resume.mutate({ paused: !paused })}>
+              {paused ? 'Resume' : 'Pause'}
+            </button>
+            <button
+              type="button"
+              className="text-button"
+              onClick={() => change.mutate({ method: 'DELETE' }, { onSuccess: focusComposer })}
+            >
+              Empty
+            </button>
+          </div>
+          <ol>
+            {queue.map((item, index) => (
+              <Row
+                key={item.key}
+                id={id}
+                item={item}
+                index={index}
+                count={queue.length}
+                change={change}
+                steers={canSteer && (status === 'working' || status === 'waiting')}
+              />
+            ))}
+          </ol>
+        </>
+      )}
+      {error && <Notice alert level="error" text={error.message} />}
+    </section>
+  )
+}

@@ -1,0 +1,66 @@
+import { ArrowUp, Square } from 'lucide-react'
+import type { MouseEvent, ReactElement } from 'react'
+import type { Way } from '../../chat/actions'
+import { focusComposer } from './focus-composer'
+
+type Props = {
+  busy: boolean
+  /** The ways in which the message can go now. */
+  ways: readonly Way[]
+  onSend: (way: Way) => void
+  /** Absent when the run is another tab's. */
+  onStop?: () => void
+}
+
+/** These take each other's place, so the second half of a double click would land on another. */
+const once = (act?: () => void) => (event: MouseEvent) => {
+  if (event.detail < 2) act?.()
+  focusComposer()
+}
+
+export function SendButtons({ busy, ways, onSend, onStop }: Props): ReactElement {
+  if (!busy) {
+    const [way] = ways
+    return (
+      <button
+        key="send"
+        type="button"
+        aria-label="Send"
+        title="Send"
+        disabled={!way}
+        className="button button-main w-8 px-0 pointer-coarse:w-10"
+        onClick={once(way && (() => onSend(way)))}
+      >
+        <ArrowUp strokeWidth={2.5} />
+      </button>
+    )
+  }
+  return (
+    <div className="flex gap-1.5">
+      {ways.includes('steers') && (
+        <button
+          type="button"
+          title="The agent reads it after its current step"
+          className="button"
+          onClick={once(() => onSend('steers'))}
+        >
+          Steer
+        </button>
+      )}
+      {ways.includes('queue') && (
+        <button
+          type="button"
+          title="Sent when the agent is done"
+          className="button button-main"
+          onClick={once(() => onSend('queue'))}
+        >
+          Queue
+        </button>
+      )}
+      <button type="button" disabled={!onStop} className="button" onClick={once(onStop)}>
+        <Square className="size-2.5 fill-current" />
+        Stop
+      </button>
+    </div>
+  )
+}

@@ -1,0 +1,35 @@
+import { type KeyboardEvent, useRef } from 'react'
+import { useChat } from '../../chat/chat'
+import { newestFirst } from '../../transcript/list'
+
+/** Up and Down go through earlier prompts, from an empty message, and only until one is edited. Says whether it took the key. */
+export function useRecall(
+  id: string | undefined,
+  write: (text: string) => void,
+): (event: KeyboardEvent<HTMLTextAreaElement>) => boolean {
+  const { store } = useChat()
+  const place = useRef(-1)
+
+  function prompts(): string[] {
+    const { transcripts } = store.getState()
+    // A new conversation has none of its own, and takes those of the ones that were open last.
+    const known = id === undefined ? [...transcripts.values()].reverse() : [transcripts.get(id)]
+    const exchanges = known.flatMap((it) => (it ? [...newestFirst(it.transcript)] : []))
+    return [...new Set(exchanges.flatMap(({ prompt }) => (prompt && prompt.from !== 'hook' ? prompt.text : [])))]
+  }
+
+  return (event) => {
+    const step = { ArrowUp: 1, ArrowDown: -1 }[event.key]
+    if (!step || event.shiftKey || event.altKey || event.ctrlKey || event.metaKey || event.nativeEvent.isComposing)
+      return false
+    const { value, selectionStart } = event.currentTarget
+    const all = prompts()
+    const from = value === '' ? -1 : place.current
+    const atEdge = selectionStart === value.length || (step > 0 && selectionStart === 0)
+    if (!atEdge || (value !== '' && value !== all[from]) || from + step < -1 || from + step >= all.length) return false
+    event.preventDefault()
+    place.current = from + step
+    write(all[place.current] ?? '')
+    return true
+  }
+}

@@ -1,0 +1,52 @@
+import { createContext, type ReactElement, type ReactNode, useEffect, useMemo, useRef } from 'react'
+import { useLocation } from 'wouter'
+import { fork, loadFile } from '../../chat/actions'
+import { useChat } from '../../chat/chat'
+import { restoreDraft } from '../../chat/drafts'
+import type { Attachment } from '../../transcript/events'
+import { focusComposer } from '../composer/focus-composer'
+import type { Sender } from '../composer/use-sender'
+
+export type Rewind = {
+  /** Any backend can start over. Going back to a later prompt takes one that forks. */
+  forks: boolean
+  /** Opens a new conversation that ends before the exchange at `index`, with this message sent or ready to be. */
+  to: (index: number, message: { text: string; files?: readonly Attachment[]; sends: boolean }) => Promise<void>
+}
+
+/** Absent where a conversation is only shown. */
+export const RewindContext = createContext<Rewind | undefined>(undefined)
+
+export function RewindProvider({
+  id,
+  sender,
+  children,
+}: {
+  id: string
+  sender: Sender
+  children: ReactNode
+}): ReactElement {
+  const { client, drafts } = useChat()
+  const [, navigate] = useLocation()
+  const forks = sender.backend?.can.fork ?? false
+  // Every prompt listens to the context, so it must not change with each render of the page.
+  const latest = useRef(sender)
+  useEffect(() => {
+    latest.current = sender
+  })
+  const rewind = useMemo(
+    (): Rewind => ({
+      forks,
+      async to(index, { text, files = [], sends }) {
+        const loaded = await Promise.all(files.map((file) => loadFile(client, id, file)))
+        const to = await fork(client, id, index + 1)
+        restoreDraft(drafts, to, text, loaded)
+        if (sends) latest.current.send(text, { to })
+        navigate(`/c/${to}`)
+        focusComposer()
+      },
+    }),
+    [client, drafts, forks, id, navigate],
+  )
+  return <RewindContext value={rewind}>{children}</RewindContext>
+}
