@@ -3,6 +3,7 @@ import { exchangeId } from './audit/record'
 import type { AuditStore } from './audit/store'
 import { audit } from './audit-exchange'
 import type { Conversation } from './conversation'
+import { returnSteers } from './steering'
 
 export const CLOSED_MIDWAY = 'Upshot was closed while the agent was working.'
 const HOOK_CUT_OFF = 'Upshot was closed while it ran. It is not run again.'
@@ -31,7 +32,8 @@ export async function mend(conversation: Conversation, damaged: readonly number[
   if (text) conversation.record({ at, type: 'notice', level: 'warning', text })
   if (conversation.exchange && !conversation.exchange.end && !conversation.isBetweenRuns) {
     conversation.record({ at, type: 'end', kind: 'disconnected', message: CLOSED_MIDWAY })
-    conversation.update({ steering: [], unread: { kind: 'failed', key: String(at) } })
+    returnSteers(conversation, at)
+    conversation.update({ unread: { kind: 'failed', key: String(at) } })
   }
   const exchanges = toArray(conversation.transcript)
   for (const { index, hooks } of exchanges) {

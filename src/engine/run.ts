@@ -7,7 +7,7 @@ import type { RunStatus } from './contract'
 import type { Conversation } from './conversation'
 import { problemOf } from './refusal'
 import { Replies } from './replies'
-import { dropSteers, steerTaken } from './steering'
+import { returnSteers, steerTaken } from './steering'
 import type { TypedSecrets } from './typed-secrets'
 
 const CATCH_UP_MS = 5000
@@ -158,7 +158,7 @@ export class Run {
         conversation.record(this.host.secrets.hide({ at, type: 'end', kind, code, message }))
       if ((waitsOn ?? undefined) !== this.ask?.id) conversation.update({ waitsOn: this.ask?.id ?? null })
       if (backend.protocol && backend.protocol !== protocol) conversation.update({ protocol: backend.protocol })
-      dropSteers(conversation, at)
+      returnSteers(conversation, at)
     }
     this.over = true
     const written = conversation.flush()

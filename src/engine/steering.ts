@@ -18,13 +18,13 @@ export function steerTaken(conversation: Conversation, text: string): void {
   if (index >= 0) conversation.update({ steering: steering.toSpliced(index, 1) })
 }
 
-/** A backend cannot give one back, so the person is told what will become of it. */
-export function dropSteers(conversation: Conversation, at: number): void {
-  const { steering = [] } = conversation.header
+/** docker-agent drops such a message if it is stopped during a call, and otherwise keeps it. So the person decides. */
+export function returnSteers(conversation: Conversation, at: number): void {
+  const { steering = [], queue = [] } = conversation.header
   if (steering.length === 0) return
-  conversation.update({ steering: [] })
-  for (const words of steering) {
-    const text = `The run ended before the agent took “${words.trim()}”. The server keeps it, and the agent reads it after your next prompt.`
-    conversation.record({ at, type: 'notice', level: 'warning', text })
-  }
+  const returned = steering.map((text, index) => ({ key: `steer-${at}-${index}`, text }))
+  conversation.update({ steering: [], queue: [...returned, ...queue], paused: true })
+  const text =
+    'The run ended before the agent took your message, so it is back in the queue. The server may still pass its own copy on with the next prompt.'
+  conversation.record({ at, type: 'notice', level: 'warning', text })
 }

@@ -47,10 +47,10 @@ test('field case 8: every line can be read, and neither a stray click nor typing
   await ui.log.click()
   await page.keyboard.press('Escape')
   await ui.message.pressSequentially('yes and\n')
-  await expect(page.getByText('The agent is still working.')).toBeVisible()
+  await expect(page.getByRole('region', { name: 'Queue' })).toContainText('yes and')
   await page.reload()
   await expect(ui.button('Approve')).toBeEnabled()
-  await expect(ui.message).toHaveValue('yes and')
+  await expect(page.getByRole('region', { name: 'Queue' })).toContainText('yes and')
   expect(resumes(server)).toBe(0)
 })
 

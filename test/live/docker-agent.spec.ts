@@ -2,26 +2,7 @@
 import { existsSync, mkdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect } from '@playwright/test'
-import { startRig } from '../rig/rig.mjs'
-import { scenarios } from '../rig/scenarios.mjs'
-import { test as base } from '../support/page'
-
-const test = base.extend({
-  rigFlags: [[], { option: true }],
-  async rig({ rigFlags }, provide) {
-    const rig = await startRig(scenarios, rigFlags)
-    await provide(rig)
-    await rig.stop()
-  },
-  async begin({ app, page, rig, ui }, provide) {
-    await provide(async (name) => {
-      const { config = 'team', prompt } = scenarios.find((scenario) => scenario.name === name)
-      await app.open(rig.url)
-      await page.getByRole('combobox', { name: 'Agent' }).selectOption(config)
-      await ui.send(prompt)
-    })
-  },
-})
+import { test } from './fixture'
 
 const api = (rig, path, body?) =>
   fetch(

@@ -65,9 +65,13 @@ export function startModel(scenarios) {
     response.end('data: [DONE]\n\n')
   }
 
+  const requests = []
   const server = createServer(async (request, response) => {
     const chunks = await request.toArray()
-    await play(nextTurn(JSON.parse(Buffer.concat(chunks).toString())), response)
+    requests.push(JSON.parse(Buffer.concat(chunks).toString()))
+    await play(nextTurn(requests.at(-1)), response)
   })
-  return new Promise((resolve) => server.listen(0, '127.0.0.1', () => resolve({ server, port: server.address().port })))
+  return new Promise((resolve) =>
+    server.listen(0, '127.0.0.1', () => resolve({ server, requests, port: server.address().port })),
+  )
 }

@@ -49,7 +49,7 @@ export async function startRig(scenarios, flags = []) {
   }
 
   try {
-    return { url: await listeningAddress(child), home, reset, stop }
+    return { url: await listeningAddress(child), home, requests: model.requests, reset, stop }
   } catch (error) {
     await stop()
     throw error

@@ -10,7 +10,7 @@ export const part = (name) => document.querySelector(`[data-part="${name}"]`)
 /** The whole page, with the engine and the mock behind it, after it has sent the prompt for `turns`. */
 export async function renderChat(turns, agent = mockOf(turns).fetch) {
   history.replaceState(null, '', '/')
-  sessionStorage.clear()
+  for (const storage of [sessionStorage, localStorage]) storage.clear()
   const app = startEngine(agent)
   render(
     <ChatProvider chat={createChat(app.engineFetch)}>

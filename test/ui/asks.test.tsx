@@ -70,7 +70,7 @@ describe('a form', () => {
       note: { type: ['string', 'null'] },
     }
     const { user, press, sentTo } = await asked({ ask: { message: 'Which?', schema: { type: 'object', properties } } })
-    await user.selectOptions(screen.getByRole('combobox', { name: 'Size' }), 'Large')
+    await user.selectOptions(await screen.findByRole('combobox', { name: 'Size' }), 'Large')
     await user.type(screen.getByRole('spinbutton', { name: 'count' }), '0')
     await user.click(screen.getByRole('checkbox', { name: 'b' }))
     expect(screen.getByLabelText('secret')).toHaveAttribute('type', 'password')

@@ -1,0 +1,237 @@
+import { fireEvent, screen, waitFor, within } from '@testing-library/react'
+import { afterEach, describe, expect, test, vi } from 'vitest'
+import { createDrafts } from '../../src/chat/drafts'
+import { usePreferences } from '../../src/ui/preferences'
+import { part, renderChat } from '../support/render-app'
+import { gate, scripted } from '../support/scripted'
+
+const message = () => screen.getByRole('textbox', { name: 'Message' })
+const all = (name) => [...document.querySelectorAll(`[data-part="${name}"]`)].map(({ textContent }) => textContent)
+const answers = (...texts) =>
+  waitFor(() => expect([all('answer'), screen.queryByRole('button', { name: 'Stop' })]).toEqual([texts, null]))
+const chatWith = (turns, wrap = (fetch) => fetch) => renderChat([], wrap(scripted({ 'Go.': turns }).fetch))
+const ASKS = [{ calls: [{ name: 'shell', args: { cmd: 'ls' }, approval: true }] }, { text: 'Done.' }]
+const picture = (bytes) => new File([new Uint8Array(bytes)], 'shot.png', { type: 'image/png' })
+
+afterEach(() => {
+  usePreferences.setState(usePreferences.getInitialState())
+  vi.restoreAllMocks()
+})
+
+test('messages typed while the agent works are queued, and can be reordered and edited', async () => {
+  const { hold, open } = gate()
+  const { user } = await chatWith([{ text: 'Done.', hold }])
+  await screen.findByText('Done.')
+  for (const text of ['a', 'b']) {
+    await user.type(message(), `${text}{Enter}`)
+    await waitFor(() => expect(message()).toHaveValue(''))
+  }
+  await screen.findByText('2 queued')
+  const queue = within(screen.getByRole('region', { name: 'Queue' }))
+  await user.click(queue.getAllByRole('button', { name: 'Edit' })[0])
+  await user.keyboard('{Backspace}c{Enter}')
+  await queue.findByText('c', { selector: 'bdi' })
+  await user.click(queue.getAllByRole('button', { name: 'Move up' })[1])
+  await waitFor(() =>
+    expect(queue.getAllByRole('listitem').map(({ textContent }) => textContent)).toEqual(['1b', '2c']),
+  )
+  open()
+  await answers('Done.', 'B', 'C')
+})
+
+test('words being edited in the queue go to the composer if their message is sent meanwhile', async () => {
+  const { hold, open } = gate()
+  const { user, press } = await chatWith([{ text: 'Done.', hold }])
+  await screen.findByText('Done.')
+  await user.type(message(), 'a{Enter}')
+  await press('Edit')
+  await user.keyboard(' more')
+  open()
+  await waitFor(() => expect(message()).toHaveValue('a more'))
+})
+
+test('Up recalls earlier prompts, but never replaces what was typed', async () => {
+  const { user } = await chatWith([{ text: 'Done.' }])
+  await answers('Done.')
+  await user.type(message(), 'a{Enter}')
+  await answers('Done.', 'A')
+  const after = async (keys) => (await user.keyboard(keys), message().value)
+  expect([
+    await after('{ArrowUp}'),
+    await after('{ArrowUp}{ArrowUp}'),
+    await after('{ArrowDown}{ArrowDown}'),
+    await after('x{ArrowUp}'),
+  ]).toEqual(['a', 'Go.', '', 'x'])
+})
+
+test("a slash offers the agent's commands, which are sent as what they stand for, and Upshot's own", async () => {
+  const { user } = await chatWith([{ text: 'Done.' }])
+  await answers('Done.')
+  await user.type(message(), '/fi')
+  await screen.findByRole('option', { name: /Fix a failing test/ })
+  await user.keyboard('x{Enter}cart{Enter}')
+  await waitFor(() => expect(all('prompt').at(-1)).toBe('The cart test is failing. Find out why and fix it.'))
+  await user.type(message(), '/sett{Enter}')
+  expect(await screen.findByRole('dialog', { name: 'Settings' })).toBeVisible()
+})
+
+test.each([
+  ['auto', false, ''],
+  ['auto', true, 'a\n'],
+  ['send', true, ''],
+  ['newline', false, 'a\n'],
+])('with Enter set to %s and touch %s, the message is left as %j', async (enter, touch, left) => {
+  const { user } = await chatWith([{ text: 'Done.' }])
+  await answers('Done.')
+  usePreferences.setState({ enter })
+  vi.spyOn(window, 'matchMedia').mockImplementation((query) => ({ matches: query.includes('coarse') === touch }))
+  await user.type(message(), 'a{Enter}')
+  await waitFor(() => expect(message()).toHaveValue(left))
+  await user.keyboard('{Control>}{Enter}{/Control}')
+  await answers('Done.', 'A')
+})
+
+test('field case 21: a draft stays with its conversation, and a late response does not clear what was typed since', async () => {
+  const { hold, open } = gate()
+  let slow = false
+  const { user, press } = await chatWith(
+    [{ text: 'Done.' }],
+    (fetch) => async (request) => (slow && (await hold()), fetch(request)),
+  )
+  await answers('Done.')
+  await user.type(message(), 'one{Shift>}{Enter}{/Shift}two')
+  await press('New conversation')
+  expect(message()).toHaveValue('')
+  await user.click(screen.getByRole('link', { name: /^Go/ }))
+  expect([message().value, Object.values(createDrafts().getState().texts)]).toEqual(['one\ntwo', ['one\ntwo']])
+  await screen.findByText('Done.')
+  slow = true
+  await user.type(message(), '{Enter}next')
+  open()
+  await waitFor(() => expect([all('prompt').at(-1), message().value]).toEqual(['one\ntwo', 'next']))
+})
+
+describe('field case 26', () => {
+  test('a file over the limit is explained before sending, and it and the text are kept', async () => {
+    const { user, press, sent } = await chatWith([{ text: 'Done.' }])
+    await answers('Done.')
+    await screen.findByRole('button', { name: 'Attach files' })
+    await user.type(message(), 'a')
+    fireEvent.paste(message(), { clipboardData: { files: [picture(900_000)], types: ['Files'] } })
+    expect(await screen.findByRole('alert')).toHaveTextContent(/shot.png is 900 kB.*at most 750 kB/)
+    await user.keyboard('{Enter}')
+    expect([message().value, sent('/agent/').length]).toEqual(['a', 1])
+    await press('Remove shot.png')
+    await press('Send')
+    await answers('Done.', 'A')
+  })
+
+  test('after a 413 all the same, both come back to be edited', async () => {
+    const strict = (fetch) => async (request) =>
+      (await request.clone().text()).length > 1000 ? new Response('', { status: 413 }) : fetch(request)
+    const { user, press } = await chatWith([{ text: 'Done.' }], strict)
+    await answers('Done.')
+    fireEvent(window, Object.assign(new Event('drop'), { dataTransfer: { files: [picture(5000)], types: ['Files'] } }))
+    await screen.findByRole('button', { name: 'Remove shot.png' })
+    await user.type(message(), 'a{Enter}')
+    await screen.findByText(/too large/)
+    await press('Edit prompt')
+    expect([await screen.findByRole('button', { name: 'Remove shot.png' }), message().value]).toEqual([
+      expect.anything(),
+      'a',
+    ])
+  })
+})
+
+test.each([
+  ['Ask again in a fork', ['Done.', 'A'], ''],
+  ['Fork before this prompt', ['Done.'], 'a'],
+])('%s opens a second conversation', async (name, kept, draft) => {
+  const { user } = await chatWith([{ text: 'Done.' }])
+  await answers('Done.')
+  await user.type(message(), 'a{Enter}')
+  await answers('Done.', 'A')
+  await user.click(screen.getAllByRole('button', { name }).at(-1))
+  await screen.findByRole('link', { name: 'Original' })
+  await answers(...kept)
+  expect([message().value, screen.getByRole('heading', { level: 1 }).textContent]).toEqual([draft, 'Go. (2)'])
+})
+
+describe('an approval', () => {
+  test('takes its key only once nothing is typed and the page has been still', async () => {
+    const clock = vi.spyOn(performance, 'now').mockReturnValue(0)
+    const { user, sent } = await chatWith(ASKS)
+    await screen.findByRole('button', { name: 'Approve' })
+    const keyAt = (ms) => (clock.mockReturnValue(ms), user.keyboard('{Control>}.{/Control}'))
+    await keyAt(100)
+    await user.type(message(), 'x')
+    await keyAt(5000)
+    await user.keyboard('{Backspace}')
+    await keyAt(5100)
+    expect(screen.getByRole('button', { name: 'Approve' })).toBeEnabled()
+    await keyAt(9000)
+    await answers('Done.')
+    expect(sent('/resume').map(({ body }) => body.confirmation)).toEqual(['reject'])
+  })
+
+  test.each([
+    ['Always allow shell in this conversation', 'shell runs without asking'],
+    ['Allow every tool', 'Every tool runs without asking'],
+  ])('after "%s" leaves a sign, with a way back', async (name, sign) => {
+    const { user, press } = await chatWith(ASKS)
+    await press(name)
+    await answers('Done.')
+    expect((await screen.findByRole('button', { name: 'Turn off' })).parentElement).toHaveTextContent(sign)
+    await press('Turn off')
+    await waitFor(() => expect(screen.queryByRole('button', { name: 'Turn off' })).toBeNull())
+    await user.type(message(), 'Go.{Enter}')
+    await waitFor(() => expect(part('ask')).toHaveTextContent('wants to use shell'))
+  })
+})
+
+test('a form says what is wrong as one types, and masks a secret', async () => {
+  const schema = {
+    type: 'object',
+    properties: { code: { type: 'string', pattern: '^\\d+$' }, password: { type: 'string' } },
+  }
+  const { user } = await chatWith([{ calls: [{ name: 'user_prompt', args: {}, ask: { message: 'Who?', schema } }] }])
+  const code = await screen.findByRole('textbox', { name: 'code' })
+  await user.type(code, '1x')
+  expect(code).toHaveAccessibleDescription('It must match ^\\d+$')
+  await user.keyboard('{Backspace}')
+  expect([code.getAttribute('aria-invalid'), screen.getByLabelText('password').type]).toEqual(['false', 'password'])
+})
+
+test('a screen reader hears that work began and the answer once, and the tab shows the state', async () => {
+  const [first, second] = [gate(), gate()]
+  const { press } = await chatWith([
+    { text: ['One ', first.hold, 'two.'], calls: ASKS[0].calls },
+    { text: '**Done.**', hold: second.hold },
+  ])
+  const heard = []
+  new MutationObserver((changes) =>
+    heard.push(...changes.flatMap(({ addedNodes }) => [...addedNodes].map((it) => it.textContent))),
+  ).observe(part('announcer'), { childList: true, subtree: true })
+  await waitFor(() =>
+    expect([document.title, part('announcer').textContent]).toEqual([
+      'Working · Go. · Upshot',
+      'The agent is working.',
+    ]),
+  )
+  first.open()
+  await waitFor(() => expect(document.title).toBe('Needs you · Go. · Upshot'))
+  await press('Approve')
+  second.open()
+  await answers('Done.')
+  await waitFor(() => expect(heard.filter((text) => !text.includes('working'))).toEqual(['Answer: Done.']))
+})
+
+test('the palette runs a command, and a single key does nothing while one types', async () => {
+  const { user } = await chatWith([{ text: 'Done.' }])
+  await answers('Done.')
+  await user.type(message(), 'n?')
+  expect([message().value, screen.queryByRole('dialog')]).toEqual(['n?', null])
+  await user.keyboard('{Control>}k{/Control}')
+  await user.type(await screen.findByRole('combobox', { name: 'Command' }), 'short key{Enter}')
+  expect(await screen.findByRole('dialog', { name: 'Keyboard shortcuts' })).toHaveTextContent('Command paletteCtrl+K')
+})
