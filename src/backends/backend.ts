@@ -71,6 +71,8 @@ export type Fetch = (url: string, init: RequestInit) => Promise<Response>
 
 export type BackendOptions = {
   url: string
+  /** With its `?`. It follows the path of every request. */
+  query?: string
   fetch: Fetch
   now: () => number
   headers?: Record<string, string>

@@ -92,7 +92,7 @@ export async function request(
   path: string,
   { method, body, signal, patient, accept }: Request = {},
 ): Promise<Response> {
-  const { url, fetch } = options
+  const { url, query = '', fetch } = options
   const init = {
     method: method ?? (body === undefined ? 'GET' : 'POST'),
     headers: {
@@ -105,10 +105,10 @@ export async function request(
     signal: patient ? signal : limited(signal),
   } as const
   try {
-    const response = await fetch(url + path, init)
+    const response = await fetch(url + path + query, init)
     const target = response.status >= 300 && response.status < 400 && response.headers.get('location')
     const addsSlash = target && new URL(target, url + path).pathname === `${new URL(url + path).pathname}/`
-    return addsSlash || response.type === 'opaqueredirect' ? await fetch(`${url}${path}/`, init) : response
+    return addsSlash || response.type === 'opaqueredirect' ? await fetch(`${url}${path}/${query}`, init) : response
   } catch (error) {
     if (error instanceof BackendError) throw error
     throw new BackendError(

@@ -25,7 +25,9 @@ async function diagnose(options: BackendOptions, protocol: Protocol, error: unkn
 }
 
 /** With a protocol it contacts nothing. Without one it asks the server, and starts no run. */
-export async function openBackend(options: BackendOptions, protocol?: Protocol): Promise<Backend> {
+export async function openBackend(given: BackendOptions, protocol?: Protocol): Promise<Backend> {
+  const [base = '', query] = given.url.split(/(\?.*)/)
+  const options = { ...given, url: base, query }
   if (!protocol) {
     const { url, protocol: found } = await (await import('./detect')).detect(options)
     const create = found ? await ADAPTERS[found]() : (await import('./undecided')).createUndecided

@@ -5,7 +5,7 @@ test.each([
   [' http://127.0.0.1:8080/ ', 'http://127.0.0.1:8080'],
   ['localhost:8080', 'http://localhost:8080'],
   [':8080', 'http://127.0.0.1:8080'],
-  ['HTTPS://Agent.test/team/?x#y', 'https://agent.test/team'],
+  ['HTTPS://Agent.test/team/?x#y', 'https://agent.test/team?x'],
 ])('%s is %s', (typed, address) => {
   expect(parseAddress(typed)).toBe(address)
 })
@@ -19,3 +19,10 @@ test('a password in the address is refused without being repeated', () => {
     expect(() => parseAddress(typed)).toThrow(/^(?!.*hunter2).*user name or password/)
   }
 })
+
+test.each(['key', 'api-key', 'access_token', 'code'])(
+  'a credential in "%s" is refused without being repeated',
+  (name) => {
+    expect(() => parseAddress(`agent.test/?v=1&${name}=hunter2`)).toThrow(/^(?!.*hunter2).*holds a credential/)
+  },
+)

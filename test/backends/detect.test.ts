@@ -46,6 +46,12 @@ describe.each([
     },
   )
 
+  test('a query goes with every request', async () => {
+    const { backend, requests } = await detected(mock(protocol), 'agent.test:81/?api-version=2024-10-21')
+    expect((await hello(backend)).outline).toBe('=> final "A"')
+    expect(new Set(requests.map(({ url }) => new URL(url).search))).toEqual(new Set(['?api-version=2024-10-21']))
+  })
+
   test('a missing key is named, and the right one is enough', async () => {
     const server = mock(protocol, { token: 'sesame' })
     await expect(detected(server, 'agent.test:81')).rejects.toThrow(/401.*none was given/)
