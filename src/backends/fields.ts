@@ -33,6 +33,14 @@ export function recordOf(value: unknown): Record<string, unknown> {
   return typeof value === 'object' && value !== null ? (value as Record<string, unknown>) : {}
 }
 
+export function jsonIn(text: string): unknown {
+  try {
+    return JSON.parse(text)
+  } catch {
+    return undefined
+  }
+}
+
 /** A tool's value, as a person would read it. */
 export function printed(value: unknown): string {
   return typeof value === 'string' ? value : (JSON.stringify(value, null, 2) ?? '')
@@ -54,4 +62,10 @@ export function messageIn(value: unknown): string | undefined {
   const { error, message, detail } = recordOf(value)
   if (typeof message === 'string') return message
   return error ? messageIn(error) : typeof detail === 'string' ? detail : undefined
+}
+
+/** Gateways report a failure in a frame of their own, whatever protocol they carry. */
+export function gatewayFailureIn(data: string): string | undefined {
+  const { error, type } = recordOf(jsonIn(data))
+  return error && type === undefined ? (messageIn(error) ?? data) : undefined
 }

@@ -5,6 +5,7 @@ import type { StreamDecoder } from './decoder'
 import { HistoryWriter } from './docker-agent/history'
 import { createStreamDecoder } from './docker-agent/stream-decoder'
 import { History } from './docker-agent/wire'
+import { gatewayFailureIn } from './fields'
 import { OpenAiDecoder } from './openai/decoder'
 import type { Protocol } from './protocols'
 import { recognise } from './recognise'
@@ -29,16 +30,35 @@ const DECODERS: Record<Exclude<Protocol, 'docker-agent'>, () => StreamDecoder> =
 export function createRecordingDecoder(): RecordingDecoder {
   let decoder = createStreamDecoder()
   let recognised = false
+  let failure: string | undefined
+
+  function decode(data: string): AgentEvent[] {
+    try {
+      return decoder.push(data)
+    } catch (error) {
+      const message = gatewayFailureIn(data)
+      if (message === undefined) throw error
+      failure ??= message
+      return []
+    }
+  }
+  function withFailure(event: AgentEvent): AgentEvent {
+    if (event.type !== 'end' || failure === undefined) return event
+    const message = failure
+    failure = undefined
+    return { at: event.at, type: 'end', kind: 'failed', message }
+  }
+
   return {
     push(data) {
       const found = recognised ? undefined : (recognise(data) ?? (/^\s*\{\s*"error"/.test(data) ? 'openai' : undefined))
       if (found && found !== 'docker-agent') decoder = DECODERS[found]()
       recognised ||= found !== undefined && found !== 'docker-agent'
-      const events = decoder.push(data)
+      const events = decode(data).map(withFailure)
       recognised ||= events.length > 0
       return events
     },
-    end: () => (recognised ? decoder.end() : undefined),
+    end: () => (recognised ? decoder.end().map(withFailure) : undefined),
   }
 }
 

@@ -1,6 +1,8 @@
-import { createParser } from 'eventsource-parser'
+import { createParser, type EventSourceMessage } from 'eventsource-parser'
 import { LIMITS, MB } from '../transcript/limits'
 import { BackendError } from './backend'
+import { jsonIn, recordOf } from './fields'
+import { recognise } from './recognise'
 
 const KEPT_START = 4096
 
@@ -23,6 +25,13 @@ export function errorLineData(value = ''): string {
   }
 }
 
+/** Adapters see only the data, so a failure that is marked by the event's name alone has to be marked there too. */
+export function dataOf({ event, data }: EventSourceMessage): string {
+  if (event !== 'error' || recognise(data)) return data
+  const { type, error } = recordOf(jsonIn(data))
+  return type === 'error' || (error && type === undefined) ? data : errorLineData(data)
+}
+
 /**
  * Yields each event's data. A last event that lacks its blank line is yielded too, though the standard drops it:
  * a complete frame is worth having, and the adapter reports one that is cut.
@@ -30,7 +39,7 @@ export function errorLineData(value = ''): string {
 export async function* readEvents(body: ReadableStream<Uint8Array>, signal: AbortSignal): AsyncGenerator<string> {
   const ready: string[] = []
   const parser = createParser({
-    onEvent: ({ data }) => data.trim() && ready.push(data),
+    onEvent: (event) => event.data.trim() && ready.push(dataOf(event)),
     maxBufferSize: LIMITS.frameMB * MB,
     onError({ type, field, value }) {
       if (field === 'error') ready.push(errorLineData(value))

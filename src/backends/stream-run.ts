@@ -1,7 +1,7 @@
 import type { AgentEvent } from '../transcript/events'
 import { BackendError, type BackendOptions, causeOf, type Entry, withFrame } from './backend'
 import type { StreamDecoder } from './decoder'
-import { messageIn, recordOf } from './fields'
+import { gatewayFailureIn, jsonIn, messageIn, recordOf } from './fields'
 import { excerpt } from './http'
 import { PROTOCOLS, type Protocol } from './protocols'
 import { recognise, wrongProtocol } from './recognise'
@@ -10,14 +10,6 @@ import { NoEvents, readEvents } from './sse'
 
 /** After its last frame a server may still be saving the run, which hanging up could cut short. */
 const GRACE_MS = 1000
-
-function jsonIn(text: string): unknown {
-  try {
-    return JSON.parse(text)
-  } catch {
-    return undefined
-  }
-}
 
 function notAStream({ url, headers }: BackendOptions, body: string): BackendError {
   const text = errorHider(headers)(body)
@@ -55,9 +47,8 @@ function decodeOrWarn({ depart }: BackendOptions, decoder: StreamDecoder, data: 
   try {
     return decoder.push(data, at)
   } catch (error) {
-    // Gateways report a failure this way, whatever they carry.
-    const { error: failure, type } = recordOf(jsonIn(data))
-    if (failure && type === undefined) throw new BackendError('error', excerpt(messageIn(failure) ?? data, 2000))
+    const failure = gatewayFailureIn(data)
+    if (failure !== undefined) throw new BackendError('error', excerpt(failure, 2000))
     const cause = excerpt(causeOf(error), 120)
     depart?.(`A frame cannot be read: ${cause}.`)
     const text = `The server sent a frame that cannot be read (${cause}). Upshot skipped it, so something may be missing here. Check any proxy before the server.`
@@ -82,9 +73,7 @@ export async function* streamRun(
   choose: Choose,
   signal: AbortSignal,
 ): AsyncGenerator<Entry> {
-  const { url, now, depart } = options
-  if (!/event-stream/.test(response.headers.get('content-type') ?? ''))
-    depart?.('The response does not have the content type text/event-stream.')
+  const { url, now } = options
   const reading = new AbortController()
   const hangUp = (): void => reading.abort()
   signal.addEventListener('abort', hangUp)

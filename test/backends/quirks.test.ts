@@ -5,7 +5,7 @@ import { toArray } from '../../src/transcript/list'
 import { rootOf } from '../../src/transcript/model'
 import { connect, eventStream, runOn } from '../support/adapters'
 import { capture } from '../support/captures'
-import { outline, read } from '../support/outline'
+import { outline, payloadsOf, read } from '../support/outline'
 import { sse } from '../support/wire'
 import { ag, ai, chunk, serverOf, toolCall } from './dialects'
 
@@ -202,4 +202,38 @@ describe('AI SDK', () => {
       { title: 'image/png' },
     ])
   })
+})
+
+describe('Chat Completions, as gateways bend it', () => {
+  const words = (content, finish_reason) => ({ choices: [{ delta: { content }, finish_reason }] })
+  const whole = { choices: [{ message: { content: 'A' }, finish_reason: 'stop' }] }
+  const done = 'data: [DONE]\n\n'
+
+  test.each([
+    ['"null" is no finish reason', [words('A', 'null'), words('B', 'null'), words('', 'stop'), done], 'final "AB"'],
+    ['"null" does not end a cut stream', [words('A', 'null')], 'interrupted "A"'],
+    ['a limit in capitals', [words('A', 'MAX_TOKENS'), done], 'cut-off "A"'],
+    ['a failure as the reason', [words('A', 'network_error'), done], 'interrupted "A"'],
+    ['a bare error object', [words('A'), { object: 'error', message: 'No memory' }, done], 'interrupted "A"'],
+    ['a whole message', [whole, done], 'final "A"'],
+    ['a whole message after its deltas', [words('A'), whole, done], 'final "A"'],
+  ])('%s', async (_, frames, answer) => {
+    expect((await play('openai', ...frames)).outline).toContain(`=> ${answer}`)
+  })
+})
+
+describe.each([
+  ['openai', { choices: [{ delta: { content: 'A' } }] }],
+  ['ai-sdk', { type: 'text-delta', id: '1', delta: 'A' }],
+  ['ag-ui', { type: 'TEXT_MESSAGE_CHUNK', messageId: '1', delta: 'A' }],
+])('on %s, live and recorded', (protocol, words) => {
+  test.each(['Gone', '{"message":"Gone"}', '{"error":"Gone"}'])(
+    'an event named error fails the run: %s',
+    async (data) => {
+      const frames = [words, `event: error\ndata: ${data}\n\n`, 'data: [DONE]\n\n']
+      const failure = [{ hook_event_name: 'StopFailure', error_message: 'Gone', response: 'A' }]
+      expect((await play(protocol, ...frames)).payloads).toMatchObject(failure)
+      expect(payloadsOf((await read(sse(frames))).exchanges)).toMatchObject(failure)
+    },
+  )
 })

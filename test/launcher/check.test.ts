@@ -70,5 +70,24 @@ test('exits with 0 when all is well, 1 for a departure and 3 for no answer', asy
   })
   expect(good.requests.filter(({ method }) => method === 'POST')).toHaveLength(1)
   expect(odd.stdout).toMatch(/^fault Departure +The response's content type is text\/plain/m)
+  expect(odd.stdout.match(/content type/g)).toHaveLength(1)
   expect(none.stdout).toMatch(/401: it needs a valid token/)
+})
+
+test('a protocol that was only named is not reported as found', async () => {
+  const { url } = await served(playing('ag-ui', [{ text: 'Gone.' }]).fetch)
+  const trial = await runTrial({ url, headers: {}, protocol: 'ai-sdk' }, { prompt: 'Go.', seconds: 20 })
+  expect(about(reportOn(trial), 'protocol')).toMatch(/^note: Tried as AI SDK/)
+})
+
+test('an open origin is not enough for a page that posts JSON', () => {
+  const headers = new Headers({ 'access-control-allow-origin': '*' })
+  const entries = [
+    { type: 'prompt', at: 0, text: 'Go.', from: 'user' },
+    { type: 'frame', at: 0, data: '{}' },
+  ]
+  const seen = { stream: { url: '', status: 200, headers }, preflight: new Response(null, { headers }) }
+  expect(about(reportOn({ protocol: 'openai', entries, departures: new Set(), ...seen }), 'cors')).toMatch(
+    /^note: .*not the header Content-Type/,
+  )
 })

@@ -5,17 +5,18 @@ import { sourceEvent } from '../source'
 import type { OpenTurn, TrackedCall } from '../turns'
 import { validate } from '../validate'
 import { type Piece, ThinkBlock } from './think-block'
-import { Chunk, type Delta, type WireCall } from './wire'
+import { Chunk, Delta, type WireCall } from './wire'
 
 const REASONS = new Map([
   ['content_filter', 'refusal'],
+  ['safety', 'refusal'],
   ['function_call', 'tool_calls'],
   ['max_tokens', 'length'],
   ['model_length', 'length'],
   ['end_turn', 'stop'],
   ['eos', 'stop'],
 ])
-const FAILURES = new Set(['error', 'abort', 'insufficient_system_resource'])
+const FAILURE = /(^|_)error$|^(abort|cancell?ed|timeout|insufficient_system_resource)$/
 
 type Run = {
   think: ThinkBlock
@@ -44,8 +45,9 @@ export class OpenAiDecoder extends Decoder {
       this.over = true
       return
     }
-    const { model, choices, usage, error } = validate(Chunk, parseJson(data))
-    if (error) this.fail(error)
+    const json = parseJson(data)
+    const { object, model, choices, usage, error } = validate(Chunk, json)
+    if (error || object === 'error') this.fail(error || json)
     // A running total may come with every chunk.
     this.run.usage = usage ?? this.run.usage
     const choice = choices.find(({ index }) => !index)
@@ -53,7 +55,17 @@ export class OpenAiDecoder extends Decoder {
     if (!this.run.announced) this.emit({ type: 'session', id: this.rootId, agent: model })
     this.run.announced = true
     if (choice.delta) this.readDelta(choice.delta)
-    if (choice.finish_reason) this.finish(choice.finish_reason)
+    else if (choice.message) this.readWhole(choice.message)
+    const reason = choice.finish_reason.toLowerCase()
+    if (reason === 'null') this.depart('A finish reason is the string "null".')
+    else if (reason) this.finish(reason)
+  }
+
+  /** After deltas it only repeats them. */
+  private readWhole(message: unknown): void {
+    if (this.run.reason || this.turns.of(this.rootId)) return
+    this.depart('A chunk has "message" in place of "delta".')
+    this.readDelta(validate(Delta, message))
   }
 
   private fail(error: unknown): void {
@@ -88,6 +100,7 @@ export class OpenAiDecoder extends Decoder {
 
   /** A server that runs its own tools can give each step a finish reason, so the run is not over after all. */
   private goOn(): void {
+    if (this.run.reason === 'stop') this.depart('More came after a finish reason of "stop".')
     if (this.ending?.kind === 'done') this.ending = undefined
     this.run.reason = undefined
   }
@@ -110,7 +123,7 @@ export class OpenAiDecoder extends Decoder {
 
   private finish(given: string): void {
     const { run, rootId, turns } = this
-    if (FAILURES.has(given)) {
+    if (FAILURE.test(given)) {
       if (this.ending?.kind !== 'failed') this.fail(`The model stopped with the reason "${given}".`)
       return
     }

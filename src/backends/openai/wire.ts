@@ -8,7 +8,7 @@ const call = v.object({
   function: v.nullish(v.object({ name: text, arguments: anything }), {}),
 })
 
-const delta = v.object({
+export const Delta = v.object({
   content: v.nullish(v.union([v.string(), v.array(v.object({ text, thinking: list(v.object({ text })) }))]), ''),
   reasoning_content: text,
   reasoning: text,
@@ -18,11 +18,12 @@ const delta = v.object({
 })
 
 export const Chunk = v.object({
+  object: anything,
   model: text,
-  choices: list(v.object({ index: count, delta: v.nullish(delta), finish_reason: text })),
+  choices: list(v.object({ index: count, delta: v.nullish(Delta), message: anything, finish_reason: text })),
   usage: anything,
   error: anything,
 })
 
 export type WireCall = v.InferOutput<typeof call>
-export type Delta = v.InferOutput<typeof delta>
+export type Delta = v.InferOutput<typeof Delta>

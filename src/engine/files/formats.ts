@@ -2,7 +2,7 @@ import { createParser } from 'eventsource-parser'
 import type { Entry } from '../../backends/backend'
 import { causeOf, withFrame } from '../../backends/backend'
 import { createRecordingDecoder, readHistory } from '../../backends/recorded'
-import { errorLineData } from '../../backends/sse'
+import { dataOf, errorLineData } from '../../backends/sse'
 import { LIMITS, MB } from '../../transcript/limits'
 import { isEntry, parseHeader, parseRecord } from '../log'
 import { findJsonFault } from './json-fault'
@@ -42,7 +42,7 @@ export function readStream(emit: Emit, firstLine: number): FormatReader {
     }
   }
   const parser = createParser({
-    onEvent: ({ data }) => onData(data),
+    onEvent: (event) => onData(dataOf(event)),
     onError({ field, value }) {
       if (field === 'error') return onData(errorLineData(value))
       faults++

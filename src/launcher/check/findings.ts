@@ -20,6 +20,15 @@ export type Report = { protocol?: string; endpoint?: string; answer?: string; fi
 /** Fewer pieces, or a quicker run, could all arrive together by chance. */
 const TELLING = { pieces: 5, waitMs: 300, share: 0.05 }
 
+function aboutProtocol({ protocol, stream }: Trial, ran: boolean): Finding {
+  const topic = 'protocol'
+  if (!protocol) return { topic, level: 'fault', text: 'Not known.' }
+  const tried = `${protocolName(protocol)}${stream ? `, at ${stream.url}` : ''}`
+  return ran
+    ? { topic, level: 'ok', text: tried }
+    : { topic, level: 'note', text: `Tried as ${tried}. No reply confirmed it.` }
+}
+
 function aboutAnswer(exchange: Exchange, entries: readonly Entry[]): Finding {
   const topic = 'answer'
   const verdict = judge(exchange)
@@ -69,9 +78,11 @@ function aboutStreaming({ entries, sentAt = 0, stream }: Trial): Finding {
 
 function aboutCors({ preflight }: Trial): Finding {
   const allowed = preflight?.ok ? preflight.headers.get('access-control-allow-origin') : null
-  if (allowed === '*' || allowed === ORIGIN)
+  const isOpen = allowed === '*' || allowed === ORIGIN
+  if (isOpen && /(^|,)\s*(\*|content-type)\s*(,|$)/i.test(preflight?.headers.get('access-control-allow-headers') ?? ''))
     return { topic: 'cors', level: 'ok', text: 'Pages from any origin may call it, so the static build can.' }
-  const who = allowed ? `Only pages from ${allowed} may call it` : `It does not let a page from ${ORIGIN} call it`
+  const closed = allowed ? `Only pages from ${allowed} may call it` : `It does not let a page from ${ORIGIN} call it`
+  const who = isOpen ? 'It admits any origin, but not the header Content-Type, so no page can post to it' : closed
   return {
     topic: 'cors',
     level: 'note',
@@ -105,15 +116,12 @@ export function reportOn(trial: Trial): Report {
   const exchange = toArray(reduceAll(EMPTY_TRANSCRIPT, events))[0] as Exchange
   const { answer } = judge(exchange)
   const ran = entries.some(({ type }) => type === 'frame')
-  const detected: Finding = protocol
-    ? { topic: 'protocol', level: 'ok', text: `${protocolName(protocol)}${stream ? `, at ${stream.url}` : ''}` }
-    : { topic: 'protocol', level: 'fault', text: 'Not known.' }
   return {
     protocol: protocol || undefined,
     endpoint: stream?.url,
     answer: answer?.state === 'final' || answer?.state === 'cut-off' ? answer.turn.text.trim() : undefined,
     findings: [
-      detected,
+      aboutProtocol(trial, ran),
       aboutAnswer(exchange, entries),
       ...(ran
         ? [
