@@ -35,17 +35,22 @@ export async function detect(options: BackendOptions): Promise<Detected> {
       return undefined
     }
   }
-  if (await attempt(new Api(options).agents())) return { url, protocol: 'docker-agent' }
+  const agents = await attempt(new Api(options).agents())
+  // Other servers list their agents at the same path, and serve each one below it.
+  if (agents && /\/api\/(agents|v1)\/./.test(url) && (await attempt(takesPost(options, '')))) return { url }
+  if (agents?.length) return { url, protocol: 'docker-agent' }
   if (await attempt(findModels(options))) return { url, protocol: 'openai' }
   const described = await attempt(describedEndpoint(options))
   if (described) return { url: described, protocol: 'ag-ui' }
   const path = await attempt(findEndpoint(options))
   if (path) return { url: url + path }
   if (await attempt(takesPost(options, ''))) return { url }
+  if (agents) return { url, protocol: 'docker-agent' }
   if (refusal) throw refusal
 
   await checkEndpoint(options)
   const response = await probe(options, '', 'GET')
+  if (response.status === 404 && (await attempt(takesPost(options, '/')))) return { url: `${url}/` }
   if (!response.ok || !isHtml(response)) return { url }
   throw new BackendError(
     'unknown_protocol',

@@ -136,3 +136,34 @@ test('a server that is away is asked once', async () => {
   const away = () => Promise.reject(new Error(`refused ${++asked}`))
   await expect(detected(away, 'agent.test:81')).rejects.toThrow(/Cannot reach .*refused 1/)
 })
+
+describe('a server with routes that only resemble docker-agent', () => {
+  const app = (agents, protocol) => (request) =>
+    new URL(request.url).pathname === '/api/agents' ? Response.json(agents) : mock(protocol)(request)
+
+  test('an empty list of agents does not hide a list of models', async () => {
+    expect((await detected(app([], 'openai'), 'agent.test:81')).backend.protocol).toBe('openai')
+  })
+
+  test.each(['/api/agents/weather', '/api/v1/chat'])('the endpoint %s is taken at its word', async (path) => {
+    const listed = app([{ name: 'weather' }], 'ag-ui')
+    const server = (request) => {
+      if (new URL(request.url).pathname !== path) return listed(request)
+      return request.method === 'POST'
+        ? listed(new Request('http://agent.test', request))
+        : new Response(null, { status: 405 })
+    }
+    const { backend } = await detected(server, `agent.test:81${path}`)
+    expect([(await hello(backend)).outline, backend.protocol]).toEqual(['=> final "A"', 'ag-ui'])
+  })
+})
+
+test('an endpoint that needs its final slash, and does not redirect to it, is found', async () => {
+  const server = (request) => {
+    if (new URL(request.url).pathname !== '/agent/') return notFound()
+    return request.method === 'POST'
+      ? mock('ag-ui')(new Request('http://agent.test', request))
+      : new Response(null, { status: 405 })
+  }
+  expect((await hello((await detected(server, 'agent.test:81/agent/')).backend)).outline).toBe('=> final "A"')
+})
