@@ -91,3 +91,12 @@ test('an open origin is not enough for a page that posts JSON', () => {
     /^note: .*not the header Content-Type/,
   )
 })
+
+test('reports text that follows a stop', async () => {
+  const frame = 'data: {"choices":[{"delta":{"content":"A"},"finish_reason":"stop"}]}\n\n'
+  const headers = { 'content-type': 'text/event-stream' }
+  const { url } = await served(() => new Response(`${frame}${frame}data: [DONE]\n\n`, { headers }))
+  expect(about(await report(`${url}/chat/completions`), 'departure')).toBe(
+    'fault: More came after a finish reason of "stop".',
+  )
+})
