@@ -18,10 +18,17 @@ const staticFiles: Plugin = {
   },
 }
 
+/** KaTeX names each font in three formats, and every supported browser takes the first. */
+const woff2Only: Plugin = {
+  name: 'woff2-only',
+  enforce: 'pre',
+  transform: (code, id) => (id.endsWith('katex.min.css') ? code.replace(/,url\([^)]+\.(woff|ttf)\) format\([^)]+\)/g, '') : null),
+}
+
 export default defineConfig(({ command, mode }) => ({
   base: mode === 'static' ? './' : '/',
   logLevel: command === 'build' ? 'warn' : 'info',
-  plugins: [react(), tailwindcss(), mode === 'static' && staticFiles],
+  plugins: [react(), tailwindcss(), woff2Only, mode === 'static' && staticFiles],
   worker: { format: 'es' },
   resolve: command === 'build' ? { alias: { entities: resolve('src/ui/markdown/parse/entities.ts') } } : {},
   environments: {

@@ -8,6 +8,7 @@ const spent = v.object({
   inputTokens: maybeNumber,
   outputTokens: maybeNumber,
   cost: maybeNumber,
+  contextTokens: maybeNumber,
   contextLimit: maybeNumber,
 })
 const usage = v.optional(spent)
@@ -73,6 +74,7 @@ const FIELDS = {
     output: text,
     outcome: v.picklist(['ok', 'error', 'rejected', 'not_run', 'unreported']),
     exitCode: maybeNumber,
+    images: v.optional(v.array(v.object({ mediaType: text, data: text }))),
   },
   ask: { ask },
   reply: { askId: text, reply: ReplySchema, auto: v.optional(v.boolean()) },

@@ -36,6 +36,8 @@ const LIMITS = {
     'ai-sdk': 'It takes the false start back with a reset, and gives no reason.',
   },
   compaction: everyOther('It does not report compaction.'),
+  plan: everyOther('It has no plans, so the todo list shows only as calls.'),
+  images: { ...everyOther('Its results are text, so the image is left out.'), openai: NO_RESULTS },
   cache: everyOther('It has no stored history, so the cached text is streamed in one piece.'),
   'unrun-call': { 'docker-agent': 'It leaves no call to the client, so the server reports this one as failed.' },
   attachments: { 'docker-agent': NO_ATTACHMENTS, 'ag-ui': NO_ATTACHMENTS, openai: NO_ATTACHMENTS },

@@ -68,6 +68,8 @@ export type Call = {
   readonly result?: string
   /** Structured detail that is sent beside the result. */
   readonly meta?: unknown
+  /** In base64. Only docker-agent's stream carries them. */
+  readonly images?: readonly { readonly mimeType: string; readonly data: string }[]
   readonly error?: true
   /** Replaces the rest of this session's turns when the call is rejected or its ask is declined. */
   readonly ifRejected?: readonly Turn[]

@@ -2,7 +2,17 @@
 export type FinishReason = string
 
 /** One turn's share. `cost` is in US dollars, and absent when the model is unpriced. */
-export type Usage = { inputTokens?: number; outputTokens?: number; cost?: number; contextLimit?: number }
+export type Usage = {
+  inputTokens?: number
+  outputTokens?: number
+  cost?: number
+  /** How full the session's context is after this turn. Unlike the others, it is not to be added up. */
+  contextTokens?: number
+  contextLimit?: number
+}
+
+/** An image in a call's result. `data` is in base64. */
+export type Picture = { mediaType: string; data: string }
 
 type Approval = {
   kind: 'approval'
@@ -79,7 +89,7 @@ export type EventBody =
   | ({ type: 'source' } & Source)
   | { type: 'execute'; callId: string; args?: string }
   | { type: 'output'; callId: string; delta: string }
-  | { type: 'result'; callId: string; output: string; outcome: Outcome; exitCode?: number }
+  | { type: 'result'; callId: string; output: string; outcome: Outcome; exitCode?: number; images?: Picture[] }
   | { type: 'ask'; ask: Ask }
   | { type: 'reply'; askId: string; reply: Reply; auto?: boolean }
   | { type: 'withdraw'; askId: string }

@@ -8,6 +8,7 @@ import type {
   HookReport,
   NoticeLevel,
   Outcome,
+  Picture,
   PlanEntry,
   Source,
   Usage,
@@ -24,7 +25,7 @@ export type Call = Readonly<{
   /** What it has printed so far. */
   output: string
   startedAt?: number
-  result?: Readonly<{ at: number; output: string; outcome: Outcome; exitCode?: number }>
+  result?: Readonly<{ at: number; output: string; outcome: Outcome; exitCode?: number; images?: readonly Picture[] }>
   /** Ids of the sessions that work for it. */
   children: readonly string[]
 }>
@@ -60,12 +61,21 @@ export type Session = Readonly<{
   steps: List<Step>
 }>
 
+/** `unpriced` counts the tokens that came with no cost, so `cost` is the whole only while that is 0. */
+export type Spend = Readonly<{ input: number; output: number; cost: number; unpriced: number }>
+
+/** The root's. `tokens` is unknown from a compaction until the next turn. */
+export type Context = Readonly<{ tokens?: number; limit?: number }>
+
 /** Running sums, so that a summary never has to walk the steps. */
 export type Tally = Readonly<{
   announced: number
   calls: number
   failed: number
   rejected: number
+  notRun: number
+  /** Of the root's context. */
+  compactions: number
   /** Turns that have text. */
   texts: number
   /** Notes inside the fold. */
@@ -73,6 +83,8 @@ export type Tally = Readonly<{
   reasoned: boolean
   agents: readonly string[]
   usage: Usage
+  /** By agent. A turn is booked to its own session alone, so a parent's never holds a child's. */
+  spent: ReadonlyMap<string, Spend>
 }>
 
 export type Exchange = Readonly<{
@@ -91,6 +103,11 @@ export type Exchange = Readonly<{
   /** What stays outside the fold: steers, and the root's warnings and errors. */
   notes: readonly Note[]
   plan?: readonly PlanEntry[]
+  /** An unfinished plan of an earlier exchange, which stands until this one has its own. */
+  earlierPlan?: readonly PlanEntry[]
+  context?: Context
+  /** The calls that changed a file, in the order in which they succeeded. */
+  changes?: List<Call>
   sources?: readonly Source[]
   hooks: readonly HookReport[]
   tally: Tally

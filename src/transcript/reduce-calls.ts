@@ -10,11 +10,13 @@ import {
 } from './edit'
 import type { EventOf } from './events'
 import { LIMITS } from './limits'
-import { toArray } from './list'
-import type { Exchange, Session } from './model'
+import { EMPTY_LIST, toArray, withItem } from './list'
+import type { Call, Exchange, Session } from './model'
 import { newTurn, openTurn } from './reduce-turns'
 
 const TOO_DEEP = `Sub-agents are nested more than ${LIMITS.sessionDepth} deep here. Upshot does not nest the deeper ones, and lists their work at the end.`
+
+export const FILE_WRITERS = ['edit_file', 'write_file']
 
 export function addCall(exchange: Exchange, event: EventOf<'call'>): Exchange {
   const session = sessionIn(exchange, event.sessionId)
@@ -44,11 +46,20 @@ export function advanceCall(exchange: Exchange, event: EventOf<'execute' | 'outp
   const { call } = place
   if (event.type === 'execute') return withCall(exchange, place, { startedAt: event.at, args: event.args ?? call.args })
   if (event.type === 'output') return withCall(exchange, place, { output: call.output + event.delta })
-  const { at, output, outcome, exitCode } = event
-  return withTally(withCall(exchange, place, { result: { at, output, outcome, exitCode } }), {
+  const { at, output, outcome, exitCode, images } = event
+  const result = { at, output, outcome, exitCode, images }
+  return withTally(noteChange(withCall(exchange, place, { result }), { ...call, result }), {
+    notRun: exchange.tally.notRun + Number(outcome === 'not_run'),
     failed: exchange.tally.failed + Number(outcome === 'error'),
     rejected: exchange.tally.rejected + Number(outcome === 'rejected'),
   })
+}
+
+function noteChange(exchange: Exchange, call: Call): Exchange {
+  const changesFile = call.kind === 'edit' || call.kind === 'delete' || FILE_WRITERS.includes(call.name)
+  if (!changesFile || call.result?.outcome !== 'ok') return exchange
+  const { changes = EMPTY_LIST } = exchange
+  return { ...exchange, changes: withItem(changes, changes.size, call) }
 }
 
 function withoutCall(exchange: Exchange, { session, turn, call }: CallPlace): Exchange {

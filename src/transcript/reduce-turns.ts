@@ -1,6 +1,7 @@
 import { latestTurn, sessionIn, withStep, withTally } from './edit'
-import type { EventOf, Usage } from './events'
+import type { EventOf } from './events'
 import { type Exchange, hasText, type Session, type Turn } from './model'
+import { addUsage } from './reduce-usage'
 
 export function openTurn(session: Session): Turn | undefined {
   const turn = latestTurn(session)
@@ -20,19 +21,10 @@ export function addDelta(exchange: Exchange, event: EventOf<'text' | 'reasoning'
   return turn.text === '' ? withTally(next, { texts: next.tally.texts + 1 }) : next
 }
 
-export function addUsage(exchange: Exchange, usage: Usage | undefined): Exchange {
-  if (!usage) return exchange
-  const total = { ...exchange.tally.usage }
-  for (const key of ['inputTokens', 'outputTokens', 'cost'] as const) {
-    if (usage[key] !== undefined) total[key] = (total[key] ?? 0) + usage[key]
-  }
-  return withTally(exchange, { usage: total })
-}
-
 export function finishTurn(exchange: Exchange, event: EventOf<'finish'>): Exchange {
   const session = sessionIn(exchange, event.sessionId)
   const turn = openTurn(session) ?? newTurn(session, event.at)
-  return addUsage(withStep(exchange, session, { ...turn, finish: event.reason }), event.usage)
+  return addUsage(withStep(exchange, session, { ...turn, finish: event.reason }), event)
 }
 
 /** Replaces the text of the latest turn that said or did anything, or supplies a turn that was never streamed. */

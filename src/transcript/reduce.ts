@@ -4,7 +4,8 @@ import type { AgentEvent, Ask, EventOf } from './events'
 import { itemAt, lastItem, withItem } from './list'
 import type { Exchange, Note, Transcript } from './model'
 import { addCall, advanceCall, declareSession, moveCall, retractCall } from './reduce-calls'
-import { addDelta, addUsage, discardTurn, finishTurn, reviseText } from './reduce-turns'
+import { addDelta, discardTurn, finishTurn, reviseText } from './reduce-turns'
+import { addUsage, markCompaction } from './reduce-usage'
 
 /** Work that comes after an ending, with no prompt, belongs to an exchange of its own. */
 const OPENERS = new Set<AgentEvent['type']>(['session', 'text', 'reasoning', 'call', 'ask'])
@@ -32,13 +33,19 @@ function newExchange(transcript: Transcript, startedAt: number): Exchange {
     calls: 0,
     failed: 0,
     rejected: 0,
+    notRun: 0,
+    compactions: 0,
     texts: 0,
     notes: 0,
     reasoned: false,
     agents: [],
     usage: {},
+    spent: new Map(),
   }
-  return { index: transcript.size, startedAt, sessions: new Map(), asks: [], notes: [], hooks: [], tally }
+  const last = lastItem(transcript)
+  const plan = last?.plan ?? last?.earlierPlan
+  const earlierPlan = plan?.some(({ status }) => status !== 'done') ? plan : undefined
+  return { index: transcript.size, startedAt, sessions: new Map(), asks: [], notes: [], hooks: [], tally, earlierPlan, context: last?.context }
 }
 
 function addPrompt(transcript: Transcript, { at, text, from, cwd, files }: EventOf<'prompt'>): Transcript {
@@ -137,7 +144,7 @@ function apply(exchange: Exchange, event: Exclude<AgentEvent, { type: 'prompt' |
     case 'finish':
       return finishTurn(exchange, event)
     case 'usage':
-      return addUsage(exchange, event.usage)
+      return addUsage(exchange, event)
     case 'source':
       return addSource(exchange, event)
     case 'revise':
@@ -162,7 +169,7 @@ function apply(exchange: Exchange, event: Exclude<AgentEvent, { type: 'prompt' |
       return addNotice(exchange, event)
     case 'compaction': {
       const note = (index: number): Note => ({ kind: 'compaction', index, text: event.summary })
-      return addUsage(foldNote(exchange, event.sessionId, note), event.usage)
+      return markCompaction(addUsage(foldNote(exchange, event.sessionId, note), event), event.sessionId)
     }
     case 'end': {
       const { at, kind, code, message } = event

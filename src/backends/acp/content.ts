@@ -1,3 +1,4 @@
+import type { Picture } from '../../transcript/events'
 import type { Block, CallContent } from './wire'
 
 export function plainText({ type, text, mimeType, uri, resource }: Block): string {
@@ -23,5 +24,13 @@ export function markdownOf(block: Block): string {
 }
 
 export function textIn(content: readonly CallContent[] | null | undefined): string {
-  return (content ?? []).flatMap((item) => (item.content ? plainText(item.content) : [])).join('\n')
+  return (content ?? []).flatMap((item) => (item.content && !pictureOf(item.content) ? plainText(item.content) : [])).join('\n')
+}
+
+function pictureOf({ type, mimeType, data }: Block): Picture | undefined {
+  return type === 'image' && mimeType && data ? { mediaType: mimeType, data } : undefined
+}
+
+export function imagesIn(content: readonly CallContent[] | null | undefined): Picture[] {
+  return (content ?? []).flatMap((item) => (item.content && pictureOf(item.content)) ?? [])
 }

@@ -70,10 +70,10 @@ export class PromptDecoder {
   private update({ params }: Routed): EventBody[] {
     const { update } = validate(Notification, params)
     if (update.sessionUpdate !== 'usage_update') return this.turns.push(update)
-    const { size, cost } = validate(UsageUpdate, update)
+    const { used, size, cost } = validate(UsageUpdate, update)
     const { costBefore } = this.context
     const spent = cost?.currency === 'USD' && costBefore !== undefined ? cost.amount - costBefore : -1
-    this.usage = { contextLimit: size ?? undefined, cost: spent >= 0 ? spent : this.usage?.cost }
+    this.usage = { contextTokens: used ?? undefined, contextLimit: size ?? undefined, cost: spent >= 0 ? spent : this.usage?.cost }
     return []
   }
 

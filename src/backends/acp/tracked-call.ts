@@ -1,6 +1,6 @@
 import type { CallKind, EventBody } from '../../transcript/events'
 import { parseJson } from '../../transcript/limits'
-import { textIn } from './content'
+import { imagesIn, textIn } from './content'
 import { argumentsOf, kindOf, nameOf } from './describe-call'
 import type { CallContent, CallUpdate } from './wire'
 
@@ -100,7 +100,8 @@ export class TrackedCall {
       const raw = typeof rawOutput === 'string' ? rawOutput : (JSON.stringify(rawOutput ?? undefined, null, 2) ?? '')
       const output = (isEcho && !update.content ? '' : text) || raw
       const outcome = status === 'completed' ? 'ok' : this.refused ? 'rejected' : 'error'
-      return [...this.execute(args), { type: 'result', callId: this.id, output, outcome }]
+      const images = imagesIn(content)
+      return [...this.execute(args), { type: 'result', callId: this.id, output, outcome, ...(images.length > 0 && { images }) }]
     }
     if (this.waiting || this.refused) return []
     if (status !== 'in_progress') return inOpenTurn && !this.sentArgs && args !== '{}' ? this.addArgs(args) : []

@@ -23,6 +23,7 @@ export const Block = v.object({
   type: text,
   text: maybeText,
   mimeType: maybeText,
+  data: maybeText,
   uri: maybeText,
   name: maybeText,
   resource: v.nullish(v.object({ uri: text, text: maybeText })),
@@ -76,6 +77,7 @@ export const Notice = v.object({
   description: maybeText,
 })
 export const UsageUpdate = v.object({
+  used: maybeNumber,
   size: maybeNumber,
   cost: v.nullish(v.object({ amount: v.number(), currency: text })),
 })

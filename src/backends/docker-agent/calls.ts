@@ -1,4 +1,5 @@
 import { createCallIds, delegates, SKILL_TOOL, targetOf } from './delegation'
+import { planOf } from './plan'
 import { outcomeOf } from './results'
 import type { Emit, LiveCall, LiveSession, Sessions } from './sessions'
 import type { FrameOf } from './wire'
@@ -93,7 +94,10 @@ export class Calls {
     if (delegates(call.name)) this.releaseChild(call, frame.response)
     call.session.calls.delete(call)
     const outcome = outcomeOf(call.name, frame.response, frame.result.isError)
-    this.emit({ type: 'result', callId: call.id, output: frame.response, ...outcome })
+    const images = frame.result.images.map(({ mimeType, data }) => ({ mediaType: mimeType, data }))
+    this.emit({ type: 'result', callId: call.id, output: frame.response, ...outcome, ...(images.length > 0 && { images }) })
+    const entries = planOf(call.name, frame.response)
+    if (entries) this.emit({ type: 'plan', entries })
   }
 
   retract(wireId: string): void {

@@ -1,5 +1,6 @@
-import type { AgentEvent, End } from '../../transcript/events'
+import type { AgentEvent, End, Picture } from '../../transcript/events'
 import { agentOf, type Block, buildTree, isPrompt, type StoredCall, type StoredTurn, textOf } from './history-tree'
+import { planOf } from './plan'
 import { outcomeOf, usageOf } from './results'
 import { LIMIT_NOTICE } from './run-decoder'
 import { type Entry, timeOf } from './wire'
@@ -17,6 +18,14 @@ export function isLimitNotice({ message }: Entry): boolean {
 function finishOf({ entry: { message }, calls }: StoredTurn): string {
   if (message.finish_reason || !message.created_at) return message.finish_reason
   return calls.length > 0 ? 'tool_calls' : 'stop'
+}
+
+function imagesOf({ message }: Entry): Picture[] {
+  return message.multi_content.flatMap(({ image_url }) => {
+    const url = image_url?.url ?? ''
+    const [head, mediaType] = /^data:([^;,]+);base64,/.exec(url) ?? []
+    return head && mediaType ? { mediaType, data: url.slice(head.length) } : []
+  })
 }
 
 function endOf({ turns }: Block): End {
@@ -89,7 +98,10 @@ export class HistoryWriter {
       if (!call.result) continue
       const output = textOf(call.result)
       const outcome = outcomeOf(call.name, output, call.result.message.is_error)
-      this.events.push({ at: this.time(call.result), type: 'result', callId: call.id, output, ...outcome })
+      const images = imagesOf(call.result)
+      this.events.push({ at: this.time(call.result), type: 'result', callId: call.id, output, ...outcome, ...(images.length > 0 && { images }) })
+      const entries = planOf(call.name, output)
+      if (entries) this.events.push({ at: this.at, type: 'plan', entries })
     }
   }
 }

@@ -8,16 +8,19 @@ const SHELL_FAILURE = /^(?:Error executing command:(?: exit status (\d+))?|Comma
 export function outcomeOf(tool: string, output: string, isError: boolean): { outcome: Outcome; exitCode?: number } {
   if (tool === 'user_prompt' && /^\{"action":"(decline|cancel)"/.test(output)) return { outcome: 'rejected' }
   if (isError) return { outcome: output.startsWith(REJECTION) ? 'rejected' : 'error' }
-  const failure = tool === 'shell' ? SHELL_FAILURE.exec(output) : null
-  return failure ? { outcome: 'error', exitCode: failure[1] ? Number(failure[1]) : undefined } : { outcome: 'ok' }
+  if (tool !== 'shell') return { outcome: 'ok' }
+  const failure = SHELL_FAILURE.exec(output)
+  return failure ? { outcome: 'error', exitCode: failure[1] ? Number(failure[1]) : undefined } : { outcome: 'ok', exitCode: 0 }
 }
 
 /** `input_tokens` leaves cached input out, and a cost of 0 means that the model is unpriced. */
 export function usageOf(tokens: WireTokens | null | undefined, cost: number | null | undefined): Usage | undefined {
   if (!tokens) return cost ? { cost } : undefined
   const cached = (tokens.cached_input_tokens ?? 0) + (tokens.cached_write_tokens ?? 0)
+  const inputTokens = typeof tokens.input_tokens === 'number' ? tokens.input_tokens + cached : undefined
   return {
-    inputTokens: typeof tokens.input_tokens === 'number' ? tokens.input_tokens + cached : undefined,
+    inputTokens,
+    contextTokens: inputTokens ? inputTokens + (tokens.output_tokens ?? 0) : undefined,
     outputTokens: tokens.output_tokens ?? undefined,
     cost: cost || undefined,
   }

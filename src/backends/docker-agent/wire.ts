@@ -22,7 +22,7 @@ const entry = v.object({
   message: v.object({
     role: v.string(),
     content: text,
-    multi_content: list(v.object({ text })),
+    multi_content: list(v.object({ text, image_url: v.nullish(v.object({ url: text })) })),
     reasoning_content: text,
     tool_calls: list(call),
     tool_call_id: text,
@@ -63,7 +63,7 @@ const FRAMES = {
   tool_call_confirmation: v.object({ ...announced, metadata: strings }),
   tool_call: v.object(announced),
   tool_call_output: v.object({ ...referenced, output: text }),
-  tool_call_response: v.object({ ...referenced, response: text, result: v.nullish(v.object({ isError: flag }), {}) }),
+  tool_call_response: v.object({ ...referenced, response: text, result: v.nullish(v.object({ isError: flag, images: list(v.object({ data: text, mimeType: text })) }), {}) }),
   tool_calls_retracted: v.object({ ...common, tool_call_ids: list(v.string()) }),
   sub_session_completed: v.object({
     ...common,

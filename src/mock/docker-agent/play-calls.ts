@@ -91,7 +91,7 @@ function respond(stage: Stage, { call, wire }: AnnouncedCall, { text, failed, me
     tool_call_id: wire.id,
     tool_definition: toolDefinition(call.name),
     response: text,
-    result: { output: text, isError, meta },
+    result: { output: text, isError, meta, images: failed ? undefined : call.images },
   })
   store(stage.session, stage.host.clock.now(), {
     agent_name: stage.speaker.agent,

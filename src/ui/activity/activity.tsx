@@ -9,7 +9,7 @@ import { callFoldKey, ScopeContext, SessionsContext } from './scope'
 import { Steps, StrayChild } from './steps'
 import { Summary } from './summary'
 import { Tail } from './tail'
-import { useFold } from './use-fold'
+import { useActivityFold } from './use-activity-fold'
 
 const TAIL_ROWS = 4
 /** Past this, the draft is likely the answer, and nothing above it may move any more. */
@@ -19,7 +19,7 @@ type Props = { foldKey: string; exchange: Exchange; answer?: Answer }
 
 export function Activity({ foldKey, exchange, answer }: Props): ReactElement | null {
   const { folds } = useChat()
-  const [open, setOpen] = useFold(foldKey)
+  const { open, chosen, setOpen } = useActivityFold(foldKey)
   const toggle = useRef<HTMLButtonElement>(null)
   const status = statusOf(exchange)
   const live = status !== 'ended'
@@ -29,7 +29,7 @@ export function Activity({ foldKey, exchange, answer }: Props): ReactElement | n
   if (!foldable && (answer || !live)) return null
 
   const root = rootOf(exchange)
-  const showsTail = live && open === undefined && (answer?.turn.text.length ?? 0) <= TAIL_UNTIL_CHARACTERS
+  const showsTail = live && !open && !chosen && (answer?.turn.text.length ?? 0) <= TAIL_UNTIL_CHARACTERS
   const Chevron = open ? ChevronDown : ChevronRight
   const icon = { working: <Spinner />, waiting: <Pause className="scale-80 fill-wait stroke-0" />, ended: <Chevron /> }[
     status
@@ -47,7 +47,7 @@ export function Activity({ foldKey, exchange, answer }: Props): ReactElement | n
           ref={toggle}
           type="button"
           disabled={!foldable}
-          aria-expanded={foldable ? open === true : undefined}
+          aria-expanded={foldable ? open : undefined}
           onClick={() => setOpen(!open)}
           className="step-row"
         >

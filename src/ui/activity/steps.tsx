@@ -2,12 +2,14 @@ import { memo, type ReactElement, use, useMemo } from 'react'
 import type { List } from '../../transcript/list'
 import { type Call, hasText, type Note, type Session, type Step, type Turn } from '../../transcript/model'
 import { AgentName } from '../agent-name'
-import { Boundary } from '../boundary'
+import { lazyPart } from '../lazy-part'
 import { Markdown } from '../markdown/markdown'
-import { CallDetail, PlainCall } from '../tools/call-detail'
 import { CallLine } from './call-line'
 import { callFoldKey, ScopeContext, SessionsContext } from './scope'
+import { useOpensUnasked } from './use-activity-fold'
 import { useFold } from './use-fold'
+
+const CallDetail = lazyPart('This step', async () => (await import('../tools/call-detail')).CallDetail)
 
 function ChildWork({ call }: { call: Call }): ReactElement {
   const sessions = use(SessionsContext)
@@ -29,17 +31,16 @@ function ChildWork({ call }: { call: Call }): ReactElement {
 }
 
 const CallRow = memo(function CallRow({ call }: { call: Call }) {
-  const [open = false, setOpen] = useFold(callFoldKey(use(ScopeContext).foldKey, call))
+  const { foldKey, live } = use(ScopeContext)
+  // Until a call starts, its arguments may be half written.
+  const unasked = useOpensUnasked(foldKey, 'details') && (call.result ?? call.startedAt) !== undefined
+  const [open = unasked, setOpen] = useFold(callFoldKey(foldKey, call))
   return (
     <div>
       <button type="button" aria-expanded={open} onClick={() => setOpen(!open)} className="step-row">
         <CallLine call={call} />
       </button>
-      {open && (
-        <Boundary fallback={() => <PlainCall call={call} />}>
-          <CallDetail call={call} />
-        </Boundary>
-      )}
+      {open && <CallDetail call={call} live={live} />}
       {call.children.length > 0 && <ChildWork call={call} />}
     </div>
   )

@@ -33,12 +33,13 @@ function CurrentCall({ call }: { call: Call }): ReactElement {
 
 /** The words of the activity line: what is happening, or what happened. */
 export function Summary({ exchange, answer }: { exchange: Exchange; answer?: Answer }): ReactElement {
-  const { calls, failed, rejected, agents, reasoned } = exchange.tally
+  const { calls, failed, rejected, notRun, compactions, agents, reasoned } = exchange.tally
   const status = statusOf(exchange)
   const steps = calls > 0 && formatCount(calls, 'step')
   const trouble = {
     failed: failed > 0 && <span className="text-bad">{failed} failed</span>,
     rejected: rejected > 0 && <span className="text-wait">{rejected} rejected</span>,
+    notRun: notRun > 0 && <span className="italic">{notRun} not run</span>,
   }
 
   if (status === 'ended') {
@@ -57,6 +58,7 @@ export function Summary({ exchange, answer }: { exchange: Exchange; answer?: Ans
             steps,
             ...named,
             more,
+            compacted: compactions > 0 && 'context compacted',
             ...trouble,
           }}
         />

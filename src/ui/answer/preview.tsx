@@ -1,10 +1,11 @@
 import { memo } from 'react'
+import { useActivityFold } from '../activity/use-activity-fold'
 import { useFold } from '../activity/use-fold'
 import { LongMarkdown } from '../long-markdown'
 
 /** Long prose from before the last calls. An open fold already shows it. */
 export const Preview = memo(function Preview({ foldKey, text }: { foldKey: string; text: string }) {
-  const [inFold] = useFold(foldKey)
+  const inFold = useActivityFold(foldKey).open
   const [whole = false, setWhole] = useFold(`${foldKey}:preview`)
   if (inFold) return null
   return (

@@ -1,6 +1,6 @@
 import { memo, type ReactNode } from 'react'
-import { CodeBlock } from './code-block'
 import { Fallback } from './fallback'
+import { Fence } from './fence'
 import { type Drawing, grouped } from './grouped'
 import { type Block, plainText } from './parse/blocks'
 import { itemAt } from './parse/sequence'
@@ -73,7 +73,7 @@ function draw(block: Block, dir: 'auto' | undefined): ReactNode {
     case 'prose':
       return <Prose block={block} dir={dir} />
     case 'code':
-      return <CodeBlock block={block} />
+      return <Fence block={block} />
     case 'table':
       return <Table block={block} dir={dir} />
     case 'rule':

@@ -13,8 +13,10 @@ const LINES: Drawing<string> = {
   chunk: boxed,
 }
 
-export function CodeBlock({ block }: { block: Block & { kind: 'code' } }): ReactElement {
-  const name = block.info.split(/\s/, 1)[0] ?? ''
+type Props = { block: Block & { kind: 'code' }; /** The file that the block shows all or part of. */ file?: { path: string; text: string } }
+
+export function CodeBlock({ block, file }: Props): ReactElement {
+  const name = file?.path ?? block.info.split(/\s/, 1)[0] ?? ''
   const colouring = useMemo(() => {
     const language = languageOf(name)
     return language && createColouring(language)
@@ -26,7 +28,7 @@ export function CodeBlock({ block }: { block: Block & { kind: 'code' } }): React
     <div className="md-code" dir="ltr">
       <div className="md-code-head">
         <span>{name || 'text'}</span>
-        <CopyButton label="Copy code" text={() => wholeText(block.text).replace(/\n$/, '')} />
+        <CopyButton label="Copy code" text={() => file?.text ?? wholeText(block.text).replace(/\n$/, '')} />
       </div>
       {/* oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- the keyboard must be able to scroll it */}
       <pre role="group" aria-label="Code" tabIndex={0}>

@@ -2,6 +2,7 @@ import type { Token } from 'markdown-it'
 import { createContext, createElement, memo, type ReactNode, use } from 'react'
 import { Image } from './image'
 import { Link } from './link'
+import { Maths } from './maths'
 import { inlineTokens } from './parse/inline-tokens'
 import type { References } from './parse/parser'
 
@@ -56,6 +57,8 @@ function leaf(token: Token, key: number, inCell: boolean): ReactNode {
   switch (token.type) {
     case 'code_inline':
       return <code key={key}>{token.content}</code>
+    case 'maths':
+      return <Maths key={key} tex={token.content} display={token.info === 'display'} source={token.markup} />
     case 'softbreak':
       return '\n'
     case 'hardbreak':

@@ -1,16 +1,9 @@
 import { memo, type ReactElement } from 'react'
 import { parseArguments } from './arguments'
 import { type DiffLine, diffOf } from './diff'
+import { visible } from './visible'
 
 const TEXT = 'px-3 font-mono text-code whitespace-pre-wrap wrap-anywhere'
-
-/** Control and direction marks can make a command look like another, so they are spelled out. */
-function visible(text: string): string {
-  return text.replace(
-    /(?![\n\t]|\r\n)[\p{Cc}\p{Bidi_Control}\u200b\u2060\ufeff]/gu,
-    (mark) => `‹U+${mark.charCodeAt(0).toString(16).toUpperCase().padStart(4, '0')}›`,
-  )
-}
 
 function Hunk({ lines }: { lines: readonly DiffLine[] }): ReactElement {
   return (

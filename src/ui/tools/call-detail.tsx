@@ -1,36 +1,62 @@
-import type { ReactElement } from 'react'
+import { memo, type ReactElement, type ReactNode, useMemo } from 'react'
 import type { Call } from '../../transcript/model'
-import { ScrollBox } from '../scroll-box'
-import { Action } from './action'
+import { Boundary } from '../boundary'
+import { type Arguments, parseArguments } from './arguments'
 import { Output } from './output'
+import { Pictures } from './pictures'
+import { type ToolView, viewOf } from './tool-view'
+import { TextOrTree } from './tree'
 
-const ARGUMENTS_AS_TEXT_FROM = 20_000
+/** While arguments stream, they are parsed only up to this length, so that a delta costs no more as they grow. */
+const PARSED_WHILE_STREAMING = 2000
 
-export function CallDetail({ call }: { call: Call }): ReactElement {
-  const { name, args, output, result, children } = call
+type Props = { call: Call; live: boolean }
+type Fit = { view?: ToolView; args?: Arguments; node?: ReactNode; rest?: string }
+
+function fit(name: string, kind: Call['kind'], text: string): Fit {
+  const args = parseArguments(text)
+  const view = viewOf(name, kind)
+  const input = args && view?.input(args, { kind })
+  if (!input) return { args, rest: args && Object.keys(args).length === 0 ? undefined : text }
+  const rest = Object.entries(args).filter(([key]) => !input.uses.includes(key))
+  return { view, args, node: input.node, rest: rest.length > 0 ? JSON.stringify(Object.fromEntries(rest)) : undefined }
+}
+
+function resultOf({ call, live }: Props, { view, args = {} }: Fit): ReactNode {
+  const { result, output, children } = call
+  if (view?.printed) return view.printed(call, live && !result)
+  if (!result) return output && <Output label="Output" text={output} streaming={live} />
   // A child's last text is its call's result, and is already shown with the rest of its work.
-  const repeatsChild = children.length > 0 && result?.outcome === 'ok'
-  const text = repeatsChild ? '' : (result?.output ?? output)
+  if (!/\S/.test(result.output) || (children.length > 0 && result.outcome === 'ok')) return null
+  const fitted = result.outcome === 'ok' ? view?.output?.(result.output, args) : undefined
+  return fitted === undefined ? <TextOrTree label="Output" text={result.output} /> : fitted
+}
+
+function Fitted({ call, live }: Props): ReactElement {
+  const { name, kind, args, result, startedAt } = call
+  const streams = live && (result ?? startedAt) === undefined && args.length > PARSED_WHILE_STREAMING
+  const fitting = useMemo(() => (streams ? {} : fit(name, kind, args)), [streams, name, kind, args])
   return (
-    <div className="panel ms-[23px] mt-0.5 mb-2 divide-y divide-line">
-      <p className="px-3 py-1 font-mono text-xs">{name}</p>
-      {args.length < ARGUMENTS_AS_TEXT_FROM ? (
-        <ScrollBox label="Arguments" className="max-h-72">
-          <Action args={args} />
-        </ScrollBox>
-      ) : (
-        <Output label="Arguments" text={args} />
-      )}
-      {/\S/.test(text) && <Output label="Output" text={text} streaming={!result} />}
-    </div>
+    <>
+      {!fitting.view && <p className="px-3 py-1.5 font-mono text-xs wrap-anywhere">{name}</p>}
+      {fitting.node}
+      {streams && <Output label="Arguments" text={args} streaming />}
+      {fitting.rest && <TextOrTree label="Arguments" text={fitting.rest} />}
+      {resultOf({ call, live }, fitting)}
+      {result?.images && <Pictures images={result.images} />}
+    </>
   )
 }
 
-/** What is shown when a call's own view cannot be drawn. */
-export function PlainCall({ call: { name, args, output, result } }: { call: Call }): ReactElement {
+export const CallDetail = memo(function CallDetail({ call, live }: Props) {
+  const plain = (): ReactElement => (
+    <Output label={call.name} text={`${call.args}\n\n${call.result?.output ?? call.output}`} />
+  )
   return (
-    <div className="panel ms-[23px] mt-0.5 mb-2">
-      <Output label={name} text={`${args}\n\n${result?.output ?? output}`} />
+    <div dir="ltr" className="panel ms-[23px] mt-0.5 mb-2 divide-y divide-line empty:hidden">
+      <Boundary fallback={plain}>
+        <Fitted call={call} live={live} />
+      </Boundary>
     </div>
   )
-}
+})

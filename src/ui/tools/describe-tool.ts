@@ -30,6 +30,8 @@ const TOOLS = new Map<string, Words>([
   ['create_todo', { verbs: PLAN, prose: ['description'] }],
   ['create_todos', { verbs: PLAN, prose: ['descriptions'] }],
   ['update_todos', { verbs: ['Update the plan', 'Updating the plan', 'Updated the plan'] }],
+  ['list_todos', { verbs: ['Check the plan', 'Checking the plan', 'Checked the plan'] }],
+  ['write_session_plan', { verbs: ['Write a plan', 'Writing a plan', 'Wrote a plan'] }],
   ['user_prompt', { verbs: ['Ask you', 'Asking you', 'Asked you'], prose: ['message'] }],
   ['transfer_task', { verbs: ['Ask', 'Asking', 'Asked'], agent: 'agent', prose: ['task'] }],
   ['run_background_agent', { verbs: ['Start', 'Starting', 'Started'], agent: 'agent', prose: ['task'] }],
@@ -37,7 +39,7 @@ const TOOLS = new Map<string, Words>([
   ['run_skill', { verbs: ['Use the skill', 'Using the skill', 'Used the skill'], code: ['name'] }],
 ])
 
-const PATH = ['path', 'file_path', 'paths']
+export const PATH = ['path', 'file_path', 'filePath', 'paths']
 
 const KINDS: Record<CallKind, Words> = {
   execute: { verbs: RUN, code: ['command', 'cmd'] },
@@ -50,7 +52,7 @@ const KINDS: Record<CallKind, Words> = {
 
 export type ToolDescription = { verbs: Words['verbs']; agent?: string; code?: string; prose?: string }
 
-function pick(args: Arguments, keys: readonly (string | undefined)[] = []): string | undefined {
+export function pick(args: Arguments, keys: readonly (string | undefined)[] = []): string | undefined {
   const value = keys.map((key) => args[key ?? '']).find(Boolean)
   const texts = [value].flat().filter((item) => typeof item === 'string')
   return texts.join(', ') || undefined

@@ -18,6 +18,13 @@ function compare(before: string[], after: string[]): DiffLine[] {
   )
 }
 
+/** A final newline ends the last line, and is a line of its own only where it is what changed. */
+export function diffTexts(before: string, after: string): DiffLine[] {
+  const ended = [before, after].every((text) => text === '' || text.endsWith('\n'))
+  const lines = (text: string): string[] => linesOf(text).slice(0, ended ? -1 : undefined)
+  return compare(lines(before), lines(after))
+}
+
 function isEdit(edit: unknown): edit is { oldText: string; newText: string } {
   return (
     isRecord(edit) &&
@@ -36,5 +43,5 @@ export function diffOf(edits: unknown): DiffLine[][] | undefined {
     return undefined
   }
   if (!Array.isArray(list) || list.length === 0 || !list.every(isEdit)) return undefined
-  return list.map(({ oldText, newText }) => compare(linesOf(oldText), linesOf(newText)))
+  return list.map(({ oldText, newText }) => diffTexts(oldText, newText))
 }

@@ -1,40 +1,53 @@
-import { memo } from 'react'
-import { download } from '../download'
+import { memo, type ReactNode } from 'react'
 import { formatCount } from '../format'
 import { ScrollBox } from '../scroll-box'
+import { readAnsi } from './ansi'
+import { Overflow, SHOWN_CHARACTERS } from './overflow'
 
-const SHOWN_CHARACTERS = 20_000
+/** The end of a long output usually holds its verdict. */
+const END_CHARACTERS = 6000
 
-// oxlint-disable-next-line no-control-regex -- terminal escapes are what it removes
-const ESCAPES = /\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b]*(?:\x07|\x1b\\)/g
+/** It starts on a line where it can, so that it does not start inside an escape. */
+function endOf(text: string): string {
+  if (text.length <= END_CHARACTERS) return text
+  const end = text.slice(-END_CHARACTERS)
+  return end.slice(end.slice(0, 500).indexOf('\n') + 1)
+}
 
-/** While `streaming`, it shows the end of the text. */
-export const Output = memo(function Output({
-  label,
-  text,
-  streaming = false,
-}: {
-  label: string
-  text: string
-  streaming?: boolean
-}) {
-  const shown = streaming ? text.slice(-SHOWN_CHARACTERS) : text.slice(0, SHOWN_CHARACTERS)
+function coloured(text: string): ReactNode {
+  return readAnsi(text.trimEnd()).map(({ text: run, className }, index) =>
+    className ? (
+      <span key={index} className={className}>
+        {run}
+      </span>
+    ) : (
+      run
+    ),
+  )
+}
+
+type Props = { label: string; text: string; streaming?: boolean; fromEnd?: boolean }
+
+/** While `streaming`, it draws only the end of the text. */
+export const Output = memo(function Output({ label, text, streaming = false, fromEnd = streaming }: Props) {
+  const long = text.length > (streaming ? END_CHARACTERS : SHOWN_CHARACTERS)
+  const start = !long ? text : streaming ? '' : text.slice(0, SHOWN_CHARACTERS - END_CHARACTERS)
+  const end = long ? endOf(text) : ''
   return (
     <div className="bg-side/60">
       {/* A reversed column keeps its scroll position at the end, with no script. */}
-      <ScrollBox label={label} className={`flex max-h-72 ${streaming ? 'flex-col-reverse' : 'flex-col'}`}>
+      <ScrollBox label={label} className={`flex max-h-72 ${fromEnd ? 'flex-col-reverse' : 'flex-col'}`}>
         <pre className="px-3 py-2 font-mono text-code whitespace-pre-wrap text-ink wrap-anywhere">
-          {shown.replace(ESCAPES, '').trimEnd()}
+          {coloured(start)}
+          {start && end && (
+            <span className="my-2 block border-y border-dashed border-line py-1 text-center font-sans text-xs text-soft">
+              {formatCount(text.length - start.length - end.length, 'character')} left out
+            </span>
+          )}
+          {coloured(end)}
         </pre>
       </ScrollBox>
-      {shown.length < text.length && (
-        <p className="flex items-center justify-between gap-2 border-t border-line px-3 py-1 text-xs">
-          Part of {formatCount(text.length, 'character')}
-          <button type="button" className="text-button" onClick={() => download('output.txt', [text])}>
-            Download all
-          </button>
-        </p>
-      )}
+      {long && <Overflow text={text} />}
     </div>
   )
 })

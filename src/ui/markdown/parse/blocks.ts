@@ -7,7 +7,7 @@ export type Block =
   | { kind: 'list'; start: number | undefined; children: Sequence<Block> }
   | { kind: 'item'; checked: boolean | undefined; children: Sequence<Block> }
   | { kind: 'prose'; tag: ProseTag; text: Pieces; growing: boolean }
-  | { kind: 'code'; info: string; text: Pieces }
+  | { kind: 'code'; info: string; text: Pieces; closed: boolean }
   | { kind: 'table'; head: Cell[]; rows: Sequence<Cell[]> }
   | { kind: 'rule' | 'definition' }
 
@@ -48,7 +48,7 @@ function create(draft: Draft): Block {
     case 'prose':
       return { kind: 'prose', tag: draft.tag, text: growProse(NO_PIECES, draft.source), growing: false }
     case 'code':
-      return { kind: 'code', info: draft.info, text: growCode(NO_PIECES, draft.source) }
+      return { kind: 'code', info: draft.info, text: growCode(NO_PIECES, draft.source), closed: draft.closed }
     case 'table':
       return { kind: 'table', head: draft.head, rows: pushAll([], draft.rows) }
     default:
@@ -65,7 +65,9 @@ function resume(block: Block, draft: Draft): Block {
   if (block.kind === 'prose' && block.tag === 'p' && draft.kind === 'prose') {
     return extend(draft.tag === 'p' ? block : { ...block, tag: draft.tag }, draft.source.slice(1))
   }
-  if (block.kind === 'code' && draft.kind === 'code') return extend(block, draft.source.slice(draft.indented ? 2 : 0))
+  if (block.kind === 'code' && draft.kind === 'code') {
+    return extend(draft.closed ? { ...block, closed: true } : block, draft.source.slice(draft.indented ? 2 : 0))
+  }
   if (block.kind === 'table' && draft.kind === 'table' && draft.rows.length > 0) {
     return { ...block, rows: pushAll(block.rows, draft.rows) }
   }

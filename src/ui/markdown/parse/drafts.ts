@@ -14,7 +14,7 @@ export type Draft = { end: number } & (
   | { kind: 'list'; start: number | undefined; children: Draft[] }
   | { kind: 'item'; marker: string; width: number; checked: boolean | undefined; children: Draft[] }
   | { kind: 'prose'; tag: ProseTag; source: string }
-  | { kind: 'code'; info: string; source: string; opener: string | undefined; indented: boolean }
+  | { kind: 'code'; info: string; source: string; opener: string | undefined; indented: boolean; closed: boolean }
   | { kind: 'table'; head: Cell[]; rows: Cell[][] }
   | { kind: 'rule' | 'definition' }
 )
@@ -72,15 +72,16 @@ export function parseDrafts(raw: string): Parse {
       case 'heading_open':
         return { kind: 'prose', end, tag: token.tag as ProseTag, source: inlineSource() }
       case 'fence': {
-        const closed = token.content.split('\n').length < end - start
+        const held = token.content.split('\n').length - Number(/(^|\n)$/.test(token.content))
+        const closed = token.meta ? token.meta.closed === true : held < end - start - 1
         const opener = closed ? undefined : ' '.repeat(indents.get(start) ?? 0) + token.markup
         const info = parser.utils.unescapeAll(token.info).trim()
-        return { kind: 'code', end, info, source: token.content, opener, indented: false }
+        return { kind: 'code', end, info, source: token.content, opener, indented: false, closed }
       }
       case 'code_block': {
         // The parser ends the last line even when the text has not.
         const code = end === lines.length ? token.content.slice(0, -1) : token.content
-        return { kind: 'code', end, info: '', source: code, opener: undefined, indented: true }
+        return { kind: 'code', end, info: '', source: code, opener: undefined, indented: true, closed: false }
       }
       case 'table_open': {
         const [head = [], ...rows] = inside(() => inside(() => inside(cell))).flat()

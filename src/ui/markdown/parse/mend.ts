@@ -1,6 +1,7 @@
+import { mathsAt } from './maths'
 import { parser } from './parser'
 
-const SYNTAX = /\\[^]|`+|!?\[|\](?:\((?:\\[^]|[^()\\]|\([^()]*(?:\)|$))*\\?\)?|\[[^\][]*\]?)?/g
+const SYNTAX = /\\[^]|\$|`+|!?\[|\](?:\((?:\\[^]|[^()\\]|\([^()]*(?:\)|$))*\\?\)?|\[[^\][]*\]?)?/g
 const HALF_WRITTEN = /(?:(?<![*_~])[*_~]+|&#?\w{0,31}|<(?:\/?[a-z][^\s<>]*|br \/?)?|[\uD800-\uDBFF])$/i
 const LAST_WORD = /(?<!\S)\S+$/
 
@@ -36,6 +37,11 @@ function mendSpans(source: string): { text: string; inCode: boolean } {
   for (let match = SYNTAX.exec(source); match; match = SYNTAX.exec(source)) {
     const [syntax] = match
     const end = SYNTAX.lastIndex
+    const maths = mathsAt(source, match.index)
+    if (maths) {
+      SYNTAX.lastIndex = match.index + maths.source.length
+      continue
+    }
     if (syntax[0] === '`') {
       const closer = source.slice(end).search(new RegExp(`(?<!\`)${syntax}(?!\`)`))
       if (closer >= 0) {

@@ -1,5 +1,6 @@
 import MarkdownIt, { type Env, type StateBlock } from 'markdown-it'
 import cjkFriendly from 'markdown-it-cjk-friendly'
+import { mathsBlock, mathsSpan } from './maths'
 
 export type References = NonNullable<Env['references']>
 
@@ -30,6 +31,8 @@ parser.linkify
 parser.core.ruler.disable('strip_references')
 parser.block.ruler.before('table', 'note_indents', noteIndents)
 parser.block.ruler.before('table', 'too_deep', tooDeep)
+parser.block.ruler.after('fence', 'maths', mathsBlock, { alt: ['paragraph', 'reference', 'blockquote', 'list'] })
+parser.inline.ruler.before('escape', 'maths', mathsSpan)
 parser.block.ruler.before('table', 'too_lazy', tooLazy, { alt: ['blockquote'] })
 
 /** Tokens omit indentation, which reopening an item or a fence needs. */

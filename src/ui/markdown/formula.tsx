@@ -1,0 +1,30 @@
+import katex from 'katex'
+import 'katex/dist/katex.min.css'
+import { memo, useLayoutEffect, useMemo, useRef } from 'react'
+import './formula.css'
+import type { MathsProps } from './maths'
+
+function typeset(tex: string, displayMode: boolean): string | undefined {
+  try {
+    // Without `trust`, KaTeX makes no link, image or attribute from the text: https://katex.org/docs/security
+    return katex.renderToString(tex, { displayMode, trust: false, strict: 'ignore', maxSize: 20, maxExpand: 500 })
+  } catch {
+    return undefined
+  }
+}
+
+export const Formula = memo(function Formula({ tex, display, source }: MathsProps) {
+  const html = useMemo(() => typeset(tex, display), [tex, display])
+  const element = useRef<HTMLSpanElement>(null)
+  useLayoutEffect(() => {
+    if (!element.current || html === undefined) return
+    // The Content-Security-Policy refuses a style attribute in markup, and allows the same style set from script.
+    element.current.innerHTML = html.replaceAll(' style="', ' data-style="')
+    for (const styled of element.current.querySelectorAll<HTMLElement>('.katex-html [data-style]')) {
+      styled.style.cssText = styled.dataset.style ?? ''
+    }
+  }, [html])
+  if (html === undefined) return <code title="This formula cannot be typeset">{source}</code>
+  const scrolls = display && { role: 'group', 'aria-label': 'Formula', tabIndex: 0 }
+  return <span ref={element} dir="ltr" className={display ? 'md-formula md-display' : 'md-formula'} {...scrolls} />
+})

@@ -1,0 +1,17 @@
+import { lazy, type ReactElement, Suspense } from 'react'
+import { Boundary } from '../boundary'
+
+const Formula = lazy(async () => ({ default: (await import('./formula')).Formula }))
+
+export type MathsProps = { tex: string; display: boolean; source: string }
+
+/** The source stands in while KaTeX loads, and if it cannot. */
+export function Maths(props: MathsProps): ReactElement {
+  return (
+    <Boundary fallback={() => props.source}>
+      <Suspense fallback={props.source}>
+        <Formula {...props} />
+      </Suspense>
+    </Boundary>
+  )
+}

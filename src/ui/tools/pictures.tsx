@@ -1,0 +1,35 @@
+import { type ReactElement, useState } from 'react'
+import type { Picture } from '../../transcript/events'
+import { download } from '../download'
+
+const SHOWN_TYPES = /^image\/(png|jpeg|gif|webp|avif|bmp|svg)(?:\+xml)?$/
+
+/** The bytes came with the result, and an `img` neither runs an SVG's scripts nor fetches what it names. */
+function Figure({ image: { mediaType, data }, number }: { image: Picture; number: number }): ReactElement {
+  const [size, setSize] = useState<string>()
+  const [broken, setBroken] = useState(false)
+  const extension = SHOWN_TYPES.exec(mediaType)?.[1]
+  if (!extension || broken) return <p className="px-3 py-1.5 text-xs wrap-anywhere">An image ({mediaType}) that cannot be shown.</p>
+  const save = (): void => download(`image-${number}.${extension}`, [Uint8Array.from(atob(data), (byte) => byte.charCodeAt(0))])
+  return (
+    <figure>
+      <img
+        src={`data:${mediaType};base64,${data}`}
+        alt={`Result ${number} of this step`}
+        onLoad={({ currentTarget }) => setSize(`${currentTarget.naturalWidth} × ${currentTarget.naturalHeight}`)}
+        onError={() => setBroken(true)}
+        className="mx-auto max-h-96 max-w-full object-contain px-3 pt-3"
+      />
+      <figcaption className="flex items-center justify-between px-3 py-1 text-xs">
+        {extension.toUpperCase()} {size}
+        <button type="button" className="text-button" onClick={save}>
+          Download image
+        </button>
+      </figcaption>
+    </figure>
+  )
+}
+
+export function Pictures({ images }: { images: readonly Picture[] }): ReactElement[] {
+  return images.map((image, index) => <Figure key={index} image={image} number={index + 1} />)
+}
