@@ -117,8 +117,10 @@ export class Run {
     const input = { sessionId, text, files, agent, cwd, settings: { all, changed }, past }
     for await (const item of backend.run(input, this.aborter.signal)) {
       if (this.over) continue
-      if (item.type === 'end') return item.kind === 'done' ? this.reconcile(item) : item
-      this.take(this.host.secrets.hide(item))
+      for (const entry of this.host.secrets.pass(item)) {
+        if (entry.type === 'end') return entry.kind === 'done' ? this.reconcile(entry) : entry
+        this.take(entry)
+      }
     }
     return { kind: 'disconnected' }
   }
@@ -152,6 +154,7 @@ export class Run {
     const { conversation, backend } = this
     this.replies.logSending()
     if (!this.over) {
+      for (const entry of this.host.secrets.release()) conversation.record(entry)
       const { waitsOn, protocol } = conversation.header
       const at = this.host.now()
       if (kind !== 'waiting' || !waitsOn)

@@ -202,16 +202,21 @@ test('what is typed into a masked field is in no log, audit or payload', async (
   const schema = { type: 'object', properties: { api_key: { type: 'string' }, city: { type: 'string' } } }
   const { app, chat, atRest } = await begin([
     { calls: [{ name: 'user_prompt', args: {}, ask: { message: 'Key?', schema } }] },
-    { text: 'I got se"same.' },
+    {
+      text: ['I got s', 'e"sa', 'me', ', s', 'o.'],
+      calls: [{ name: 'shell', args: { cmd: `${'x'.repeat(30)} se"same` } }],
+    },
   ])
   await chat.reply(await chat.asked(), { decision: 'approve', content: { api_key: 'se"same', city: 'Kraków' } })
+  await chat.ended()
   await atRest()
+  expect(said(chat)).toEqual(['Go.>I got [hidden], so.'])
   const stored = app.logs.get(chat.id) + JSON.stringify(app.audited)
-  expect([/same/.test(stored), stored.includes('Kraków'), app.sent('/elicitation')[0].body.content.api_key]).toEqual([
-    false,
-    true,
-    'se"same',
-  ])
+  expect([
+    /"sa(?!f)|same/.test(stored),
+    stored.includes('Kraków'),
+    app.sent('/elicitation')[0].body.content.api_key,
+  ]).toEqual([false, true, 'se"same'])
 })
 
 describe('attention', () => {

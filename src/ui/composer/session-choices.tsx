@@ -19,7 +19,7 @@ type PickProps = {
 function Pick({ name, Icon, value, options, onChange }: PickProps): ReactElement {
   const chosen = options.find(({ id }) => id === value)
   return (
-    <label className={`${CHOICE} max-w-56`} title={chosen?.description ?? name}>
+    <label className={`${CHOICE} max-w-[min(22rem,100%)]`} title={chosen?.description ?? chosen?.id ?? name}>
       <Icon />
       <select
         aria-label={name}

@@ -37,7 +37,7 @@ export function ConversationPage({ id, onMenu, onConnect, inspecting, onInspect 
   const summary = useConversations().find((conversation) => conversation.id === id)
   const target = Number(new URLSearchParams(useSearch()).get('exchange')) || undefined
   const sender = useSender(id, summary)
-  const hasFolder = sender.backend?.can.chooseFolder
+  const hasFolder = sender.backend?.can.chooseFolder && sender.backend.address !== undefined
   const { queue = [], steering = [], paused, forkOf } = summary ?? {}
   const elsewhere = useChatState((state) => ELSEWHERE[state.running[id ?? ''] ?? 'working'])
   const feedLost = useChatState((state) => state.feedLost)

@@ -37,7 +37,7 @@ export function Welcome({ sender, onConnect }: { sender: Sender; onConnect: () =
               )}
             </p>
           </div>
-          {agents.error && (
+          {agents.error && agents.error.message !== sender.error && (
             <Notice alert level="error" title="Not connected" text={agents.error.message}>
               <button
                 type="button"
@@ -47,7 +47,7 @@ export function Welcome({ sender, onConnect }: { sender: Sender; onConnect: () =
               >
                 Try again
               </button>
-              <button type="button" className="button" hidden={!canConnect} onClick={onConnect}>
+              <button type="button" className="button" hidden={!canConnect || !backend.address} onClick={onConnect}>
                 Change address or token
               </button>
             </Notice>
