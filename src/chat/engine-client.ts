@@ -16,9 +16,11 @@ export const BASE = '/api/v1'
 export function createEngineClient(fetch: EngineFetch): EngineClient {
   return {
     async request<Result>(method: string, path: string, body?: unknown, signal?: AbortSignal) {
-      const init = { method, headers: { 'content-type': 'application/json' }, body: JSON.stringify(body), signal }
+      const isFile = body instanceof Blob
+      const headers = { 'content-type': isFile ? 'application/octet-stream' : 'application/json' }
+      const init = { method, headers, body: isFile ? body : JSON.stringify(body), signal }
       // The engine refuses in mid-upload, which a browser may report only as a broken connection.
-      if (new Blob([init.body ?? '']).size > LIMITS.requestMB * MB) throw new Error(TOO_LARGE)
+      if (!isFile && new Blob([init.body ?? '']).size > LIMITS.requestMB * MB) throw new Error(TOO_LARGE)
       const response = await fetch(BASE + path, init).catch(() => {
         throw new Error('Upshot itself cannot be reached. Check that it is still running in its terminal.')
       })

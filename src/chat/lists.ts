@@ -62,6 +62,6 @@ export function useConversations(): ConversationSummary[] {
   const remote = useBackendQuery<ConversationSummary[]>('/conversations').data
   return useMemo(() => {
     const byId = new Map([...(remote ?? []), ...(stored ?? [])].map((summary) => [summary.id, summary]))
-    return [...byId.values()].sort((a, b) => b.updatedAt - a.updatedAt)
+    return [...byId.values()].filter(({ deleted }) => !deleted).sort((a, b) => b.updatedAt - a.updatedAt)
   }, [stored, remote])
 }

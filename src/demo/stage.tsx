@@ -1,9 +1,11 @@
-import { Columns2, PanelRight } from 'lucide-react'
+import { Columns2, PanelRight, Search } from 'lucide-react'
 import { type ReactElement, type ReactNode, useState } from 'react'
 import { useStore } from 'zustand'
 import { ChatProvider } from '../chat/chat'
 import type { PayloadContext } from '../transcript/stop-payload'
 import { OpenAsk } from '../ui/asks/open-ask'
+import { runCommand } from '../ui/commands/registry'
+import { useShortcuts } from '../ui/commands/use-shortcuts'
 import { Log } from '../ui/conversation/log'
 import { Inspector } from '../ui/inspector/inspector'
 import { Toggle } from '../ui/toggle'
@@ -77,6 +79,7 @@ type Props = {
 export function Stage({ title, player, context, view, onView, onMenu, children }: Props): ReactElement {
   const { compare, inspect, width } = view
   const [front, setFront] = useState<(typeof SIDES)[number]>('Upshot')
+  useShortcuts()
   return (
     <ChatProvider chat={player.chat}>
       <div className="beside-inspector">
@@ -94,6 +97,15 @@ export function Stage({ title, player, context, view, onView, onMenu, children }
                 </option>
               ))}
             </select>
+            <button
+              type="button"
+              aria-label="Find"
+              title="Find"
+              className="icon-button"
+              onClick={() => runCommand('find')}
+            >
+              <Search />
+            </button>
             <Toggle label="Compare" Icon={Columns2} on={compare} onClick={() => onView({ compare: !compare })} />
             <Toggle label="Inspector" Icon={PanelRight} on={inspect} onClick={() => onView({ inspect: !inspect })} />
           </StageHeader>

@@ -52,6 +52,9 @@ export type ConversationSummary = {
   paused?: boolean
   /** Messages that the live run has been handed, and has not yet taken. */
   steering?: string[]
+  pinned?: boolean
+  /** It is listed only so that a reader can drop it from the backend's own list. */
+  deleted?: true
 } & Approvals
 
 /** What is approved without asking: everything, or these tools. */
@@ -62,6 +65,22 @@ export type Attention = { kind: 'waiting' | 'done' | 'failed'; key: string }
 
 /** `data` is base64. */
 export type Upload = { name: string; mediaType: string; data: string }
+
+export type SearchPlace = 'answer' | 'title' | 'prompt' | 'activity'
+
+/** `snippet` alternates between plain and matched text. `find` is what to look for in that exchange. */
+export type SearchHit = {
+  id: string
+  title: string
+  exchange: number
+  at: number
+  place: SearchPlace
+  snippet: string[]
+  find: string
+}
+
+/** `unread` counts the conversations that the index has yet to take in. */
+export type SearchResults = { hits: SearchHit[]; total: number; unread: number }
 
 export type AgentList = Choice[]
 /** A prompt whose `key` has been taken before is not sent again. */

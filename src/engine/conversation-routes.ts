@@ -34,6 +34,7 @@ const Change = v.object({
   title: v.optional(v.pipe(filled, v.trim())),
   unread: v.optional(v.null()),
   paused: flag,
+  pinned: flag,
   approvesAll: flag,
   approves: v.optional(v.array(v.string())),
 })

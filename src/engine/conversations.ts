@@ -4,9 +4,9 @@ import type { Connection, Connections } from './connections'
 import type { Attention, ConversationSummary, HostInfo, NewConversation, RunStatus } from './contract'
 import { Conversation, type ConversationHost } from './conversation'
 import { canFork, pastOf } from './fork'
-import { forkTitle, headerFor, listedHeader, SAFE_ID, storedHeader, summarise, titleFrom } from './header'
+import { forkTitle, headerFor, isDeleted, listedHeader, SAFE_ID, storedHeader, summarise, titleFrom } from './header'
 import type { Hook } from './hooks/hook'
-import { type Header, type LogRecord, type LogStore, META_PREFIX, parseRecords } from './log'
+import { type Header, type LogRecord, type LogStore, META_PREFIX, parseRecords, toLines } from './log'
 import { Refusal } from './refusal'
 
 /** An idle conversation leaves memory this long after it was last asked for. */
@@ -77,24 +77,29 @@ export class Conversations {
   }
 
   attention(): Record<string, Attention> {
-    const marks = [...this.headers.values()].flatMap(({ id, waitsOn, unread }): [string, Attention][] => {
+    const marks = [...this.headers.values()].flatMap(({ id, waitsOn, unread, deletedAt }): [string, Attention][] => {
+      if (typeof deletedAt === 'number') return []
       if (waitsOn) return [[id, { kind: 'waiting', key: waitsOn }]]
       return unread ? [[id, unread]] : []
     })
     return Object.fromEntries(marks)
   }
 
-  async stored(): Promise<ConversationSummary[]> {
+  async all(): Promise<ReadonlyMap<string, Header>> {
     this.scanned ??= this.scan()
     await this.scanned
-    return [...this.headers.values()].map(summarise)
+    return this.headers
+  }
+
+  async stored(): Promise<ConversationSummary[]> {
+    return [...(await this.all()).values()].map(summarise)
   }
 
   /** Opens each conversation that the last engine left unfinished, which mends it. */
   async recover(): Promise<void> {
     await this.stored()
     const unfinished = [...this.headers.values()].filter(({ unauditedFrom }) => typeof unauditedFrom === 'number')
-    for (const { id } of unfinished) await this.open(id).catch(() => {})
+    for (const { id } of unfinished) await this.openAny(id).catch(() => {})
   }
 
   private async scan(): Promise<void> {
@@ -106,7 +111,44 @@ export class Conversations {
   }
 
   async onBackend(backendId?: string): Promise<ConversationSummary[]> {
-    return (await listedBy(await this.services.connections.use(backendId))).map(summarise)
+    const listed = await listedBy(await this.services.connections.use(backendId))
+    await this.all()
+    return listed.filter(({ id }) => !isDeleted(this.headers.get(id))).map(summarise)
+  }
+
+  /** Nothing unless it is in memory. Unlike `open`, this neither reads, mends nor keeps it. */
+  peek(id: string): Promise<Conversation> | undefined {
+    return this.opened.get(id)
+  }
+
+  /** Keeps the header's id only if nothing here has ever had it, in any case, since file names may ignore case. */
+  async addCopy(header: Header, records: readonly LogRecord[]): Promise<Conversation> {
+    const headers = await this.all()
+    const wanted = header.id.toLowerCase()
+    const taken = [...headers.keys(), ...this.opened.keys()].some((id) => id.toLowerCase() === wanted)
+    const id = taken || !SAFE_ID.test(header.id) ? this.services.newId() : header.id
+    const others = [...headers.values()].filter((it) => !isDeleted(it))
+    const title = others.some((it) => it.title === header.title) ? forkTitle(header.title, others) : header.title
+    const copy = await this.add({ ...header, id, title })
+    await copy.edit(() => records.forEach((record) => copy.record(record)))
+    return copy
+  }
+
+  /** Leaves only what keeps a deleted conversation out of the backend's list. */
+  async erase(id: string): Promise<void> {
+    const conversation = await this.openAny(id)
+    const release = await conversation.claim()
+    try {
+      if (!isDeleted(conversation.header)) return
+      await conversation.flush()
+      const { format, version, protocol } = conversation.header
+      const rest = { format, version, id, protocol, sessionId: '', backend: '', title: '', updatedAt: 0, deletedAt: 0 }
+      await this.services.store.erase(id, toLines([rest]))
+      this.opened.delete(id)
+      this.host.headerChanged(rest)
+    } finally {
+      await release()
+    }
   }
 
   async create({ text, agent, cwd, key, backend }: NewConversation, signal: AbortSignal): Promise<Conversation> {
@@ -152,7 +194,14 @@ export class Conversations {
     return conversation
   }
 
-  open(id: string): Promise<Conversation> {
+  async open(id: string): Promise<Conversation> {
+    const conversation = await this.openAny(id)
+    if (isDeleted(conversation.header)) throw new Refusal(404, 'deleted', 'This conversation has been deleted.')
+    return conversation
+  }
+
+  /** Opens a deleted one too. */
+  openAny(id: string): Promise<Conversation> {
     const opening = this.opened.get(id) ?? this.load(id)
     this.opened.set(id, opening)
     opening.then(

@@ -11,11 +11,13 @@ import { conversationRoutes } from './conversation-routes'
 import { Conversations } from './conversations'
 import { type FeedSource, openFeed } from './feed'
 import type { Hook } from './hooks/hook'
+import { libraryRoutes } from './library-routes'
 import type { LogStore } from './log'
 import { CLOSED_MIDWAY } from './mend'
 import { OtherClients } from './other-clients'
 import { problemOf, Refusal } from './refusal'
 import { Runs } from './runs'
+import { Trash } from './trash'
 
 export type EngineOptions = Listeners & {
   store: LogStore
@@ -51,7 +53,11 @@ export function createEngine(options: EngineOptions): Engine {
   const runs = new Runs(services, conversations)
 
   const others = new OtherClients(changes, (id) => runs.isLive(id))
-  const recovered = conversations.recover().catch(() => {})
+  const trash = new Trash(conversations, runs, options.now)
+  const recovered = conversations
+    .recover()
+    .then(() => trash.sweep())
+    .catch(() => {})
 
   const source: FeedSource = {
     changes,
@@ -82,6 +88,7 @@ export function createEngine(options: EngineOptions): Engine {
     .get('/host', (c) => c.json({ ...host, protocols: PROTOCOLS }))
     .route('/', backendRoutes(services, conversations))
     .route('/conversations', conversationRoutes(services, conversations, runs))
+    .route('/', libraryRoutes(services, conversations, trash))
     .get('/feed', (c) => {
       const ids = c.req.query('open')?.split(',').filter(Boolean) ?? []
       const headers = { 'content-type': 'text/event-stream', 'cache-control': 'no-store', 'x-accel-buffering': 'no' }
@@ -99,6 +106,7 @@ export function createEngine(options: EngineOptions): Engine {
     hasUnsaved: () => conversations.unsaved.size > 0,
     async close() {
       await recovered
+      await trash.close()
       await runs.close(CLOSED_MIDWAY)
       await conversations.close()
       await connections.close()

@@ -30,10 +30,30 @@ export function forkTitle(title: string, others: readonly Header[]): string {
   return `${base} (${number})`
 }
 
+export function isDeleted(header: Header | undefined): boolean {
+  return typeof header?.deletedAt === 'number'
+}
+
 export function summarise(header: Header): ConversationSummary {
   const { id, title, updatedAt, backend, agent, cwd, settings, forkOf } = header
-  const { queue, paused, steering, approves, approvesAll } = header
-  return { id, title, updatedAt, backend, agent, cwd, settings, forkOf, queue, paused, steering, approves, approvesAll }
+  if (isDeleted(header)) return { id, title: '', updatedAt, backend, deleted: true }
+  const { queue, paused, steering, approves, approvesAll, pinned } = header
+  return {
+    id,
+    title,
+    updatedAt,
+    backend,
+    agent,
+    cwd,
+    settings,
+    forkOf,
+    queue,
+    paused,
+    steering,
+    approves,
+    approvesAll,
+    pinned,
+  }
 }
 
 export function headerFor({ id: backend, backend: { protocol } }: Connection, session: SessionSummary): Header {

@@ -29,6 +29,8 @@ const changeable = {
   approves: v.optional(v.array(v.string())),
   /** It has come to rest, and nobody has looked since. */
   unread: v.nullish(v.object({ kind: v.picklist(['done', 'failed']), key: v.string() })),
+  pinned: v.optional(v.boolean()),
+  deletedAt: v.nullish(v.number()),
   /** The first exchange that may not be in the audit yet. The next start finishes the work from there. */
   unauditedFrom: v.nullish(v.number()),
 }
@@ -74,6 +76,8 @@ export type LogStore = {
   read(id: string, from?: number): Promise<{ text: string; end: number } | undefined>
   /** Resolves with the log's new end. */
   append(id: string, text: string): Promise<number>
+  /** Puts `header` in the place of the whole log, at once or not at all. */
+  erase(id: string, header: string): Promise<void>
   /** Present when other engines use the same store, as the tabs of one browser do. */
   sharing?: {
     /** Waits to be the log's only writer, and rejects if `signal` aborts first. An engine that dies lets go. */

@@ -15,5 +15,8 @@ export function createMemoryStore(logs = new Map<string, string>()): LogStore {
       logs.set(id, whole)
       return whole.length
     },
+    async erase(id, header) {
+      logs.set(id, header)
+    },
   }
 }

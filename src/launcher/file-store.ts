@@ -1,5 +1,5 @@
 import { appendFileSync, closeSync, createReadStream, fstatSync, mkdirSync, openSync, truncateSync } from 'node:fs'
-import { readdir, readFile } from 'node:fs/promises'
+import { readdir, readFile, rename, writeFile } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
 import { buffer } from 'node:stream/consumers'
 import type { LogStore } from '../engine/log'
@@ -44,6 +44,11 @@ export function createFileStore(folder: string): LogStore {
     async read(id, from = 0) {
       const bytes = await buffer(createReadStream(pathOf(id), { start: from })).catch(orNothing)
       return bytes && { text: bytes.toString(), end: from + bytes.length }
+    },
+    async erase(id, header) {
+      const next = `${pathOf(id)}.new`
+      await writeFile(next, header, { mode: 0o600 })
+      await rename(next, pathOf(id))
     },
     // Four calls into the page cache cost far less than four trips through the thread pool, at 25 batches a second a run.
     async append(id, text) {

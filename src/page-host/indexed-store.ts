@@ -71,6 +71,18 @@ export function createIndexedStore(name: string): LogStore {
       }
     },
 
+    async erase(id, header) {
+      const transaction = (await database()).transaction(['pieces', 'heads'], 'readwrite')
+      const pieces = transaction.objectStore('pieces')
+      await Promise.all([
+        pieces.delete(IDBKeyRange.bound([id, 0], [id, Number.POSITIVE_INFINITY])),
+        pieces.add(header, [id, 0]),
+        transaction.objectStore('heads').put({ end: header.length, lines: [header.trimEnd()] }, id),
+        transaction.done,
+      ])
+      channel.postMessage({ id, listed: true })
+    },
+
     sharing: navigator.locks && {
       lock: (id, signal) => lock(`${name}:${id}`, signal),
       watch(listener) {

@@ -10,6 +10,9 @@ export const LIMITS = {
 
 export const TOO_LARGE = `The message is larger than ${LIMITS.requestMB} MB. Shorten it, or put the text in a file that the agent can read.`
 
+/** How long a delete can be undone. */
+export const UNDO_MS = 10 * 60_000
+
 export const MB = 2 ** 20
 
 /** `JSON.parse` takes any depth, but whatever walks or prints its result does not. Throws past the limit. */

@@ -8,6 +8,7 @@ import { useShortcuts } from './commands/use-shortcuts'
 import { focusComposer } from './composer/focus-composer'
 import { ConversationPage } from './conversation/conversation-page'
 import { lazyPart } from './lazy-part'
+import { Library } from './library/library'
 import { Modal } from './modal'
 import { Sidebar } from './sidebar/sidebar'
 
@@ -68,6 +69,7 @@ export function App(): ReactElement {
         </Modal>
       )}
       <Attention openId={id} />
+      <Library openId={id} onLeave={close} />
       {Dialog && <Dialog onClose={close} />}
     </div>
   )

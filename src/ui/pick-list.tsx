@@ -12,8 +12,8 @@ export type Picking = {
 }
 
 /** Starts again from the top whenever `query` changes. */
-export function usePicking(id: string, picks: readonly Pick[], query: string): Picking {
-  const [at, setAt] = useState({ query, index: 0 })
+export function usePicking(id: string, picks: readonly Pick[], query: string, start = 0): Picking {
+  const [at, setAt] = useState({ query, index: start })
   const active = at.query === query ? Math.min(at.index, picks.length - 1) : 0
   useEffect(() => {
     document.getElementById(`${id}-${active}`)?.scrollIntoView({ block: 'nearest' })

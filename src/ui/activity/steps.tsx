@@ -31,7 +31,7 @@ function ChildWork({ call }: { call: Call }): ReactElement {
 const CallRow = memo(function CallRow({ call }: { call: Call }) {
   const [open = false, setOpen] = useFold(callFoldKey(use(ScopeContext).foldKey, call))
   return (
-    <div>
+    <div data-call={call.order}>
       <button type="button" aria-expanded={open} onClick={() => setOpen(!open)} className="step-row">
         <CallLine call={call} />
       </button>

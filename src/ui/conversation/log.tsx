@@ -1,97 +1,93 @@
 import { ArrowDown } from 'lucide-react'
-import { memo, type ReactElement, useLayoutEffect, useState } from 'react'
+import { memo, type ReactElement, useLayoutEffect, useRef, useState } from 'react'
 import { useChat, useChatState, useTranscript } from '../../chat/chat'
-import type { Exchange } from '../../transcript/model'
+import { itemAt, lastItem } from '../../transcript/list'
 import { Notice } from '../notice'
-import { useRamp } from '../use-ramp'
-import { ExchangeView } from './exchange-view'
+import { usePrinting } from '../use-printing'
+import { LogTools } from './log-tools'
+import { Slot } from './slot'
 import { useFollow } from './use-follow'
-
-type ChunkProps = { id: string; exchanges: readonly Exchange[]; isLast: boolean; skip: number }
-
-/** Exchanges mount from the end, a few at a time, so that a long conversation opens at once. */
-const MOUNT_STEP = 10
-const MOUNTED_UNASKED = 300
-
-const Chunk = memo(function Chunk({ id, exchanges, isLast, skip }: ChunkProps) {
-  return (
-    <div>
-      {exchanges.slice(skip).map((exchange) => (
-        <ExchangeView
-          key={exchange.index}
-          id={id}
-          exchange={exchange}
-          isLast={isLast && exchange === exchanges.at(-1)}
-        />
-      ))}
-    </div>
-  )
-})
+import { between, heightOf } from './window'
 
 /** `target` is the number of an exchange to show in place of the end. */
 export const Log = memo(function Log({ id, target }: { id: string; target?: number }): ReactElement {
   const transcript = useTranscript(id)
   const { takes } = useChat()
   const problem = useChatState((state) => (state.problem?.id === id ? state.problem.message : undefined))
-  const { scroller, content, away, follow, show } = useFollow()
   const size = transcript?.size ?? 0
-  const [asked, setWanted] = useState(MOUNTED_UNASKED)
-  const wanted = Math.max(asked, target ? size - target + 1 : 0)
-  const first = Math.max(0, size - useRamp(Math.min(size + MOUNT_STEP, wanted), MOUNT_STEP))
+  const printing = usePrinting()
+  const [whole, setWhole] = useState(false)
+  const { box, list, heights, scroller, mounted, away } = useFollow(id, size, printing)
+
+  const seen = useRef({ size: 0, target: 0 })
+  const byHook = transcript && lastItem(transcript)?.prompt?.from === 'hook'
   useLayoutEffect(() => {
-    if (size) follow()
-  }, [size, follow])
-  const targetMounted = target !== undefined && target > first && target <= size
-  useLayoutEffect(() => {
-    const element = targetMounted && content.current?.querySelector(`[data-exchange="${target}"]`)
-    if (element) show(element)
-  }, [target, targetMounted, content, show])
+    if (!scroller) return
+    const last = seen.current
+    const reachable = target && Number.isInteger(target) && target > 0 && target <= size ? target : 0
+    // Only a prompt that the reader has just sent takes them to the end, not one from the queue or a hook.
+    const sent = last.size > 0 && size === last.size + 1 && !byHook && navigator.userActivation?.isActive !== false
+    if (reachable && reachable !== last.target) scroller.show(reachable - 1)
+    else if (sent) scroller.follow()
+    seen.current = { size, target: reachable }
+  }, [scroller, size, target, byHook])
+
+  const indexes = whole || printing ? between(0, size) : [...mounted.filter((index) => index < size - 1), size - 1]
+  const rows = indexes.flatMap((index, at) => {
+    const exchange = transcript && itemAt(transcript, index)
+    if (!exchange) return []
+    const height = heightOf(heights, (indexes[at - 1] ?? -1) + 1, index)
+    return [
+      height > 0 && <div key={`before:${index}`} style={{ height }} className="[overflow-anchor:none]" />,
+      <Slot key={index} id={id} exchange={exchange} size={size} />,
+    ]
+  })
 
   return (
-    <div className="relative min-h-0 grow">
-      <div
-        ref={scroller}
-        role="region"
-        aria-label="Conversation"
-        tabIndex={0}
-        className="absolute inset-0 overflow-y-auto -outline-offset-2 [scrollbar-gutter:stable_both-edges]"
-      >
-        <div ref={content} className="column pt-6">
-          {problem && <Notice alert level="error" title="This conversation cannot be opened" text={problem} />}
-          {transcript?.size === 0 && takes.prompts && (
-            <Notice level="info" text="This conversation has no finished exchange yet." />
-          )}
-          {size > wanted && (
-            <button
-              type="button"
-              className="button mx-auto mb-6 flex"
-              onClick={() => setWanted(wanted + MOUNTED_UNASKED)}
-            >
-              Show earlier exchanges
-            </button>
-          )}
-          {transcript?.chunks.map((exchanges, row, all) => {
-            const start = exchanges[0]?.index ?? 0
-            const skip = Math.max(0, first - start)
-            return (
-              skip < exchanges.length && (
-                <Chunk key={start} id={id} exchanges={exchanges} skip={skip} isLast={row === all.length - 1} />
-              )
-            )
-          })}
-        </div>
-      </div>
-      <div className="column pointer-events-none absolute inset-x-0 bottom-0 h-4 bg-linear-to-t from-page" />
-      {away && (
-        <button
-          type="button"
-          onClick={follow}
-          className="button absolute bottom-3 left-1/2 -translate-x-1/2 rounded-full shadow-md"
+    <div className="flex min-h-0 grow flex-col">
+      {scroller && size > 0 && <LogTools id={id} size={size} scroller={scroller} />}
+      <div className="relative min-h-0 grow">
+        {(whole || indexes.length < size) && (
+          <button
+            type="button"
+            aria-pressed={whole}
+            onClick={() => setWhole(!whole)}
+            className="button absolute start-3 top-3 z-10 not-focus:sr-only"
+          >
+            Keep all {size} exchanges on the page
+          </button>
+        )}
+        <div
+          ref={box}
+          data-log
+          role="region"
+          aria-label="Conversation"
+          tabIndex={0}
+          className="absolute inset-0 overflow-y-auto -outline-offset-2 [scrollbar-gutter:stable_both-edges]"
         >
-          <ArrowDown />
-          Latest
-        </button>
-      )}
+          <div className="column pt-6">
+            {problem && <Notice alert level="error" title="This conversation cannot be opened" text={problem} />}
+            {transcript?.size === 0 && takes.prompts && (
+              <Notice level="info" text="This conversation has no finished exchange yet." />
+            )}
+            <div ref={list}>{rows}</div>
+          </div>
+        </div>
+        <div className="column pointer-events-none absolute inset-x-0 bottom-0 h-4 bg-linear-to-t from-page" />
+        {away && (
+          <button
+            type="button"
+            onClick={() => {
+              scroller?.follow()
+              box.current?.focus({ preventScroll: true })
+            }}
+            className="button absolute bottom-3 left-1/2 -translate-x-1/2 rounded-full shadow-md"
+          >
+            <ArrowDown />
+            Latest
+          </button>
+        )}
+      </div>
     </div>
   )
 })

@@ -1,77 +1,47 @@
-import { type RefObject, useCallback, useLayoutEffect, useRef, useState } from 'react'
+import { type RefObject, useLayoutEffect, useRef, useState } from 'react'
+import { type Chat, useChat } from '../../chat/chat'
+import { type Memory, Scroller, type View } from './scroller'
+import type { Heights } from './window'
 
-/** The stream grows while the reader scrolls down, so reaching the very last pixel is too much to ask. */
-const NEAR_END_PX = 40
-
-export type Follow = {
-  scroller: RefObject<HTMLDivElement | null>
-  content: RefObject<HTMLDivElement | null>
-  /** The reader has left the end, and there is more below. */
-  away: boolean
-  follow: () => void
-  /** Leaves the end for an element. */
-  show: (element: Element) => void
+export type Follow = View & {
+  box: RefObject<HTMLDivElement | null>
+  list: RefObject<HTMLDivElement | null>
+  heights: Heights
+  scroller?: Scroller
 }
 
-/** Keeps the end in view until the reader scrolls up, selects text or opens something. */
-export function useFollow(): Follow {
-  const scroller = useRef<HTMLDivElement>(null)
-  const content = useRef<HTMLDivElement>(null)
-  const goTo = useRef((_element?: Element) => {})
-  const [away, setAway] = useState(false)
+const memories = new WeakMap<Chat, Map<string, Memory>>()
+
+function memoryOf(chat: Chat, id: string): Memory {
+  const all = memories.get(chat) ?? new Map<string, Memory>()
+  const memory = all.get(id) ?? { heights: [] }
+  memories.set(chat, all.set(id, memory))
+  return memory
+}
+
+/** Ties a scroller to a conversation of `size` exchanges. While `paused`, the layout is not the screen's. */
+export function useFollow(id: string, size: number, paused: boolean): Follow {
+  const memory = memoryOf(useChat(), id)
+  const box = useRef<HTMLDivElement>(null)
+  const list = useRef<HTMLDivElement>(null)
+  const [view, setView] = useState<View>({ mounted: [], away: false })
+  const [scroller, setScroller] = useState<Scroller>()
 
   useLayoutEffect(() => {
-    const box = scroller.current
-    if (!box || !content.current) return
-    let following = true
-    let lastTop = 0
-    const gap = (): number => box.scrollHeight - box.scrollTop - box.clientHeight
-    const selecting = (): boolean => {
-      const selection = getSelection()
-      return selection !== null && !selection.isCollapsed && box.contains(selection.anchorNode)
-    }
-    const setFollowing = (value: boolean): void => {
-      following = value
-      // The browser's own anchoring keeps a reader's place, but would look like a scroll while we follow.
-      box.style.overflowAnchor = value ? 'none' : 'auto'
-    }
+    if (!box.current || !list.current || paused) return undefined
+    let last = ''
+    const own = new Scroller(box.current, list.current, memory, (next) => {
+      const key = JSON.stringify(next)
+      if (key !== last) setView(next)
+      last = key
+    })
+    setScroller(own)
+    return own.listen()
+  }, [memory, paused])
 
-    // Runs on scrolls and on resizes alike, since a resize can come before the event for the reader's scroll.
-    const update = (): void => {
-      const moved = box.scrollTop - lastTop
-      if (moved < 0 && gap() > 1) setFollowing(false)
-      else if (!following && gap() <= (moved > 0 ? NEAR_END_PX : 1) && !selecting()) setFollowing(true)
-      if (following) box.scrollTop = box.scrollHeight
-      lastTop = box.scrollTop
-      setAway(!following && gap() > 1)
-    }
-    goTo.current = (element) => {
-      setFollowing(!element)
-      element?.scrollIntoView({ block: 'start' })
-      lastTop = box.scrollTop
-      update()
-    }
+  useLayoutEffect(() => {
+    if (!paused) scroller?.resize(size)
+  }, [scroller, size, view.mounted, paused])
 
-    const aborter = new AbortController()
-    const options = { passive: true, signal: aborter.signal }
-    const hold = (condition: unknown): void => {
-      if (condition) setFollowing(false)
-    }
-    box.addEventListener('scroll', () => box.scrollTop !== lastTop && update(), options)
-    box.addEventListener('wheel', (event) => hold(event.deltaY < 0 && box.scrollTop > 0), options)
-    box.addEventListener('click', (event) => hold((event.target as Element).closest('[aria-expanded]')), options)
-    document.addEventListener('selectionchange', () => hold(selecting()), options)
-    const observer = new ResizeObserver(update)
-    observer.observe(box)
-    observer.observe(content.current)
-    setFollowing(true)
-    return () => {
-      aborter.abort()
-      observer.disconnect()
-    }
-  }, [])
-
-  const follow = useCallback(() => goTo.current(), [])
-  const show = useCallback((element: Element) => goTo.current(element), [])
-  return { scroller, content, away, follow, show }
+  return { ...view, box, list, heights: memory.heights, scroller }
 }

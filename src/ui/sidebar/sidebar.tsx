@@ -1,4 +1,4 @@
-import { ChartColumn, Clapperboard, Command, Plus, Settings } from 'lucide-react'
+import { ChartColumn, Clapperboard, Command, Plus, Search, Settings } from 'lucide-react'
 import type { ReactElement } from 'react'
 import { Link, useLocation } from 'wouter'
 import { COMMANDS } from '../commands/catalog'
@@ -37,6 +37,10 @@ export function Sidebar({ openId, onConnect, onNavigate }: Props): ReactElement 
       <button type="button" onClick={() => runCommand('new')} className="side-item mx-2.5 mt-1">
         <Plus />
         New conversation
+      </button>
+      <button type="button" onClick={() => runCommand('search')} className="side-item mx-2.5">
+        <Search />
+        Search
       </button>
       <Link
         href="/insights"

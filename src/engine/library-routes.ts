@@ -1,0 +1,32 @@
+import { Hono } from 'hono'
+import type { Conversations, Services } from './conversations'
+import { exportLog, readImport } from './portable-log'
+import { Search } from './search/search'
+import type { Trash } from './trash'
+
+/** Searching, deleting, exporting and importing conversations. */
+export function libraryRoutes(services: Services, conversations: Conversations, trash: Trash): Hono {
+  let search: Search | undefined
+  return new Hono()
+    .get('/search', async (c) => {
+      search ??= new Search(services, conversations)
+      return c.json(await search.query(c.req.query('q') ?? ''))
+    })
+    .post('/imports', async (c) => {
+      const { header, records } = await readImport(c.req.raw)
+      return c.json({ id: (await conversations.addCopy(header, records)).header.id }, 201)
+    })
+    .get('/conversations/:id/log', async (c) =>
+      c.body(await exportLog(await conversations.open(c.req.param('id'))), 200, {
+        'content-type': 'application/jsonl; charset=utf-8',
+      }),
+    )
+    .delete('/conversations/:id', async (c) => {
+      await trash.delete(c.req.param('id'))
+      return c.body(null, 204)
+    })
+    .post('/conversations/:id/restore', async (c) => {
+      await trash.restore(c.req.param('id'))
+      return c.body(null, 204)
+    })
+}

@@ -1,0 +1,23 @@
+import { parseJson } from './limits'
+import type { Call } from './model'
+
+// oxlint-disable-next-line no-control-regex -- terminal escapes are what it removes
+const ESCAPES = /\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b]*(?:\x07|\x1b\\)/g
+
+function valuesOf(value: unknown): string[] {
+  return typeof value === 'object' && value !== null ? Object.values(value).flatMap(valuesOf) : [String(value)]
+}
+
+/** The values alone, as a person reads them: without JSON's quotes and escapes. */
+export function argumentText({ args }: Call): string {
+  try {
+    return valuesOf(parseJson(args)).join('\n')
+  } catch {
+    return args
+  }
+}
+
+/** A child's last text is its call's result, and belongs to the child. */
+export function outputText({ result, output, children }: Call): string {
+  return children.length > 0 && result?.outcome === 'ok' ? '' : (result?.output ?? output).replace(ESCAPES, '')
+}

@@ -1,0 +1,42 @@
+import { type ReactElement, useEffect, useState } from 'react'
+import { flushSync } from 'react-dom'
+import { useChat } from '../../chat/chat'
+import { useCommand } from '../commands/registry'
+import { type FindRequest, useFindRequest } from '../find/find-request'
+import { lazyPart } from '../lazy-part'
+import type { Scroller } from './scroller'
+import { useExchangeLink } from './use-exchange-link'
+
+const FindBar = lazyPart('Find', async () => (await import('../find/find-bar')).FindBar)
+const Outline = lazyPart('The outline', async () => (await import('../outline/outline')).Outline)
+
+/** The ways to get about in a conversation. */
+export function LogTools({ id, size, scroller }: { id: string; size: number; scroller: Scroller }): ReactElement {
+  const [finding, setFinding] = useState<FindRequest>()
+  const [outlining, setOutlining] = useState(false)
+  const copyLink = useExchangeLink(id)
+  const request = useFindRequest((state) => (state.request?.id === id ? state.request : undefined))
+  useEffect(() => {
+    if (!request) return
+    scroller.show(Math.min(request.index ?? 0, size - 1))
+    setFinding(request.text ? request : undefined)
+    useFindRequest.setState({ request: undefined })
+  }, [request, scroller, size])
+
+  function goTo(index: number): void {
+    flushSync(() => (index < size ? scroller.show(Math.max(0, index)) : scroller.follow()))
+    scroller.slot(Math.max(0, Math.min(index, size - 1)))?.focus({ preventScroll: true })
+  }
+
+  useCommand('find', () => setFinding({ id, text: getSelection()?.toString().trim().slice(0, 200) }))
+  useCommand('outline', () => setOutlining(true))
+  useCommand('previous', () => goTo(scroller.place.index - Number(scroller.place.offset <= 0)))
+  useCommand('next', () => goTo(scroller.place.index + 1))
+  useCommand('link', useChat().takes.prompts && (() => copyLink(scroller.current)))
+  return (
+    <>
+      {finding && <FindBar request={finding} scroller={scroller} onClose={() => setFinding(undefined)} />}
+      {outlining && <Outline id={id} current={scroller.current} onChoose={goTo} onClose={() => setOutlining(false)} />}
+    </>
+  )
+}

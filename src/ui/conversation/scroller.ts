@@ -1,0 +1,157 @@
+import { between, type Heights, heightOf, indexAt, windowOf } from './window'
+
+/** The stream grows while the reader scrolls down, so reaching the very last pixel is too much to ask. */
+const NEAR_END_PX = 40
+const HEADROOM_PX = 24
+
+/** The top of the view lies `offset` pixels into an exchange. */
+export type Place = { index: number; offset: number }
+/** What outlasts a visit. Without a place, the reader was at the end. */
+export type Memory = { heights: Heights; place?: Place }
+export type View = { mounted: readonly number[]; away: boolean }
+
+/** Keeps the end, a chosen place or the reader's own in view, and says which exchanges to mount around it. */
+export class Scroller {
+  readonly box: HTMLElement
+  private size = 0
+  private readonly list: HTMLElement
+  private readonly memory: Memory
+  private readonly report: (view: View) => void
+  /** A place is held against everything that mounts or grows around it, until the reader scrolls. */
+  private hold: 'end' | Place | undefined
+  private lastTop: number
+  private stopped = false
+
+  constructor(box: HTMLElement, list: HTMLElement, memory: Memory, report: (view: View) => void) {
+    this.box = box
+    this.list = list
+    this.memory = memory
+    this.report = report
+    this.lastTop = box.scrollTop
+    this.setHold(memory.place ?? 'end')
+  }
+
+  listen(): () => void {
+    const { box } = this
+    const aborter = new AbortController()
+    const options = { passive: true, signal: aborter.signal }
+    const letGo = (condition: unknown): void => {
+      if (condition) this.setHold(undefined)
+    }
+    box.addEventListener('scroll', () => box.scrollTop !== this.lastTop && this.update(), options)
+    box.addEventListener('wheel', (event) => letGo(event.deltaY < 0 && box.scrollTop > 0), options)
+    box.addEventListener('click', (event) => letGo((event.target as Element).closest('[aria-expanded]')), options)
+    const onSelection = (): void => {
+      letGo(this.selecting())
+      if (getSelection()?.isCollapsed === false) this.update()
+    }
+    document.addEventListener('selectionchange', onSelection, options)
+    const observer = new ResizeObserver(() => this.update())
+    observer.observe(box)
+    observer.observe(this.list)
+    return () => {
+      this.stopped = true
+      aborter.abort()
+      observer.disconnect()
+    }
+  }
+
+  slot(index: number): HTMLElement | null {
+    return this.list.querySelector(`:scope > [data-slot="${index}"]`)
+  }
+
+  get place(): Place {
+    if (typeof this.hold === 'object') return this.hold
+    const top = this.top()
+    const index = indexAt(this.memory.heights, this.size, top + HEADROOM_PX + 1)
+    return { index, offset: top - heightOf(this.memory.heights, 0, index) }
+  }
+
+  /** The exchange that is being read. */
+  get current(): number {
+    if (this.hold) return this.hold === 'end' ? this.size - 1 : this.hold.index
+    return indexAt(this.memory.heights, this.size, this.top() + this.box.clientHeight / 3)
+  }
+
+  resize(size: number): void {
+    this.size = size
+    this.update()
+  }
+
+  follow(): void {
+    this.go('end')
+  }
+
+  show(index: number): void {
+    this.go({ index, offset: -HEADROOM_PX })
+  }
+
+  /** Holds something inside a mounted exchange where it is or, if it is hard to see there, above the middle. */
+  reveal(index: number, { top, bottom }: DOMRect): void {
+    const view = this.box.getBoundingClientRect()
+    const inSight = top >= view.top + HEADROOM_PX && bottom <= view.bottom - 2 * HEADROOM_PX
+    const slotTop = this.slot(index)?.getBoundingClientRect().top ?? 0
+    this.go({ index, offset: (inSight ? view.top : top - view.height / 3) - slotTop })
+  }
+
+  private go(hold: 'end' | Place): void {
+    this.setHold(hold)
+    this.lastTop = this.box.scrollTop
+    this.update()
+  }
+
+  private setHold(hold: Scroller['hold']): void {
+    this.hold = hold
+    // The browser's own anchoring keeps a reader's place, but would look like a scroll while we hold one.
+    this.box.style.overflowAnchor = hold ? 'none' : 'auto'
+  }
+
+  private top(): number {
+    return this.box.getBoundingClientRect().top - this.list.getBoundingClientRect().top
+  }
+
+  private selecting(): boolean {
+    const selection = getSelection()
+    return selection !== null && !selection.isCollapsed && this.box.contains(selection.anchorNode)
+  }
+
+  /** Unmounting these would lose the focus or a part of the selection. */
+  private inUse(): number[] {
+    const indexOf = (node?: Node | null): number[] => {
+      const slot = (node instanceof Element ? node : node?.parentElement)?.closest<HTMLElement>('[data-slot]')
+      return slot && this.list.contains(slot) ? [Number(slot.dataset.slot)] : []
+    }
+    const selection = getSelection()
+    if (selection?.isCollapsed === false && selection.containsNode(this.box)) return between(0, this.size)
+    const [from, to = from] = [...indexOf(selection?.anchorNode), ...indexOf(selection?.focusNode)]
+    return [...indexOf(document.activeElement), ...(from === undefined ? [] : between(from, to ?? from))]
+  }
+
+  /** Runs on scrolls, resizes and mounts alike, since any of them can come before the event for the reader's scroll. */
+  update(): void {
+    const { box, memory, size } = this
+    if (size === 0 || this.stopped) return
+    const { heights } = memory
+    const gap = (): number => box.scrollHeight - box.scrollTop - box.clientHeight
+    const moved = box.scrollTop - this.lastTop
+    if (moved < 0 ? gap() > 1 : moved > 0 && this.hold !== 'end') this.setHold(undefined)
+    if (!this.hold && gap() <= (moved > 0 ? NEAR_END_PX : 1) && !this.selecting()) this.setHold('end')
+
+    for (const slot of this.list.querySelectorAll<HTMLElement>(':scope > [data-slot]'))
+      heights[Number(slot.dataset.slot)] = slot.getBoundingClientRect().height || undefined
+    const { hold } = this
+    let top = this.top()
+    if (hold === 'end') {
+      top = heightOf(heights, 0, size) - box.clientHeight
+      box.scrollTop = box.scrollHeight
+    } else if (hold) {
+      const wanted = heightOf(heights, 0, hold.index) + hold.offset
+      box.scrollTop += wanted - top
+      top = wanted
+    }
+    this.lastTop = box.scrollTop
+    memory.place = hold === 'end' ? undefined : this.place
+    const mounted = windowOf(heights, size, top, box.clientHeight, this.inUse())
+    this.report({ mounted, away: hold !== 'end' && gap() > 1 })
+  }
+}

@@ -1,0 +1,35 @@
+import { Link2 } from 'lucide-react'
+import { memo } from 'react'
+import { useChat } from '../../chat/chat'
+import type { Exchange } from '../../transcript/model'
+import { ExchangeView } from './exchange-view'
+import { useExchangeLink } from './use-exchange-link'
+
+/** An exchange's box in the log: what is measured, jumped to and linked to. */
+export const Slot = memo(function Slot({ id, exchange, size }: { id: string; exchange: Exchange; size: number }) {
+  const { index } = exchange
+  const copyLink = useExchangeLink(id)
+  return (
+    <div
+      data-slot={index}
+      role="group"
+      aria-label={`Exchange ${index + 1} of ${size}`}
+      tabIndex={-1}
+      className="group/slot relative flow-root outline-none before:absolute before:-start-3 before:top-0 before:bottom-7 before:w-0.5 before:rounded-full focus-visible:before:bg-accent"
+    >
+      <ExchangeView id={id} exchange={exchange} isLast={index === size - 1} />
+      {useChat().takes.prompts && (
+        <button
+          type="button"
+          tabIndex={-1}
+          aria-label="Copy link"
+          title="Copy a link to this exchange"
+          onClick={() => copyLink(index)}
+          className="icon-button absolute start-full top-1 ms-1 opacity-0 group-hover/slot:opacity-100 hover:opacity-100 @max-3xl:hidden pointer-coarse:hidden"
+        >
+          <Link2 />
+        </button>
+      )}
+    </div>
+  )
+})

@@ -1,0 +1,64 @@
+import MarkdownIt from 'markdown-it'
+import { hiddenPlace, linkTarget } from '../markdown/destination'
+import { parser } from '../markdown/parse/parser'
+import type { Block } from './document'
+import STYLE from './page.css?raw'
+
+/** Nothing in the page asks for anything. The policy is a second line of defence. */
+const POLICY = "default-src 'none'; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'"
+
+const { renderer, utils } = new MarkdownIt()
+const text = (value: string): string => utils.escapeHtml(value)
+const anchor = (url: URL): string => `<a href="${text(url.href)}" target="_blank" rel="noopener noreferrer">`
+
+renderer.rules.link_open = (tokens, at) => {
+  const url = linkTarget(String(tokens[at]?.attrGet('href')))
+  return url ? anchor(url) : ''
+}
+renderer.rules.link_close = (tokens, at) => {
+  let start = at
+  while (start > 0 && tokens[start]?.type !== 'link_open') start--
+  const url = linkTarget(String(tokens[start]?.attrGet('href')))
+  const label = tokens.slice(start, at).map(({ content }) => content)
+  const place = url && hiddenPlace(url, label.join(''))
+  return url ? `${place ? ` <small>(${text(place)})</small>` : ''}</a>` : ''
+}
+renderer.rules.image = (tokens, at) => {
+  const url = linkTarget(String(tokens[at]?.attrGet('src')))
+  const label = `Image: ${text(tokens[at]?.content || 'no description')}`
+  return url ? `${anchor(url)}${label} <small>(${text(url.host)})</small></a>` : label
+}
+
+function write(block: Block): string {
+  if (block.kind === 'fold')
+    return `<details open><summary>${text(block.title)}</summary>${block.blocks.map(write).join('\n')}</details>`
+  if (block.kind === 'code') return `<pre>${text(block.text.trimEnd())}</pre>`
+  if (block.kind !== 'markdown') return `<p class="${block.kind}" dir="auto">${text(block.text.trim())}</p>`
+  return `<div dir="auto">${renderer.render(parser.parse(block.text, {}), parser.options, {})}</div>`
+}
+
+/** One page with no script, which makes no request. */
+export function toHtml(title: string, exchanges: readonly Block[][]): string {
+  const articles = exchanges.map(
+    (blocks, index) => `<article id="exchange-${index + 1}">\n${blocks.map(write).join('\n')}\n</article>`,
+  )
+  return `<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="${POLICY}">
+<meta http-equiv="x-dns-prefetch-control" content="off">
+<meta name="referrer" content="no-referrer">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>${text(title)}</title>
+<style>${STYLE}</style>
+</head>
+<body>
+<main>
+<h1 dir="auto">${text(title)}</h1>
+${articles.join('\n')}
+</main>
+</body>
+</html>
+`
+}

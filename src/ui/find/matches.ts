@@ -1,0 +1,67 @@
+import { foldText } from '../../transcript/fold-text'
+import { toArray } from '../../transcript/list'
+import type { Transcript } from '../../transcript/model'
+import { type Passage, passagesOf } from './passages'
+
+/** A passage that matches `count` times, after `before` matches in the conversation. */
+export type Group = { index: number; passage: Passage; count: number; before: number }
+export type Match = Group & { nth: number }
+
+/** The query is plain text. Only its spaces are loose, since the page wraps and collapses them. */
+export function patternOf(query: string): RegExp | undefined {
+  const literal = foldText(query).replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')
+  return /\S/.test(query) ? new RegExp(literal.replace(/\s+/g, '\\s+'), 'g') : undefined
+}
+
+const counted = new WeakMap<Passage, { pattern: RegExp; count: number }>()
+
+function countIn(passage: Passage, pattern: RegExp): number {
+  const known = counted.get(passage)
+  if (known?.pattern === pattern) return known.count
+  let count = 0
+  while (pattern.test(passage.folded)) count++
+  counted.set(passage, { pattern, count })
+  return count
+}
+
+export function groupsOf(transcript: Transcript, pattern: RegExp): Group[] {
+  const groups: Group[] = []
+  let before = 0
+  for (const exchange of toArray(transcript)) {
+    for (const passage of passagesOf(exchange)) {
+      const count = countIn(passage, pattern)
+      if (count > 0) groups.push({ index: exchange.index, passage, count, before })
+      before += count
+    }
+  }
+  return groups
+}
+
+export function totalOf(groups: readonly Group[]): number {
+  const last = groups.at(-1)
+  return last ? last.before + last.count : 0
+}
+
+/** It wraps around at both ends. */
+export function matchAt(groups: readonly Group[], position: number): Match | undefined {
+  const total = totalOf(groups)
+  const at = (position + total) % total
+  const group = groups.findLast(({ before }) => before <= at)
+  return group && { ...group, nth: at - group.before }
+}
+
+/** In the exchange being read, else the next one that has a match, else the last. There, `part` comes before a fold. */
+export function firstMatch(groups: readonly Group[], from: number, part?: string): Match | undefined {
+  const nearest = groups.find(({ index }) => index >= from) ?? groups.at(-1)
+  const own = groups.filter(({ index }) => index === nearest?.index)
+  const group =
+    own.find(({ passage }) => passage.part === part) ?? own.find(({ passage }) => passage.part !== 'activity') ?? own[0]
+  return group && { ...group, nth: 0 }
+}
+
+export function spanOf({ passage, nth }: Match, pattern: RegExp): [from: number, to: number] {
+  let left = nth
+  for (const found of passage.folded.matchAll(pattern))
+    if (left-- === 0) return [found.index, found.index + found[0].length]
+  return [0, 0]
+}

@@ -1,0 +1,112 @@
+import { keepPreviousData, useQuery } from '@tanstack/react-query'
+import { Search, X } from 'lucide-react'
+import { type ReactElement, useState } from 'react'
+import { flushSync } from 'react-dom'
+import { useLocation } from 'wouter'
+import { useChat } from '../../chat/chat'
+import type { SearchHit, SearchResults } from '../../engine/contract'
+import { useFindRequest } from '../find/find-request'
+import { formatCount } from '../format'
+import { Modal } from '../modal'
+import { type Pick, PickList, usePicking } from '../pick-list'
+import { Marked } from './marked'
+
+const PLACES = { answer: 'Answer', title: 'Title', prompt: 'Prompt', activity: 'Activity' }
+const WHILE_INDEXING_MS = 250
+
+function Hit({ hit: { title, place, at, snippet } }: { hit: SearchHit }): ReactElement {
+  const date = new Date(at)
+  const year = date.getFullYear() === new Date().getFullYear() ? undefined : 'numeric'
+  return (
+    <span className="grid min-w-0 grow grid-cols-1 gap-0.5">
+      <span className="flex items-baseline gap-3">
+        <span dir="auto" className="truncate font-medium">
+          {place === 'title' ? <Marked parts={snippet} /> : title}
+        </span>
+        <span className="ms-auto shrink-0 text-xs text-soft">
+          {PLACES[place]} · {date.toLocaleDateString('en', { day: 'numeric', month: 'short', year })}
+        </span>
+      </span>
+      {place !== 'title' && (
+        <span className="line-clamp-2 text-small text-soft wrap-anywhere">
+          <Marked parts={snippet} />
+        </span>
+      )}
+    </span>
+  )
+}
+
+function summaryOf(query: string, results?: SearchResults): string {
+  const { hits = [], total = 0, unread = 0 } = results ?? {}
+  if (!query.trim()) return 'Answers come first, then titles, prompts and activity.'
+  if (unread > 0 || !results) return `Still reading ${unread ? formatCount(unread, 'conversation') : 'conversations'}…`
+  if (total === 0) return 'Nothing matches.'
+  return total > hits.length
+    ? `The best ${hits.length} of ${formatCount(total, 'result')}`
+    : formatCount(total, 'result')
+}
+
+/** The last query is offered again, since the first result is not always the one. */
+let lastQuery = ''
+
+export function SearchDialog({ onClose }: { onClose: () => void }): ReactElement {
+  const { client } = useChat()
+  const [query, setQuery] = useState(lastQuery)
+  const [, navigate] = useLocation()
+  const { data, error, isPlaceholderData } = useQuery({
+    queryKey: ['search', query],
+    queryFn: ({ signal }) =>
+      client.request<SearchResults>('GET', `/search?${new URLSearchParams({ q: query })}`, undefined, signal),
+    placeholderData: keepPreviousData,
+    refetchInterval: ({ state }) => Boolean(state.data?.unread) && WHILE_INDEXING_MS,
+    gcTime: 0,
+  })
+  const picks = (data?.hits ?? []).map(
+    (hit): Pick => ({
+      key: `${hit.id}:${hit.exchange}`,
+      content: <Hit hit={hit} />,
+      choose() {
+        const { id, exchange, place, find } = hit
+        flushSync(onClose)
+        navigate(`/c/${id}?exchange=${exchange}`)
+        useFindRequest.setState({ request: { id, index: exchange - 1, place, text: place === 'title' ? '' : find } })
+      },
+    }),
+  )
+  const { active, field, onKeyDown } = usePicking('search', picks, query)
+  const waits = isPlaceholderData && picks.length === 0
+  return (
+    <Modal label="Search" onClose={onClose} className="dialog-top w-[min(42rem,100%-2rem)]">
+      <div className="flex items-center gap-2.5 border-b border-line ps-4 pe-2.5">
+        <Search className="text-soft" />
+        <input
+          {...field}
+          role="combobox"
+          aria-expanded={picks.length > 0}
+          aria-controls={field['aria-controls']}
+          aria-label="Search"
+          placeholder="Search all conversations"
+          dir="auto"
+          value={query}
+          onFocus={({ target }) => target.select()}
+          onChange={({ target }) => setQuery((lastQuery = target.value))}
+          onKeyDown={onKeyDown}
+          className="w-0 grow py-3 text-base outline-none"
+        />
+        <button type="button" aria-label="Close" className="icon-button" onClick={onClose}>
+          <X />
+        </button>
+      </div>
+      <PickList
+        id="search"
+        label="Results"
+        picks={picks}
+        active={active}
+        className="max-h-[min(32rem,60dvh)] border-b border-line"
+      />
+      <p role="status" className={`px-4 py-2.5 text-xs ${error ? 'text-bad' : 'text-soft'}`}>
+        {error?.message ?? (waits && query.trim() ? 'Searching…' : summaryOf(query, data))}
+      </p>
+    </Modal>
+  )
+}
