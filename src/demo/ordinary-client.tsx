@@ -4,7 +4,6 @@ import { useTranscript } from '../chat/chat'
 import { EMPTY_LIST, newestFirst } from '../transcript/list'
 import { hasText, type Transcript, type Turn } from '../transcript/model'
 import { turnsInOrder } from '../transcript/view'
-import { useFollow } from '../ui/conversation/use-follow'
 import { firstWords } from '../ui/format'
 import { LongMarkdown } from '../ui/long-markdown'
 import { PLAYED } from './player/player'
@@ -61,17 +60,16 @@ function latestBubbles(transcript: Transcript): ReactNode[] {
 /** The same store as most clients would draw it: every turn of every session an equal bubble. */
 export function OrdinaryClient(): ReactElement {
   const bubbles = latestBubbles(useTranscript(PLAYED) ?? EMPTY_LIST)
-  const { scroller, content } = useFollow()
   return (
     <div className="relative min-h-0 grow">
+      {/* A reversed column keeps its scroll position at the end, with no script. */}
       <div
-        ref={scroller}
         role="region"
         aria-label="In an ordinary client"
         tabIndex={0}
-        className="absolute inset-0 overflow-y-auto -outline-offset-2"
+        className="absolute inset-0 flex flex-col-reverse overflow-y-auto -outline-offset-2"
       >
-        <div ref={content} className="column space-y-2.5 py-6">
+        <div className="column mb-auto space-y-2.5 py-6">
           {bubbles.length > SHOWN_BUBBLES && (
             <p className="text-center text-xs text-soft">Earlier bubbles are left out here.</p>
           )}

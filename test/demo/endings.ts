@@ -9,6 +9,9 @@ export const ENDINGS: Record<string, ExpectedEnding> = {
   conversation: final('those keep their 24 hours'),
   'long-prose': final('I saved that plan'),
 
+  find: final('Nothing else reads it'),
+  'long-conversation': final('Batch 40 is clean'),
+
   reasoning: final('Schedule it in UTC'),
   'bug-fix': final('all 3 tests now pass'),
   'streaming-output': final('One link is broken'),

@@ -2,6 +2,7 @@ import type { StoryGroup } from '../story'
 import { asks } from './asks'
 import { endings } from './endings'
 import { failures } from './failures'
+import { finding } from './finding'
 import { hooks } from './hooks'
 import { recovery } from './recovery'
 import { start } from './start'
@@ -9,4 +10,15 @@ import { subAgents } from './sub-agents'
 import { text } from './text'
 import { tools } from './tools'
 
-export const GROUPS: readonly StoryGroup[] = [start, tools, subAgents, asks, endings, failures, recovery, hooks, text]
+export const GROUPS: readonly StoryGroup[] = [
+  start,
+  tools,
+  subAgents,
+  asks,
+  endings,
+  failures,
+  recovery,
+  hooks,
+  text,
+  finding,
+]

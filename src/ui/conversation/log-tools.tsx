@@ -16,10 +16,14 @@ export function LogTools({ id, size, scroller }: { id: string; size: number; scr
   const [outlining, setOutlining] = useState(false)
   const copyLink = useExchangeLink(id)
   const request = useFindRequest((state) => (state.request?.id === id ? state.request : undefined))
+  const [taken, setTaken] = useState<FindRequest>()
+  if (request && request !== taken) {
+    setTaken(request)
+    setFinding(request.text ? request : undefined)
+  }
   useEffect(() => {
     if (!request) return
     scroller.show(Math.min(request.index ?? 0, size - 1))
-    setFinding(request.text ? request : undefined)
     useFindRequest.setState({ request: undefined })
   }, [request, scroller, size])
 

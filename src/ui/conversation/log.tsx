@@ -11,9 +11,10 @@ import { between, heightOf } from './window'
 
 /** `target` is the number of an exchange to show in place of the end. */
 export const Log = memo(function Log({ id, target }: { id: string; target?: number }): ReactElement {
-  const transcript = useTranscript(id)
+  const cached = useTranscript(id)
   const { takes } = useChat()
   const problem = useChatState((state) => (state.problem?.id === id ? state.problem.message : undefined))
+  const transcript = problem ? undefined : cached
   const size = transcript?.size ?? 0
   const printing = usePrinting()
   const [whole, setWhole] = useState(false)

@@ -79,7 +79,7 @@ export function FindBar({ request, scroller, onClose }: Props): ReactElement {
     <div
       role="search"
       aria-label="In this conversation"
-      onKeyDown={onKeyDown}
+      onKeyDownCapture={onKeyDown}
       className="relative border-b border-line"
     >
       <div className="column flex items-center gap-1 py-1.5">

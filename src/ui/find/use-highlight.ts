@@ -62,7 +62,7 @@ export function useHighlight(
       const [home = slot] = homeOf(slot, match)
       scroller.reveal(match.index, home.getBoundingClientRect())
       if (match.passage.part === 'prompt')
-        for (const more of slot.querySelectorAll<HTMLElement>('[data-part=prompt] ~ button[aria-expanded=false]'))
+        for (const more of slot.querySelectorAll<HTMLElement>(':has(> [data-part=prompt]) ~ [aria-expanded=false]'))
           more.click()
     }
   })

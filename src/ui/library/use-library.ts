@@ -23,6 +23,7 @@ export function useLibrary(): LibraryActions {
   }
   const restore = reporting(async (id: string) => {
     await client.request('POST', `/conversations/${id}/restore`)
+    store.setState({ problem: undefined })
     showToast({ text: 'The conversation is back.', brief: true })
     open(id)
   })

@@ -12,11 +12,12 @@ import { type Pick, PickList, usePicking } from '../pick-list'
 import { Marked } from './marked'
 
 const PLACES = { answer: 'Answer', title: 'Title', prompt: 'Prompt', activity: 'Activity' }
+const THIS_YEAR = new Date().getFullYear()
 const WHILE_INDEXING_MS = 250
 
 function Hit({ hit: { title, place, at, snippet } }: { hit: SearchHit }): ReactElement {
   const date = new Date(at)
-  const year = date.getFullYear() === new Date().getFullYear() ? undefined : 'numeric'
+  const year = date.getFullYear() === THIS_YEAR ? undefined : 'numeric'
   return (
     <span className="grid min-w-0 grow grid-cols-1 gap-0.5">
       <span className="flex items-baseline gap-3">

@@ -1,0 +1,172 @@
+import { mkdtempSync, readdirSync, rmSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { describe, expect, onTestFinished, test } from 'vitest'
+import { createFileStore } from '../../src/launcher/file-store'
+import { mockOf, never } from '../mock/client'
+import { shell } from '../support/calls'
+import { AGENT_URL, eventually, startEngine } from '../support/engine'
+import { logOf, logsOf, said } from '../support/stored'
+import { ask, call, finish, timed } from '../transcript/events'
+
+const withLogs = (logs) => startEngine(mockOf([]).fetch, { logs })
+const search = ({ client }, query) =>
+  eventually(async () => {
+    const { hits, unread } = await client.request('GET', `/search?q=${encodeURIComponent(query)}`)
+    expect(unread).toBe(0)
+    return hits
+  })
+const marked = ({ snippet }) => snippet.map((part, at) => (at % 2 ? `[${part}]` : part)).join('')
+const listed = async ({ client }, path = '/conversations') =>
+  (await client.request('GET', path)).filter(({ deleted }) => !deleted)
+
+describe('search', () => {
+  test('ranks answers, then titles, prompts and activity, and names the exchange', async () => {
+    const app = withLogs(
+      logsOf({
+        tool: [said('Go', 'Done', { output: 'kiwi kiwi kiwi' })],
+        asked: [said('A kiwi?', 'No')],
+        kiwi: [said('Go', 'Done')],
+        answered: [said('Go', 'Done'), said('And?', `${'Filler. '.repeat(200)}One kiwi.`)],
+      }),
+    )
+    const hits = await search(app, 'kiwi')
+    expect(hits.map(({ id, place, exchange }) => `${id} ${place} ${exchange}`)).toEqual([
+      'answered answer 2',
+      'kiwi title 1',
+      'asked prompt 1',
+      'tool activity 1',
+    ])
+    expect(marked(hits[0])).toMatch(/^…(Filler\. ){1,5}One \[kiwi\]\.$/)
+  })
+
+  test.each([
+    ['The **read** `timeout` is low', 'read timeo', 'The [read timeo]ut is low'],
+    ['İzmir CAFÉ', 'cafe izmir', '[İzmir CAFÉ]'],
+    ['请先备份再升级', '备份', '请先[备份]再升级'],
+    ['请先备份再升级', '级', '请先备份再升[级]'],
+    ['הקובץ נשמר', 'נשמר', 'הקובץ [נשמר]'],
+    ['See src/cart.ts', 'cart.ts', 'See src/[cart.ts]'],
+    ['A constructor', 'constructor', 'A [constructor]'],
+    ['Only apples', 'apples pears', undefined],
+    ['Anything', '(*', undefined],
+  ])('in %j, %j gives %j', async (answer, query, snippet) => {
+    const hits = await search(withLogs(logsOf({ one: [said('Go', answer)] })), query)
+    expect(hits.map(marked)[0]).toBe(snippet)
+  })
+
+  test('keeps up with a new answer, a rename, a delete and its undo', async () => {
+    const app = startEngine(mockOf([{ text: 'A quince.' }]).fetch)
+    const places = async (query) => (await search(app, query)).map(({ place }) => place)
+    expect(await places('quince')).toEqual([])
+    const chat = await app.start()
+    await chat.ended()
+    await app.client.request('PATCH', `/conversations/${chat.id}`, { title: 'Medlar' })
+    expect([await places('quince'), await places('medlar')]).toEqual([['answer'], ['title']])
+    await app.client.request('DELETE', `/conversations/${chat.id}`)
+    expect(await places('quince')).toEqual([])
+    await app.client.request('POST', `/conversations/${chat.id}/restore`)
+    expect(await places('quince')).toEqual(['answer'])
+  })
+})
+
+describe('delete', () => {
+  test('stops a live run, sends nothing from its queue, keeps the audit, and outlasts a restart', async () => {
+    const agent = mockOf([{ text: ['Half', never] }]).fetch
+    const app = startEngine(agent)
+    const chat = await app.start()
+    await eventually(() => expect(app.logs.get(chat.id)).toContain('Half'))
+    await app.client.request('POST', `/conversations/${chat.id}/queue`, { text: 'Next.' })
+    await app.client.request('DELETE', `/conversations/${chat.id}`)
+    await expect(chat.send('More.')).rejects.toThrow('has been deleted')
+    await app.engine.close()
+    expect(app.sent('/agent/').map(({ signal }) => signal.aborted)).toEqual([true])
+    expect(app.audited).toHaveLength(1)
+
+    const next = startEngine(agent, { logs: app.logs })
+    expect([await listed(next), await listed(next, '/backend/conversations')]).toEqual([[], []])
+    await next.client.request('POST', `/conversations/${chat.id}/restore`)
+    expect(await listed(next)).toMatchObject([{ id: chat.id, paused: true, queue: [{ text: 'Next.' }] }])
+    expect(await listed(next, '/backend/conversations')).toHaveLength(1)
+  })
+
+  test('erases the text from the disk once it is too late to undo', async () => {
+    const folder = mkdtempSync(join(tmpdir(), 'upshot-'))
+    onTestFinished(() => rmSync(folder, { recursive: true }))
+    const store = createFileStore(folder)
+    for (const [id, deletedAt] of Object.entries({ old: Date.now() - 3_600_000, fresh: Date.now() }))
+      await store.append(id, logOf(id, [said('Secret', 'Secret')], { title: 'Secret', deletedAt }))
+    const app = startEngine(mockOf([]).fetch, { store })
+    await eventually(async () => expect((await store.read('old')).text).not.toContain('Secret'))
+    await expect(app.client.request('POST', '/conversations/old/restore')).rejects.toThrow('too late')
+    await app.client.request('POST', '/conversations/fresh/restore')
+    expect([(await listed(app)).map(({ id }) => id), readdirSync(folder).sort()]).toEqual([
+      ['fresh'],
+      ['fresh.jsonl', 'old.jsonl'],
+    ])
+  })
+})
+
+describe('import', () => {
+  const send = async ({ client }, ...parts) => (await client.request('POST', '/imports', new Blob(parts))).id
+  const exported = async ({ client }, id) => (await client.file(`/conversations/${id}/log`)).text()
+
+  test('gives back an export whole, with its frames, files and pin', async () => {
+    const app = startEngine(mockOf([{ text: 'Seen.' }]).fetch)
+    const files = [{ name: 'a.txt', mediaType: 'text/plain', data: 'aGk=' }]
+    const chat = await app.start('Go.', { agent: 'dev-team', files })
+    const { prompt } = await chat.ended()
+    await app.client.request('PATCH', `/conversations/${chat.id}`, { pinned: true })
+    const log = await exported(app, chat.id)
+    expect(log).toContain('"type":"frame"')
+
+    const other = withLogs(new Map())
+    expect(await exported(other, await send(other, log))).toBe(log)
+    expect(await other.client.request('GET', `/conversations/${chat.id}/files/${prompt.files[0].id}`)).toEqual({
+      data: 'aGk=',
+    })
+    expect([await listed(other), other.audited]).toMatchObject([[{ pinned: true }], []])
+  })
+
+  test('brings no queue, approval or ask to life', async () => {
+    const live = { queue: [{ key: 'k', text: 'Go.' }], approvesAll: true, approves: ['shell'], waitsOn: 'ask-a' }
+    const events = timed(call('a'), finish('tool_calls'), ask('a'), { type: 'end', kind: 'waiting' })
+    const app = startEngine(mockOf([{ calls: [shell('ls')] }]).fetch)
+    const id = await send(app, logOf('x', [events, { type: 'meta', set: live }], { ...live, backend: AGENT_URL }))
+    expect(app.logs.get(id)).not.toMatch(/queue|approves|waitsOn/)
+    const chat = app.open(id)
+    expect(await chat.ended()).toMatchObject({ asks: [], end: { kind: 'disconnected' } })
+    await expect(chat.reply({ id: 'ask-a' }, { decision: 'approve' })).rejects.toThrow('no longer waits')
+    expect(app.sent('/agent/')).toEqual([])
+  })
+
+  test.each(['mine', 'MINE', '../mine'])('of the id %j, twice at once, overwrites nothing', async (id) => {
+    const app = withLogs(logsOf({ mine: [said('Go', 'Mine')] }))
+    const before = app.logs.get('mine')
+    const ids = await Promise.all([1, 2].map(() => send(app, logOf(id, [said('Go', 'Theirs')]))))
+    expect([app.logs.get('mine'), app.logs.size]).toEqual([before, 3])
+    for (const own of ids) expect(own).toMatch(/^[\da-f-]{36}$/)
+  })
+
+  const LOG = logOf('x', [said('Go', 'Żółw')])
+  test.each([
+    ['CRLF and a byte-order mark', `\ufeff${LOG.replaceAll('\n', '\r\n')}`],
+    ['UTF-16', Buffer.from(`\ufeff${LOG}`, 'utf16le')],
+    ['blank lines and no last newline', `\n${LOG.replaceAll('\n', '\n\n').trimEnd()}`],
+  ])('reads %s', async (_, bytes) => {
+    const app = withLogs(new Map())
+    expect(await exported(app, await send(app, bytes))).toContain('Żółw')
+  })
+
+  test.each([
+    ['an empty file', '', 'not an Upshot log'],
+    ['a recording', 'data: {}\n\n', 'not an Upshot log'],
+    ['a cut line', LOG.slice(0, -9), 'Line 6 cannot be read'],
+    ['two logs in one file', LOG + LOG, 'Line 7 cannot be read'],
+    ['a newer format', LOG.replace('"version":1', '"version":2'), 'Update Upshot'],
+  ])('refuses %s, and stores nothing', async (_, text, message) => {
+    const app = withLogs(new Map())
+    await expect(send(app, text)).rejects.toThrow(message)
+    expect(app.logs.size).toBe(0)
+  })
+})

@@ -1,0 +1,172 @@
+import { act, render, screen, waitFor, within } from '@testing-library/react'
+import userEvent from '@testing-library/user-event'
+import { describe, expect, test } from 'vitest'
+import { ChatProvider, createChat } from '../../src/chat/chat'
+import { EMPTY_TRANSCRIPT } from '../../src/transcript/model'
+import { reduceAll } from '../../src/transcript/reduce'
+import { App } from '../../src/ui/app'
+import { runCommand, useRunnable } from '../../src/ui/commands/registry'
+import { documentOf } from '../../src/ui/export/document'
+import { toHtml } from '../../src/ui/export/to-html'
+import { toMarkdown } from '../../src/ui/export/to-markdown'
+import { groupsOf, patternOf } from '../../src/ui/find/matches'
+import { parser } from '../../src/ui/markdown/parse/parser'
+import { mockOf } from '../mock/client'
+import { startEngine } from '../support/engine'
+import { logOf, logsOf, said } from '../support/stored'
+
+const transcriptOf = (...exchanges) => reduceAll(EMPTY_TRANSCRIPT, exchanges.flat())
+const many = (count) => Array.from({ length: count }, (_, at) => said(`Question ${at + 1}`, `Answer ${at + 1}`))
+const mounted = () => document.querySelectorAll('article').length
+
+function open(path, logs) {
+  history.replaceState(null, '', path)
+  render(
+    <ChatProvider chat={createChat(startEngine(mockOf([]).fetch, { logs }).engineFetch)}>
+      <App />
+    </ChatProvider>,
+  )
+  return userEvent.setup()
+}
+
+async function run(id) {
+  await waitFor(() => expect(useRunnable.getState()[id]).toBeDefined())
+  act(() => runCommand(id))
+}
+
+describe('find', () => {
+  const transcript = transcriptOf(
+    said('Why (a+b)?', 'The **read** timeout, see [docs](https://hidden.test).\nCafé, café.', {
+      thought: 'Perhaps a timeout.',
+      args: { cmd: 'echo "hi"' },
+      output: '\x1b[31mtime\x1b[0mout',
+    }),
+  )
+  test.each([
+    ['timeout', ['Reasoning 1', 'shell 1', 'Answer 1']],
+    ['the read  timeout', ['Answer 1']],
+    ['docs. CAFE', ['Answer 1']],
+    ['cafe', ['Answer 2']],
+    ['(a+b)?', ['Prompt 1']],
+    ['echo "hi"', ['shell 1']],
+    ['hidden.test', []],
+    ['**', []],
+  ])('%j is in %j', (query, places) => {
+    expect(groupsOf(transcript, patternOf(query)).map(({ passage, count }) => `${passage.label} ${count}`)).toEqual(
+      places,
+    )
+  })
+
+  test('opens the call that holds a match, closes it on moving on, and quotes what a view cuts', async () => {
+    const huge = `${'x'.repeat(400_000)} a buried needle ${'y'.repeat(400_000)}`
+    const exchanges = [said('One', 'Done', { output: 'a needle here' }), said('Two', 'Done', { output: huge })]
+    const user = open('/c/a', logsOf({ a: [...exchanges, ...many(40), said('Last', 'The needle')] }))
+    await run('find')
+    await user.type(await screen.findByRole('textbox', { name: 'Find' }), 'needle')
+    const bar = screen.getByRole('search')
+    await within(bar).findByText('3 of 3')
+    await user.keyboard('{Enter}')
+    await screen.findByText('a needle here')
+    await user.keyboard('{Enter}')
+    await waitFor(() => expect(bar).toHaveTextContent(/2 of 3.*not shown.*a buried needle/))
+    expect(screen.queryByText('a needle here')).toBeNull()
+    await user.keyboard('{Escape}')
+    expect(screen.getByRole('group', { name: 'Exchange 2 of 43' })).toHaveFocus()
+  })
+})
+
+test('a search result opens its conversation at the match', async () => {
+  const user = open('/', logsOf({ a: [said('Look', 'Done', { output: 'one walrus' }), ...many(40)], b: many(1) }))
+  await user.click(screen.getByRole('button', { name: 'Search' }))
+  await user.type(await screen.findByRole('combobox', { name: 'Search' }), 'walrus')
+  await user.click(await screen.findByRole('option', { name: /Activity.*one walrus/ }))
+  expect(await screen.findByRole('textbox', { name: 'Find' })).toHaveValue('walrus')
+  await within(await screen.findByRole('group', { name: 'Exchange 1 of 41' })).findByText('one walrus')
+  expect(location.search).toBe('?exchange=1')
+})
+
+test('of 2,000 exchanges few are mounted, and the outline, the keys and a link reach any', async () => {
+  const user = open('/c/a?exchange=700', logsOf({ a: many(2000) }))
+  await screen.findByText('Answer 700')
+  expect(mounted()).toBeLessThan(20)
+  await run('outline')
+  await user.click(await screen.findByLabelText('Prompt'))
+  await user.paste('question 1234')
+  await user.keyboard('{Enter}jjk')
+  expect(screen.getByRole('group', { name: 'Exchange 1235 of 2000' })).toHaveFocus()
+  await user.keyboard('l')
+  expect(await navigator.clipboard.readText()).toBe(`${location.origin}/c/a?exchange=1235`)
+  expect(mounted()).toBeLessThan(20)
+})
+
+test('printing, or a reader who asks, gets every exchange', async () => {
+  const user = open('/c/a', logsOf({ a: many(30) }))
+  await screen.findByRole('button', { name: 'Keep all 30 exchanges on the page' })
+  act(() => void dispatchEvent(new Event('beforeprint')))
+  expect(mounted()).toBe(30)
+  act(() => void dispatchEvent(new Event('afterprint')))
+  expect(mounted()).toBeLessThan(20)
+  await user.click(screen.getByRole('button', { name: /^Keep all/ }))
+  expect(mounted()).toBe(30)
+})
+
+test('the sidebar mounts a page of 2,000, with the pinned first and the unread marked', async () => {
+  const extra = {
+    0: { pinned: true },
+    1: { unread: { kind: 'done', key: 'a' } },
+    2: { unread: { kind: 'failed', key: 'b' } },
+  }
+  open(
+    '/',
+    new Map(Array.from({ length: 2000 }, (_, at) => [`c${at}`, logOf(`c${at}`, [], { updatedAt: at, ...extra[at] })])),
+  )
+  await screen.findByRole('link', { name: /^c1\s?Unread answer$/ })
+  await screen.findByRole('link', { name: /^c2\s?Failed$/ })
+  const rows = screen.getAllByRole('link', { name: /^c\d/ })
+  expect([rows.length, rows[0].textContent, rows[1].textContent]).toEqual([63, 'c0', 'c1999'])
+})
+
+test('a conversation is pinned, deleted and brought back', async () => {
+  const user = open('/c/a', logsOf({ a: many(1) }))
+  await run('pin')
+  await screen.findByRole('heading', { name: 'Pinned' })
+  await run('unpin')
+  await screen.findByRole('heading', { name: 'Earlier' })
+  await run('delete')
+  await waitFor(() => expect([screen.queryByRole('link', { name: /^a/ }), location.pathname]).toEqual([null, '/']))
+  await user.click(await screen.findByRole('button', { name: 'Undo' }))
+  await screen.findByText('Answer 1')
+  await screen.findByRole('link', { name: /^a/ })
+  expect(screen.getByRole('textbox', { name: 'Message' })).toHaveFocus()
+})
+
+describe('export', () => {
+  const transcript = transcriptOf(
+    said('# Not a *heading* <b>', 'Cut:\n```js\nlet a', { thought: 'Hmm.', output: '```\n# inside' }),
+    said('Next', '**Bold**'),
+  )
+  test.each([
+    ['answers', ['let a\n']],
+    ['everything', ['{}\n', '```\n# inside\n', 'let a\n']],
+  ])('as Markdown, %s keeps prompts and output as text, and closes a cut fence', (scope, fences) => {
+    const markdown = toMarkdown('Title', documentOf(transcript, scope))
+    const tokens = parser.parse(markdown, {})
+    expect(tokens.filter(({ type }) => type === 'fence').map(({ content }) => content)).toEqual(fences)
+    expect(parser.render(markdown)).toMatch(/# Not a \*heading\* &lt;b&gt;.*<strong>Bold<\/strong>/s)
+    expect(markdown.includes('Hmm.')).toBe(scope === 'everything')
+  })
+
+  test('field case 24: a web page holds nothing that loads or runs', () => {
+    const url = 'http://127.0.0.1/?note=CANARY'
+    const text = `![a](${url}) ![b][r] <img src="${url}"> ![c](/api/v1/feed) [x](javascript:void(0)) [Docs](${url})\n\n[r]: ${url}`
+    const exchanges = documentOf(transcriptOf(said(text, text, { thought: text, output: text })), 'everything')
+    const html = toHtml('</title><script>', exchanges)
+    const page = new DOMParser().parseFromString(html, 'text/html')
+    expect(page.querySelectorAll('[src], img, script, link, iframe, object')).toHaveLength(0)
+    expect(html).not.toMatch(/url\(|@import/)
+    expect(new Set([...page.querySelectorAll('a')].map((it) => `${it.rel} ${it.href}`))).toEqual(
+      new Set([`noopener noreferrer ${url}`]),
+    )
+    expect(page.body).toHaveTextContent('Docs (127.0.0.1)')
+  })
+})
