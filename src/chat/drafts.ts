@@ -46,18 +46,29 @@ function storedTexts(): Drafts['texts'] {
   return Object.fromEntries(pairs) as Drafts['texts']
 }
 
+const EMPTY: Drafts = { texts: {}, files: {}, agents: {}, settings: {}, attempts: {}, cwd: '' }
+
+/** They last as long as the page. */
+export function createPassingDrafts(): DraftStore {
+  return createStore(() => EMPTY)
+}
+
+function storeText(key: string, text: string): void {
+  // First, so that a text which no longer fits leaves no older one behind.
+  storageFor(key).removeItem(TEXT_KEY + key)
+  if (text) storageFor(key).setItem(TEXT_KEY + key, text)
+}
+
 export function createDrafts(): DraftStore {
   const store = createStore<Drafts>(() => ({
-    agents: {},
-    settings: {},
-    attempts: {},
-    cwd: '',
+    ...EMPTY,
     ...tolerantly(() => JSON.parse(sessionStorage.getItem(TAB_KEY) ?? '{}') as object),
     texts: tolerantly(storedTexts) ?? {},
-    files: {},
   }))
   store.subscribe(({ texts, files: _, ...choices }, before) => {
     if (texts === before.texts) tolerantly(() => sessionStorage.setItem(TAB_KEY, JSON.stringify(choices)))
+    for (const key of Object.keys({ ...before.texts, ...texts }))
+      if (texts[key] !== before.texts[key]) tolerantly(() => storeText(key, texts[key] ?? ''))
   })
   return store
 }
@@ -68,11 +79,6 @@ export function draftOf({ texts }: Drafts, key: string): string {
 
 export function setDraft(store: DraftStore, key: string, text: string): void {
   store.setState(({ texts: { [key]: _, ...others } }) => ({ texts: text ? { ...others, [key]: text } : others }))
-  tolerantly(() => {
-    // First, so that a text which no longer fits leaves no older one behind.
-    storageFor(key).removeItem(TEXT_KEY + key)
-    if (text) storageFor(key).setItem(TEXT_KEY + key, text)
-  })
 }
 
 export function changeFiles(

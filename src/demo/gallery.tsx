@@ -1,7 +1,9 @@
 import { type ReactElement, useCallback, useState } from 'react'
 import { Redirect, useLocation, useRoute, useRouter } from 'wouter'
+import { lazyPart } from '../ui/lazy-part'
 import { Modal } from '../ui/modal'
 import { Notice } from '../ui/notice'
+import { HANDS_ON } from './hands-on/stories'
 import { ReplayPage } from './replay/replay-page'
 import { useIncomingFiles } from './replay/use-incoming-files'
 import { StageHeader } from './stage-header'
@@ -26,7 +28,15 @@ function useVisits(search: string): [visit: number, onAddress: (search: string) 
   return [seen.visit, useCallback((own) => setSeen((last) => ({ ...last, own })), [])]
 }
 
+const HandsOnPage = lazyPart('The story', async () => (await import('./hands-on/hands-on-page')).HandsOnPage)
+
 export function Gallery(): ReactElement {
+  const id = useRoute('/demo/:id')[1]?.id
+  const handsOn = HANDS_ON.find((story) => story.id === id)
+  return handsOn ? <HandsOnPage key={id} story={handsOn} /> : <PlayedStories />
+}
+
+function PlayedStories(): ReactElement {
   const id = useRoute('/demo/:id')[1]?.id
   const [, navigate] = useLocation()
   const search = useRawSearch()

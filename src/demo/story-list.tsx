@@ -2,7 +2,15 @@ import { ArrowLeft, FileUp } from 'lucide-react'
 import type { ReactElement } from 'react'
 import { Link } from 'wouter'
 import { Brand } from '../ui/sidebar/brand'
+import { HANDS_ON } from './hands-on/stories'
 import { GROUPS } from './stories/catalog'
+import type { Story } from './story'
+
+const LISTED: readonly { name: string; stories: readonly Pick<Story, 'id' | 'title' | 'notes'>[] }[] = [
+  ...GROUPS.slice(0, 1),
+  { name: 'Try it yourself', stories: HANDS_ON },
+  ...GROUPS.slice(1),
+]
 
 type Props = { openId?: string; filter: string; onFilter: (filter: string) => void; onNavigate: () => void }
 
@@ -12,7 +20,7 @@ function reveal(item: HTMLElement | null): void {
 
 export function StoryList({ openId, filter, onFilter, onNavigate }: Props): ReactElement {
   const words = filter.toLowerCase().split(/\s+/)
-  const groups = GROUPS.map(({ name, stories }) => ({
+  const groups = LISTED.map(({ name, stories }) => ({
     name,
     stories: stories.filter(({ title, notes }) =>
       words.every((word) => `${name} ${title} ${notes}`.toLowerCase().includes(word)),

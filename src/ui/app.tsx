@@ -3,6 +3,7 @@ import { useLocation, useRoute } from 'wouter'
 import { useFeed } from '../chat/feed/use-feed'
 import { useHost } from '../chat/lists'
 import { Attention } from './attention/attention'
+import { Palette } from './commands/palette'
 import { useCommand } from './commands/registry'
 import { useShortcuts } from './commands/use-shortcuts'
 import { focusComposer } from './composer/focus-composer'
@@ -17,12 +18,14 @@ const InsightsPage = lazyPart('Insights', async () => (await import('./insights/
 
 const DIALOGS = {
   connect: lazyPart('Connect', async () => (await import('./sidebar/connect-form')).ConnectForm),
-  palette: lazyPart('The palette', async () => (await import('./commands/palette')).Palette),
+  // Keys typed while it loaded would land in the message.
+  palette: Palette,
   shortcuts: lazyPart('The shortcuts', async () => (await import('./commands/shortcut-sheet')).ShortcutSheet),
   settings: lazyPart('Settings', async () => (await import('./settings-dialog')).SettingsDialog),
 }
 
-export function App(): ReactElement {
+/** `height` is a class, for a page that shows more than the chat. */
+export function App({ height = 'h-dvh' }: { height?: string }): ReactElement {
   const id = useRoute('/c/:id')[1]?.id
   const [showsInsights] = useRoute('/insights')
   const [modal, setModal] = useState<'drawer' | keyof typeof DIALOGS>()
@@ -47,7 +50,7 @@ export function App(): ReactElement {
   const sidebar = <Sidebar openId={id} onConnect={connect} onNavigate={close} />
 
   return (
-    <div className="flex h-dvh">
+    <div className={`flex ${height}`}>
       <div className="hidden w-62 shrink-0 border-e border-line md:block">{sidebar}</div>
       <div className="beside-inspector">
         {showsInsights ? (

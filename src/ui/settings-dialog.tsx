@@ -66,12 +66,12 @@ export function SettingsDialog({ onClose }: { onClose: () => void }): ReactEleme
         <Choice
           name="activity"
           label="Activity"
-          options={{ folded: 'Folded into one line', steps: 'Every step', details: 'Every step, opened' }}
+          options={{ folded: 'One line', steps: 'Every step', details: 'Every step, opened' }}
         />
         <Choice
           name="enter"
           label="Enter"
-          options={{ auto: 'Sends, except on touch', send: 'Sends', newline: 'Makes a new line' }}
+          options={{ auto: 'By device', send: 'Sends', newline: 'Makes a new line' }}
         />
         <Switch name="singleKeys" label="Single-key shortcuts" />
         <Switch

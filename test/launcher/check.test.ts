@@ -92,6 +92,22 @@ test('an open origin is not enough for a page that posts JSON', () => {
   )
 })
 
+test.each([
+  ['AB', '[DONE]', 'AB'],
+  ['A', '', 'A'],
+  ['AB', '', undefined],
+])('with a stop on each chunk of %j and the end %j, the answer is %j', async (text, end, answer) => {
+  const chunks = text
+    .split('')
+    .map((content) => JSON.stringify({ choices: [{ delta: { content }, finish_reason: 'stop' }] }))
+  const body = [...chunks, end]
+    .filter(Boolean)
+    .map((data) => `data: ${data}\n\n`)
+    .join('')
+  const { url } = await served(() => new Response(body, { headers: { 'content-type': 'text/event-stream' } }))
+  expect((await report(`${url}/chat/completions`)).answer).toBe(answer)
+})
+
 test('reports text that follows a stop', async () => {
   const frame = 'data: {"choices":[{"delta":{"content":"A"},"finish_reason":"stop"}]}\n\n'
   const headers = { 'content-type': 'text/event-stream' }

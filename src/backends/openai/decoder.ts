@@ -28,6 +28,8 @@ type Run = {
   /** The turn with calls that the open one follows in the same response. */
   before?: OpenTurn
   reason?: string
+  /** Some gateways put `stop` on every chunk, so one that comes with words counts only if no more follow. */
+  stop?: 'pending' | 'meaningless'
   usage?: unknown
 }
 
@@ -40,6 +42,7 @@ export class OpenAiDecoder extends Decoder {
   protected read(data: string): void {
     if (this.over) this.endRun()
     if (data.trim() === '[DONE]') {
+      if (this.run.stop) this.finish('stop')
       if (!this.ending) this.depart('No chunk gave a finish reason.')
       this.ending ??= { kind: 'done' }
       this.over = true
@@ -58,6 +61,7 @@ export class OpenAiDecoder extends Decoder {
     else if (choice.message) this.readWhole(choice.message)
     const reason = choice.finish_reason.toLowerCase()
     if (reason === 'null') this.depart('A finish reason is the string "null".')
+    else if (reason === 'stop' && choice.delta?.content.length) this.run.stop ??= 'pending'
     else if (reason) this.finish(reason)
   }
 
@@ -100,7 +104,8 @@ export class OpenAiDecoder extends Decoder {
 
   /** A server that runs its own tools can give each step a finish reason, so the run is not over after all. */
   private goOn(): void {
-    if (this.run.reason === 'stop') this.depart('More came after a finish reason of "stop".')
+    if (this.run.stop) this.run.stop = 'meaningless'
+    if (this.run.reason === 'stop' || this.run.stop) this.depart('More came after a finish reason of "stop".')
     if (this.ending?.kind === 'done') this.ending = undefined
     this.run.reason = undefined
   }
@@ -145,6 +150,7 @@ export class OpenAiDecoder extends Decoder {
 
   protected settle(): void {
     const { run, turns } = this
+    if (run.stop === 'pending') this.finish('stop')
     if (this.ending && !this.over) this.depart('The stream did not end with [DONE].')
     for (const { type, delta } of run.think.flush()) turns.say(type, this.rootId, delta)
     if (this.ending?.kind === 'done') {

@@ -81,7 +81,7 @@ export function Composer({ id, sender, queues }: { id?: string; sender: Sender; 
         <Notice level="info" text={rules.caveat} />
       )}
       <div
-        className={`relative rounded-2xl border shadow-[0_2px_12px_#0000000a] ${attaching.dragging ? 'border-dashed border-accent bg-wash' : 'border-line bg-card has-[textarea:focus]:border-soft'}`}
+        className={`relative rounded-2xl border shadow-[0_2px_12px_#0000000a] ${attaching.dragging ? 'border-dashed border-accent bg-wash' : 'border-line bg-card has-[textarea:focus]:border-soft/70'}`}
       >
         {completion.list}
         {files.length > 0 && (
