@@ -36,7 +36,7 @@ const CallRow = memo(function CallRow({ call }: { call: Call }) {
   const unasked = useOpensUnasked(foldKey, 'details') && (call.result ?? call.startedAt) !== undefined
   const [open = unasked, setOpen] = useFold(callFoldKey(foldKey, call))
   return (
-    <div>
+    <div data-call={call.order}>
       <button type="button" aria-expanded={open} onClick={() => setOpen(!open)} className="step-row">
         <CallLine call={call} />
       </button>
