@@ -22,7 +22,8 @@ const staticFiles: Plugin = {
 const woff2Only: Plugin = {
   name: 'woff2-only',
   enforce: 'pre',
-  transform: (code, id) => (id.endsWith('katex.min.css') ? code.replace(/,url\([^)]+\.(woff|ttf)\) format\([^)]+\)/g, '') : null),
+  transform: (code, id) =>
+    id.endsWith('katex.min.css') ? code.replace(/,url\([^)]+\.(woff|ttf)\) format\([^)]+\)/g, '') : null,
 }
 
 export default defineConfig(({ command, mode }) => ({

@@ -8,7 +8,9 @@ import { runCommand } from '../ui/commands/registry'
 import { useShortcuts } from '../ui/commands/use-shortcuts'
 import { Log } from '../ui/conversation/log'
 import { Inspector } from '../ui/inspector/inspector'
+import { CurrentPlan } from '../ui/plan/current-plan'
 import { Toggle } from '../ui/toggle'
+import { Usage } from '../ui/usage/usage'
 import { OrdinaryClient } from './ordinary-client'
 import { Controls } from './player/controls'
 import { PLAYED, type Player } from './player/player'
@@ -106,6 +108,7 @@ export function Stage({ title, player, context, view, onView, onMenu, children }
             >
               <Search />
             </button>
+            <Usage id={PLAYED} />
             <Toggle label="Compare" Icon={Columns2} on={compare} onClick={() => onView({ compare: !compare })} />
             <Toggle label="Inspector" Icon={PanelRight} on={inspect} onClick={() => onView({ inspect: !inspect })} />
           </StageHeader>
@@ -134,6 +137,7 @@ export function Stage({ title, player, context, view, onView, onMenu, children }
             <Pane label={compare ? SIDES[1] : undefined} width={width} behind={compare && front !== SIDES[1]}>
               <Log id={PLAYED} />
               <div className="column flex min-h-0 flex-col gap-2 not-empty:pb-3">
+                <CurrentPlan id={PLAYED} />
                 <OpenAsk id={PLAYED} />
                 <AskHint player={player} />
               </div>

@@ -45,7 +45,17 @@ function newExchange(transcript: Transcript, startedAt: number): Exchange {
   const last = lastItem(transcript)
   const plan = last?.plan ?? last?.earlierPlan
   const earlierPlan = plan?.some(({ status }) => status !== 'done') ? plan : undefined
-  return { index: transcript.size, startedAt, sessions: new Map(), asks: [], notes: [], hooks: [], tally, earlierPlan, context: last?.context }
+  return {
+    index: transcript.size,
+    startedAt,
+    sessions: new Map(),
+    asks: [],
+    notes: [],
+    hooks: [],
+    tally,
+    earlierPlan,
+    context: last?.context,
+  }
 }
 
 function addPrompt(transcript: Transcript, { at, text, from, cwd, files }: EventOf<'prompt'>): Transcript {

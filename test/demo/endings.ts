@@ -19,6 +19,13 @@ export const ENDINGS: Record<string, ExpectedEnding> = {
   'parallel-calls': final('lint fails on an unused import'),
   'thousand-calls': final('Three receipts have no currency'),
 
+  'tool-views': final('The chart was right'),
+  plan: final('The old column is gone'),
+  'changed-files': final('now retries three times'),
+  usage: final('Only the March outage'),
+  maths: final('stay as they are'),
+  diagrams: final('A refund never goes back'),
+
   'sub-agents': final('Use Tidewheel'),
   'failing-sub-agent': final('is under GPL-3.0'),
   'background-agent': final('the reviewer found no broken link'),

@@ -84,7 +84,7 @@ test('a form waits through a reload, and its values reach the tool', async ({ be
   await expect(ui.final).toHaveText('Friday it is.')
   await ui.fold.click()
   await page.getByRole('button', { name: /^Asked you/ }).click()
-  await expect(page.getByRole('group', { name: 'Output' })).toContainText('{"day":"Friday","notify":true}')
+  await expect(page.getByRole('group', { name: 'Output' })).toContainText('dayFridaynotifytrue')
 })
 
 test('a model error is named', async ({ begin, ui }) => {

@@ -3,12 +3,12 @@ import { expect, test, vi } from 'vitest'
 import { readFile } from '../support/calls'
 import { part, renderChat } from '../support/render-app'
 
-vi.mock('../../src/ui/tools/action', async (original) => {
-  const { Action } = await original()
+vi.mock('../../src/ui/tools/file-text', async (original) => {
+  const { FileText } = await original()
   return {
-    Action({ args }) {
-      if (args.includes('cursed')) throw new Error('A fault in drawing')
-      return <Action args={args} />
+    FileText(props) {
+      if (props.path === 'cursed') throw new Error('A fault in drawing')
+      return <FileText {...props} />
     },
   }
 })
@@ -20,7 +20,9 @@ test('a fault in drawing one call shows it as plain text, and leaves the rest al
   await press(/2 steps/)
   await press(/Read cursed/)
   await press(/Read sound/)
-  expect(screen.getByRole('group', { name: 'read_file' })).toHaveTextContent('{"path":"cursed"} The text of cursed')
-  expect(screen.getByRole('group', { name: 'Arguments' })).toHaveTextContent('pathsound')
+  expect(await screen.findByRole('group', { name: 'read_file' })).toHaveTextContent(
+    '{"path":"cursed"} The text of cursed',
+  )
+  expect(screen.getByRole('group', { name: 'Output' })).toHaveTextContent('The text of sound')
   expect(part('answer')).toHaveTextContent('Done.')
 })

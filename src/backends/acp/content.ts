@@ -24,7 +24,9 @@ export function markdownOf(block: Block): string {
 }
 
 export function textIn(content: readonly CallContent[] | null | undefined): string {
-  return (content ?? []).flatMap((item) => (item.content && !pictureOf(item.content) ? plainText(item.content) : [])).join('\n')
+  return (content ?? [])
+    .flatMap((item) => (item.content && !pictureOf(item.content) ? plainText(item.content) : []))
+    .join('\n')
 }
 
 function pictureOf({ type, mimeType, data }: Block): Picture | undefined {

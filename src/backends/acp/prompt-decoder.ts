@@ -73,7 +73,11 @@ export class PromptDecoder {
     const { used, size, cost } = validate(UsageUpdate, update)
     const { costBefore } = this.context
     const spent = cost?.currency === 'USD' && costBefore !== undefined ? cost.amount - costBefore : -1
-    this.usage = { contextTokens: used ?? undefined, contextLimit: size ?? undefined, cost: spent >= 0 ? spent : this.usage?.cost }
+    this.usage = {
+      contextTokens: used ?? undefined,
+      contextLimit: size ?? undefined,
+      cost: spent >= 0 ? spent : this.usage?.cost,
+    }
     return []
   }
 

@@ -101,7 +101,10 @@ export class TrackedCall {
       const output = (isEcho && !update.content ? '' : text) || raw
       const outcome = status === 'completed' ? 'ok' : this.refused ? 'rejected' : 'error'
       const images = imagesIn(content)
-      return [...this.execute(args), { type: 'result', callId: this.id, output, outcome, ...(images.length > 0 && { images }) }]
+      return [
+        ...this.execute(args),
+        { type: 'result', callId: this.id, output, outcome, ...(images.length > 0 && { images }) },
+      ]
     }
     if (this.waiting || this.refused) return []
     if (status !== 'in_progress') return inOpenTurn && !this.sentArgs && args !== '{}' ? this.addArgs(args) : []

@@ -95,7 +95,13 @@ export class Calls {
     call.session.calls.delete(call)
     const outcome = outcomeOf(call.name, frame.response, frame.result.isError)
     const images = frame.result.images.map(({ mimeType, data }) => ({ mediaType: mimeType, data }))
-    this.emit({ type: 'result', callId: call.id, output: frame.response, ...outcome, ...(images.length > 0 && { images }) })
+    this.emit({
+      type: 'result',
+      callId: call.id,
+      output: frame.response,
+      ...outcome,
+      ...(images.length > 0 && { images }),
+    })
     const entries = planOf(call.name, frame.response)
     if (entries) this.emit({ type: 'plan', entries })
   }

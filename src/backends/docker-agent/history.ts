@@ -99,7 +99,14 @@ export class HistoryWriter {
       const output = textOf(call.result)
       const outcome = outcomeOf(call.name, output, call.result.message.is_error)
       const images = imagesOf(call.result)
-      this.events.push({ at: this.time(call.result), type: 'result', callId: call.id, output, ...outcome, ...(images.length > 0 && { images }) })
+      this.events.push({
+        at: this.time(call.result),
+        type: 'result',
+        callId: call.id,
+        output,
+        ...outcome,
+        ...(images.length > 0 && { images }),
+      })
       const entries = planOf(call.name, output)
       if (entries) this.events.push({ at: this.at, type: 'plan', entries })
     }

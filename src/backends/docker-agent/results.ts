@@ -10,7 +10,9 @@ export function outcomeOf(tool: string, output: string, isError: boolean): { out
   if (isError) return { outcome: output.startsWith(REJECTION) ? 'rejected' : 'error' }
   if (tool !== 'shell') return { outcome: 'ok' }
   const failure = SHELL_FAILURE.exec(output)
-  return failure ? { outcome: 'error', exitCode: failure[1] ? Number(failure[1]) : undefined } : { outcome: 'ok', exitCode: 0 }
+  return failure
+    ? { outcome: 'error', exitCode: failure[1] ? Number(failure[1]) : undefined }
+    : { outcome: 'ok', exitCode: 0 }
 }
 
 /** `input_tokens` leaves cached input out, and a cost of 0 means that the model is unpriced. */

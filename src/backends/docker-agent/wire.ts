@@ -63,7 +63,13 @@ const FRAMES = {
   tool_call_confirmation: v.object({ ...announced, metadata: strings }),
   tool_call: v.object(announced),
   tool_call_output: v.object({ ...referenced, output: text }),
-  tool_call_response: v.object({ ...referenced, response: text, result: v.nullish(v.object({ isError: flag, images: list(v.object({ data: text, mimeType: text })) }), {}) }),
+  tool_call_response: v.object({
+    ...referenced,
+    response: text,
+    result: v.nullish(v.object({ isError: flag, images: list(v.object({ data: text, mimeType: text })) }), {
+      images: [],
+    }),
+  }),
   tool_calls_retracted: v.object({ ...common, tool_call_ids: list(v.string()) }),
   sub_session_completed: v.object({
     ...common,

@@ -3,6 +3,7 @@ import { asks } from './asks'
 import { endings } from './endings'
 import { failures } from './failures'
 import { finding } from './finding'
+import { following } from './following'
 import { hooks } from './hooks'
 import { recovery } from './recovery'
 import { start } from './start'
@@ -13,6 +14,7 @@ import { tools } from './tools'
 export const GROUPS: readonly StoryGroup[] = [
   start,
   tools,
+  following,
   subAgents,
   asks,
   endings,

@@ -11,7 +11,10 @@ type Props = { id: string; text: string; spent: Tally['spent']; checks: readonly
 /** With no text it only holds its room, so that confirming an answer scrolls nothing. */
 export const AnswerFooter = memo(function AnswerFooter({ id, text, spent, checks }: Props) {
   const { input, output, cost, unpriced } = sumOf([...spent.values()])
-  const figures = [input + output > 0 && formatTokens(input + output), cost > 0 && `${unpriced > 0 ? 'at least ' : ''}${formatCost(cost)}`]
+  const figures = [
+    input + output > 0 && formatTokens(input + output),
+    cost > 0 && `${unpriced > 0 ? 'at least ' : ''}${formatCost(cost)}`,
+  ]
   return (
     <div className="-mt-1.5 flex min-h-7 flex-wrap items-center gap-x-2 gap-y-1 text-xs text-soft">
       {text && (

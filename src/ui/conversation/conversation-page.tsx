@@ -4,6 +4,7 @@ import { Link, useSearch } from 'wouter'
 import { useChatState } from '../../chat/chat'
 import { useConversations } from '../../chat/lists'
 import type { RunStatus } from '../../engine/contract'
+import { useFoldCommands } from '../activity/use-fold-commands'
 import { OpenAsk } from '../asks/open-ask'
 import { StandingApprovals } from '../asks/standing-approvals'
 import { Announcer } from '../attention/announcer'
@@ -12,7 +13,9 @@ import { Composer } from '../composer/composer'
 import { useSender } from '../composer/use-sender'
 import { lazyPart } from '../lazy-part'
 import { Notice } from '../notice'
+import { CurrentPlan } from '../plan/current-plan'
 import { Toggle } from '../toggle'
+import { Usage } from '../usage/usage'
 import { Header } from './header'
 import { Log } from './log'
 import { RewindProvider } from './rewind'
@@ -37,6 +40,7 @@ export function ConversationPage({ id, onMenu, onConnect, inspecting, onInspect 
   const summary = useConversations().find((conversation) => conversation.id === id)
   const target = Number(new URLSearchParams(useSearch()).get('exchange')) || undefined
   const sender = useSender(id, summary)
+  useFoldCommands(id)
   const hasFolder = sender.backend?.can.chooseFolder && sender.backend.address !== undefined
   const { queue = [], steering = [], paused, forkOf } = summary ?? {}
   const elsewhere = useChatState((state) => ELSEWHERE[state.running[id ?? ''] ?? 'working'])
@@ -61,6 +65,7 @@ export function ConversationPage({ id, onMenu, onConnect, inspecting, onInspect 
             <span className="@max-2xl:sr-only">Original</span>
           </Link>
         )}
+        {id !== undefined && <Usage id={id} />}
         {id !== undefined && <Toggle label="Inspector" Icon={PanelRight} on={inspecting} onClick={onInspect} />}
         {id !== undefined && <CommandMenu />}
       </Header>
@@ -81,6 +86,7 @@ export function ConversationPage({ id, onMenu, onConnect, inspecting, onInspect 
           />
         )}
         {elsewhere && <Notice level="info" text={elsewhere} />}
+        {id !== undefined && <CurrentPlan id={id} />}
         {id !== undefined && <OpenAsk id={id} />}
         {summary && queue.length + steering.length > 0 && (
           <QueueList key={`queue:${id}`} summary={summary} canSteer={sender.backend?.can.steer ?? false} />

@@ -18,6 +18,7 @@ import { RetryButtons } from './retry-buttons'
 import { Silence } from './silence'
 
 const Sources = lazyPart('The sources', async () => (await import('../answer/sources')).Sources)
+const ChangedFiles = lazyPart('The changed files', async () => (await import('../answer/changed-files')).ChangedFiles)
 
 type Props = { id: string; exchange: Exchange; isLast: boolean }
 
@@ -65,13 +66,14 @@ export const ExchangeView = memo(function ExchangeView({ id, exchange, isLast }:
           )}
         </Notice>
       )}
+      {exchange.end && exchange.changes && <ChangedFiles foldKey={foldKey} calls={exchange.changes} />}
       {statusOf(exchange) === 'working' && <Silence id={id} />}
       <HookNotices hooks={exchange.hooks} isLast={isLast} />
       {(answer || checks.length > 0) && (
         <AnswerFooter
           id={id}
           text={answer && answer.state !== 'draft' ? answer.turn.text : ''}
-          usage={exchange.tally.usage}
+          spent={exchange.tally.spent}
           checks={checks}
         />
       )}

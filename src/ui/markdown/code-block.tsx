@@ -13,7 +13,10 @@ const LINES: Drawing<string> = {
   chunk: boxed,
 }
 
-type Props = { block: Block & { kind: 'code' }; /** The file that the block shows all or part of. */ file?: { path: string; text: string } }
+type Props = {
+  block: Block & { kind: 'code' } /** The file that the block shows all or part of. */
+  file?: { path: string; text: string }
+}
 
 export function CodeBlock({ block, file }: Props): ReactElement {
   const name = file?.path ?? block.info.split(/\s/, 1)[0] ?? ''

@@ -27,13 +27,26 @@ export function Diagram({ source, children }: { source: string; children: ReactN
         </button>
         <CopyButton label="Copy source" text={() => source.trimEnd()} />
       </div>
-      <pre hidden={!showsSource} className="px-3 whitespace-pre-wrap">{source}</pre>
-      <div hidden={showsSource} role="group" aria-label="Diagram" tabIndex={0} className="overflow-x-auto rounded-b-[9px] p-1">
+      <pre hidden={!showsSource} className="px-3 whitespace-pre-wrap">
+        {source}
+      </pre>
+      <div
+        hidden={showsSource}
+        role="group"
+        aria-label="Diagram"
+        tabIndex={0}
+        className="overflow-x-auto rounded-b-[9px] p-1"
+      >
         <img
           {...drawing}
           alt={`Diagram with this source: ${source}`}
           onError={() => setBroken(source)}
-          style={{ display: 'block', marginInline: 'auto', minWidth: drawing.width * SMALLEST_SCALE, maxHeight: 'none' }}
+          style={{
+            display: 'block',
+            marginInline: 'auto',
+            minWidth: drawing.width * SMALLEST_SCALE,
+            maxHeight: 'none',
+          }}
         />
       </div>
     </div>

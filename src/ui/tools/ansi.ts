@@ -9,7 +9,14 @@ const COLOURS = /\x1b\[[0-?]*m/g
 const CONTROLS = /[\0-\x08\x0b-\x1f\x7f]/g
 
 /** By hue, from red round to magenta. All are theme colours, so whatever a program picks keeps its contrast. */
-const HUES = ['text-bad', 'text-wait', 'text-accent', 'text-[light-dark(#0a6a80,#6fcfe6)]', 'text-agent-3', 'text-agent-2']
+const HUES = [
+  'text-bad',
+  'text-wait',
+  'text-accent',
+  'text-[light-dark(#0a6a80,#6fcfe6)]',
+  'text-agent-3',
+  'text-agent-2',
+]
 const DECORATIONS: Partial<Record<Anser.DecorationName, string>> = {
   bold: 'font-semibold',
   italic: 'italic',
@@ -27,7 +34,10 @@ function hueOf(rgb: string | null): string | undefined {
 /** A progress bar redraws its line after a carriage return. Only the last drawing stays, with the colours set before it. */
 function lastDrawing(line: string): string {
   const drawings = line.split('\r')
-  const last = Math.max(0, drawings.findLastIndex((drawing) => drawing.replace(COLOURS, '') !== ''))
+  const last = Math.max(
+    0,
+    drawings.findLastIndex((drawing) => drawing.replace(COLOURS, '') !== ''),
+  )
   return drawings.map((drawing, at) => (at === last ? drawing : (drawing.match(COLOURS)?.join('') ?? ''))).join('')
 }
 

@@ -28,7 +28,9 @@ function parted(text: string, other: string | undefined): [string, string, strin
 
 function rows(lines: DiffLine[], others?: DiffLine[]): ReactElement[] {
   return lines.map(({ sign, text }, index) => {
-    const [before, changed, after] = parted(text.replace(/\r$/, ''), others?.[index]?.text.replace(/\r$/, '')).map(visible)
+    const [before, changed, after] = parted(text.replace(/\r$/, ''), others?.[index]?.text.replace(/\r$/, '')).map(
+      visible,
+    )
     return (
       <div key={index} className={`flex pe-3 ${LOOKS[sign].row}`}>
         <span className={`w-7 shrink-0 text-center select-none ${LOOKS[sign].sign}`}>{sign} </span>
@@ -70,9 +72,12 @@ function Hunk({ lines }: { lines: DiffLine[] }): ReactElement {
   return (
     <div className="py-1.5">
       {runs.map((run, at) => {
-        if (run[0]?.sign === ' ') return <Unchanged key={at} lines={run} first={at === 0} last={at === runs.length - 1} />
+        if (run[0]?.sign === ' ')
+          return <Unchanged key={at} lines={run} first={at === 0} last={at === runs.length - 1} />
         const other = runs[run[0]?.sign === '-' ? at + 1 : at - 1]
-        return <div key={at}>{rows(run, other?.length === run.length && other[0]?.sign !== ' ' ? other : undefined)}</div>
+        return (
+          <div key={at}>{rows(run, other?.length === run.length && other[0]?.sign !== ' ' ? other : undefined)}</div>
+        )
       })}
     </div>
   )
@@ -104,7 +109,10 @@ export const DiffView = memo(function DiffView({ path, hunks }: { path: string; 
   const { shown, whole } = preview(hunks)
   return (
     <div dir="ltr">
-      <ScrollBox label={`Changes to ${path}`} className="max-h-96 divide-y divide-dashed divide-line font-mono text-code text-ink">
+      <ScrollBox
+        label={`Changes to ${path}`}
+        className="max-h-96 divide-y divide-dashed divide-line font-mono text-code text-ink"
+      >
         {shown.map((lines, index) => (
           <Hunk key={index} lines={lines} />
         ))}

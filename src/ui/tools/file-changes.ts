@@ -16,9 +16,11 @@ function hunksIn(args: Arguments): Omit<FileChange, 'path'> & { uses: readonly s
   if (edits) return { how: 'edited', hunks: edits, uses: ['edits'] }
   for (const uses of PAIRS) {
     const [before, after] = uses.map((key) => args[key])
-    if (typeof before === 'string' && typeof after === 'string') return { how: 'edited', hunks: [diffTexts(before, after)], uses }
+    if (typeof before === 'string' && typeof after === 'string')
+      return { how: 'edited', hunks: [diffTexts(before, after)], uses }
   }
-  if (typeof args.content === 'string') return { how: 'written', hunks: [diffTexts('', args.content)], uses: ['content'] }
+  if (typeof args.content === 'string')
+    return { how: 'written', hunks: [diffTexts('', args.content)], uses: ['content'] }
   return { how: 'edited', hunks: [], uses: [] }
 }
 

@@ -9,8 +9,10 @@ function Figure({ image: { mediaType, data }, number }: { image: Picture; number
   const [size, setSize] = useState<string>()
   const [broken, setBroken] = useState(false)
   const extension = SHOWN_TYPES.exec(mediaType)?.[1]
-  if (!extension || broken) return <p className="px-3 py-1.5 text-xs wrap-anywhere">An image ({mediaType}) that cannot be shown.</p>
-  const save = (): void => download(`image-${number}.${extension}`, [Uint8Array.from(atob(data), (byte) => byte.charCodeAt(0))])
+  if (!extension || broken)
+    return <p className="px-3 py-1.5 text-xs wrap-anywhere">An image ({mediaType}) that cannot be shown.</p>
+  const save = (): void =>
+    download(`image-${number}.${extension}`, [Uint8Array.from(atob(data), (byte) => byte.charCodeAt(0))])
   return (
     <figure>
       <img

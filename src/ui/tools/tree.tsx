@@ -30,7 +30,9 @@ function Branch({ value, depth }: { value: object; depth: number }): ReactElemen
         const name = Array.isArray(value) ? Number(key) + 1 : visible(key)
         return isBranch(child) && depth < MAX_DEPTH ? (
           <details key={key} open className="col-span-2">
-            <summary className="min-h-6 cursor-pointer py-1 text-xs text-soft wrap-anywhere hover:text-ink">{name}</summary>
+            <summary className="min-h-6 cursor-pointer py-1 text-xs text-soft wrap-anywhere hover:text-ink">
+              {name}
+            </summary>
             <div className="ms-0.75 border-s border-line ps-3">
               <Branch value={child} depth={depth + 1} />
             </div>
@@ -38,7 +40,9 @@ function Branch({ value, depth }: { value: object; depth: number }): ReactElemen
         ) : (
           <div key={key} className="contents">
             <span className="text-xs text-soft wrap-anywhere">{name}</span>
-            <span className={`py-0.5 font-mono text-code whitespace-pre-wrap wrap-anywhere ${typeof child === 'string' ? 'text-ink' : 'text-agent-3'}`}>
+            <span
+              className={`py-0.5 font-mono text-code whitespace-pre-wrap wrap-anywhere ${typeof child === 'string' ? 'text-ink' : 'text-agent-3'}`}
+            >
               {visible(typeof child === 'string' && child ? child : JSON.stringify(child))}
             </span>
           </div>

@@ -5,4 +5,3 @@ export function visible(text: string): string {
     (mark) => `‹U+${mark.charCodeAt(0).toString(16).toUpperCase().padStart(4, '0')}›`,
   )
 }
-

@@ -23,13 +23,22 @@ function ContextUse({ context, exchanges }: { context: Context; exchanges: Excha
         <span className="font-medium">Context</span> {describe(context)}
       </p>
       {percent !== undefined && (
-        <div role="meter" aria-label="Context" aria-valuenow={percent} className="h-1.5 overflow-hidden rounded-full bg-line">
-          <div className={`h-full min-w-1 ${percent >= NEARLY_FULL ? 'bg-wait' : 'bg-accent'}`} style={{ width: `${percent}%` }} />
+        <div
+          role="meter"
+          aria-label="Context"
+          aria-valuenow={percent}
+          className="h-1.5 overflow-hidden rounded-full bg-line"
+        >
+          <div
+            className={`h-full min-w-1 ${percent >= NEARLY_FULL ? 'bg-wait' : 'bg-accent'}`}
+            style={{ width: `${percent}%` }}
+          />
         </div>
       )}
       {latest && (
         <p className="text-xs text-soft">
-          Compacted {compactions === 1 ? 'once,' : `${formatCount(compactions, 'time')}, last`} in exchange {latest.index + 1}.
+          Compacted {compactions === 1 ? 'once,' : `${formatCount(compactions, 'time')}, last`} in exchange{' '}
+          {latest.index + 1}.
         </p>
       )}
     </div>
@@ -56,7 +65,11 @@ export function UsageReport({ id }: { id: string }): ReactElement {
     agents.set(agent, sumOf([agents.get(agent), spend]))
   }
   const total = sumOf([...agents.values()])
-  const byAgent = [...agents].map(([key, spend]) => ({ key, spend, label: key ? <AgentName name={key} /> : 'The agent' }))
+  const byAgent = [...agents].map(([key, spend]) => ({
+    key,
+    spend,
+    label: key ? <AgentName name={key} /> : 'The agent',
+  }))
 
   return (
     <>
@@ -70,7 +83,9 @@ export function UsageReport({ id }: { id: string }): ReactElement {
         </>
       )}
       {total.unpriced > 0 && (
-        <p className="text-xs text-soft">The backend gave no price for {formatTokens(total.unpriced)}. They may still be billed.</p>
+        <p className="text-xs text-soft">
+          The backend gave no price for {formatTokens(total.unpriced)}. They may still be billed.
+        </p>
       )}
     </>
   )

@@ -14,3 +14,8 @@ export function decodeHTMLStrict(entity: string): string {
   decoded.set(entity, box.value)
   return box.value
 }
+
+/** beautiful-mermaid passes a diagram's whole source. */
+export function decodeXML(text: string): string {
+  return text.replace(/&#?\w+;/g, decodeHTMLStrict)
+}

@@ -76,7 +76,9 @@ function cutProse(text: string): Cut | undefined {
 }
 
 function hasLooseSyntax(source: string): boolean {
-  return inlineTokens(source).some((token) => token.type !== 'code_inline' && token.type !== 'maths' && /[*_~`[$]/.test(token.content))
+  return inlineTokens(source).some(
+    (token) => token.type !== 'code_inline' && token.type !== 'maths' && /[*_~`[$]/.test(token.content),
+  )
 }
 
 function boundary(text: string, at: number): number {

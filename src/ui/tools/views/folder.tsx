@@ -8,7 +8,10 @@ export const view: ToolView = {
   input: () => ({ uses: [] }),
   output(text) {
     if (text.length > SHOWN_CHARACTERS) return undefined
-    const entries = text.trim().split('\n').map((line) => /^(DIR|FILE) +(.+)$/.exec(line))
+    const entries = text
+      .trim()
+      .split('\n')
+      .map((line) => /^(DIR|FILE) +(.+)$/.exec(line))
     if (!entries.every((entry) => entry !== null)) return undefined
     return (
       <ScrollBox label="Output" className="max-h-72 bg-side/60">
@@ -16,7 +19,9 @@ export const view: ToolView = {
           {entries.map(([, type, name], index) => (
             <li key={index} className="flex items-center gap-2">
               {type === 'DIR' ? <Folder /> : <File />}
-              <span className="min-w-0 font-mono text-code text-ink wrap-anywhere">{type === 'DIR' ? `${name}/` : name}</span>
+              <span className="min-w-0 font-mono text-code text-ink wrap-anywhere">
+                {type === 'DIR' ? `${name}/` : name}
+              </span>
             </li>
           ))}
         </ul>

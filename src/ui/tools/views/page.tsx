@@ -14,7 +14,12 @@ function Address({ href }: { href: string }): ReactElement {
     <p className="flex items-center gap-2 px-3 py-1">
       <Globe />
       {url ? (
-        <a href={url.href} target="_blank" rel="noopener noreferrer" className="min-w-0 py-1 text-accent underline underline-offset-2 wrap-anywhere">
+        <a
+          href={url.href}
+          target="_blank"
+          rel="noopener noreferrer"
+          className="min-w-0 py-1 text-accent underline underline-offset-2 wrap-anywhere"
+        >
           {url.href}
         </a>
       ) : (
@@ -40,11 +45,15 @@ export const view: ToolView = {
       <>
         <div>
           <ScrollBox label="Output" className="max-h-72 bg-side/60 px-3 py-2">
-            <p dir="auto" className="leading-relaxed whitespace-pre-wrap text-ink wrap-anywhere">{text.slice(head.length, SHOWN_CHARACTERS).trim()}</p>
+            <p dir="auto" className="leading-relaxed whitespace-pre-wrap text-ink wrap-anywhere">
+              {text.slice(head.length, SHOWN_CHARACTERS).trim()}
+            </p>
           </ScrollBox>
           {text.length > SHOWN_CHARACTERS && <Overflow text={text} name="page.txt" />}
         </div>
-        {status && <p className={`px-3 py-1.5 text-xs wrap-anywhere ${Number(code) >= 400 ? 'text-bad' : ''}`}>{status}</p>}
+        {status && (
+          <p className={`px-3 py-1.5 text-xs wrap-anywhere ${Number(code) >= 400 ? 'text-bad' : ''}`}>{status}</p>
+        )}
       </>
     )
   },

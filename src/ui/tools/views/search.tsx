@@ -10,7 +10,11 @@ const MATCH = /^(.+?):(\d+):(?:\d+: ?)?(.*)$/
 function marked(text: string, query: string | undefined): ReactNode {
   if (!query) return text
   return text.split(query).flatMap((part, at) => [
-    at > 0 && <b key={at} className="rounded-xs bg-wash font-semibold text-accent">{query}</b>,
+    at > 0 && (
+      <b key={at} className="rounded-xs bg-wash font-semibold text-accent">
+        {query}
+      </b>
+    ),
     part,
   ])
 }
@@ -21,7 +25,10 @@ export const view: ToolView = {
   input: () => ({ uses: [] }),
   output(text, args) {
     if (text.length > SHOWN_CHARACTERS) return undefined
-    const matches = text.trim().split('\n').map((line) => MATCH.exec(line))
+    const matches = text
+      .trim()
+      .split('\n')
+      .map((line) => MATCH.exec(line))
     if (!matches.every((match) => match !== null)) return undefined
     const files = new Map<string, RegExpExecArray[]>()
     for (const match of matches) files.set(match[1] ?? '', [...(files.get(match[1] ?? '') ?? []), match])
@@ -34,7 +41,9 @@ export const view: ToolView = {
               {lines.map(([, , line, code = ''], index) => (
                 <p key={index} className="flex gap-3 pt-0.5 font-mono text-code">
                   <span className="min-w-7 shrink-0 text-end">{line}</span>
-                  <span className="min-w-0 whitespace-pre-wrap text-ink wrap-anywhere">{marked(code, pick(args, ['query', 'pattern']))}</span>
+                  <span className="min-w-0 whitespace-pre-wrap text-ink wrap-anywhere">
+                    {marked(code, pick(args, ['query', 'pattern']))}
+                  </span>
                 </p>
               ))}
             </div>

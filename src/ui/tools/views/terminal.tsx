@@ -36,7 +36,9 @@ export const view: ToolView = {
     const node = (
       <div className="flex items-start pe-1">
         <ScrollBox label="Command" className="flex max-h-48 min-w-0 grow gap-2 px-3 py-2 font-mono text-code">
-          <span aria-hidden="true" className="select-none">$</span>
+          <span aria-hidden="true" className="select-none">
+            $
+          </span>
           <pre className="min-w-0 whitespace-pre-wrap text-ink wrap-anywhere">{visible(command)}</pre>
         </ScrollBox>
         <span className="flex pt-1">

@@ -5,7 +5,10 @@ import { isRecord, parseArguments } from '../arguments'
 import type { ToolView } from '../tool-view'
 
 function entryOf({ description, status }: Record<string, unknown>): PlanEntry {
-  return { text: String(description), status: status === 'completed' ? 'done' : status === 'in-progress' ? 'active' : 'pending' }
+  return {
+    text: String(description),
+    status: status === 'completed' ? 'done' : status === 'in-progress' ? 'active' : 'pending',
+  }
 }
 
 export const view: ToolView = {
