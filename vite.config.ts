@@ -39,6 +39,8 @@ export default defineConfig(({ command, mode }) => ({
         outDir: mode === 'static' ? 'dist/static' : 'dist/page',
         assetsInlineLimit: 0,
         reportCompressedSize: false,
+        // The layout engine for diagrams is one module of 1.5 MB, and loads only for a diagram.
+        chunkSizeWarningLimit: 1600,
       },
     },
     ssr: {
