@@ -123,7 +123,7 @@ test('the sidebar mounts a page of 2,000, with the pinned first and the unread m
   await screen.findByRole('link', { name: /^c1\s?Unread answer$/ })
   await screen.findByRole('link', { name: /^c2\s?Failed$/ })
   const rows = screen.getAllByRole('link', { name: /^c\d/ })
-  expect([rows.length, rows[0].textContent, rows[1].textContent]).toEqual([63, 'c0', 'c1999'])
+  expect([rows.length, rows[0].title, rows[1].title]).toEqual([63, 'c0', 'c1999'])
 })
 
 test('a conversation is pinned, deleted and brought back', async () => {
