@@ -7,7 +7,7 @@ import type { RunStatus } from './contract'
 import type { Conversation } from './conversation'
 import { problemOf } from './refusal'
 import { Replies } from './replies'
-import { dropSteers, steerTaken } from './steering'
+import { returnSteers, steerTaken } from './steering'
 import type { TypedSecrets } from './typed-secrets'
 
 const CATCH_UP_MS = 5000
@@ -117,8 +117,10 @@ export class Run {
     const input = { sessionId, text, files, agent, cwd, settings: { all, changed }, past }
     for await (const item of backend.run(input, this.aborter.signal)) {
       if (this.over) continue
-      if (item.type === 'end') return item.kind === 'done' ? this.reconcile(item) : item
-      this.take(this.host.secrets.hide(item))
+      for (const entry of this.host.secrets.pass(item)) {
+        if (entry.type === 'end') return entry.kind === 'done' ? this.reconcile(entry) : entry
+        this.take(entry)
+      }
     }
     return { kind: 'disconnected' }
   }
@@ -152,13 +154,14 @@ export class Run {
     const { conversation, backend } = this
     this.replies.logSending()
     if (!this.over) {
+      for (const entry of this.host.secrets.release()) conversation.record(entry)
       const { waitsOn, protocol } = conversation.header
       const at = this.host.now()
       if (kind !== 'waiting' || !waitsOn)
         conversation.record(this.host.secrets.hide({ at, type: 'end', kind, code, message }))
       if ((waitsOn ?? undefined) !== this.ask?.id) conversation.update({ waitsOn: this.ask?.id ?? null })
       if (backend.protocol && backend.protocol !== protocol) conversation.update({ protocol: backend.protocol })
-      dropSteers(conversation, at)
+      returnSteers(conversation, at)
     }
     this.over = true
     const written = conversation.flush()

@@ -46,6 +46,12 @@ describe.each([
     },
   )
 
+  test('a query goes with every request', async () => {
+    const { backend, requests } = await detected(mock(protocol), 'agent.test:81/?api-version=2024-10-21')
+    expect((await hello(backend)).outline).toBe('=> final "A"')
+    expect(new Set(requests.map(({ url }) => new URL(url).search))).toEqual(new Set(['?api-version=2024-10-21']))
+  })
+
   test('a missing key is named, and the right one is enough', async () => {
     const server = mock(protocol, { token: 'sesame' })
     await expect(detected(server, 'agent.test:81')).rejects.toThrow(/401.*none was given/)
@@ -129,4 +135,35 @@ test('a server that is away is asked once', async () => {
   let asked = 0
   const away = () => Promise.reject(new Error(`refused ${++asked}`))
   await expect(detected(away, 'agent.test:81')).rejects.toThrow(/Cannot reach .*refused 1/)
+})
+
+describe('a server with routes that only resemble docker-agent', () => {
+  const app = (agents, protocol) => (request) =>
+    new URL(request.url).pathname === '/api/agents' ? Response.json(agents) : mock(protocol)(request)
+
+  test('an empty list of agents does not hide a list of models', async () => {
+    expect((await detected(app([], 'openai'), 'agent.test:81')).backend.protocol).toBe('openai')
+  })
+
+  test.each(['/api/agents/weather', '/api/v1/chat'])('the endpoint %s is taken at its word', async (path) => {
+    const listed = app([{ name: 'weather' }], 'ag-ui')
+    const server = (request) => {
+      if (new URL(request.url).pathname !== path) return listed(request)
+      return request.method === 'POST'
+        ? listed(new Request('http://agent.test', request))
+        : new Response(null, { status: 405 })
+    }
+    const { backend } = await detected(server, `agent.test:81${path}`)
+    expect([(await hello(backend)).outline, backend.protocol]).toEqual(['=> final "A"', 'ag-ui'])
+  })
+})
+
+test('an endpoint that needs its final slash, and does not redirect to it, is found', async () => {
+  const server = (request) => {
+    if (new URL(request.url).pathname !== '/agent/') return notFound()
+    return request.method === 'POST'
+      ? mock('ag-ui')(new Request('http://agent.test', request))
+      : new Response(null, { status: 405 })
+  }
+  expect((await hello((await detected(server, 'agent.test:81/agent/')).backend)).outline).toBe('=> final "A"')
 })
