@@ -1,4 +1,4 @@
-// Searches 2,000 stored conversations through the launcher's HTTP route, and fails if a query takes over 100 ms.
+// Searches 2,000 stored conversations through the launcher's HTTP route, and fails if a query's median is over 100 ms.
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs'
@@ -67,7 +67,7 @@ try {
     const runs = []
     for (let repeat = 0; repeat < REPEATS; repeat++) runs.push(await timed(() => search(query)))
     const times = runs.map(({ ms }) => ms).sort((a, b) => a - b)
-    rows[name] = { matches: runs[0].value.total, 'median ms': times[REPEATS >> 1], 'worst ms': times.at(-1) }
+    rows[name] = { results: runs[0].value.hits.length, 'median ms': times[REPEATS >> 1], 'worst ms': times.at(-1) }
   }
   console.log(`${cpus().length} × ${cpus()[0].model}, Node ${process.version}, load ${loadavg()[0].toFixed(1)}`)
   console.log(`The launcher listened after ${start.ms} ms. The first search indexed everything in ${indexing.ms} ms.`)

@@ -79,8 +79,8 @@ export type SearchHit = {
   find: string
 }
 
-/** `unread` counts the conversations that the index has yet to take in. */
-export type SearchResults = { hits: SearchHit[]; total: number; unread: number }
+/** `more` says that matches were left out. `unread` counts the conversations that the index has yet to take in. */
+export type SearchResults = { hits: SearchHit[]; more: boolean; unread: number }
 
 export type AgentList = Choice[]
 /** A prompt whose `key` has been taken before is not sent again. */

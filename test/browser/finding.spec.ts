@@ -47,7 +47,7 @@ test('a long log keeps the place and a selection while exchanges come and go', a
   await expect(ui.answer).toHaveText(['Hi'])
   await page.getByRole('link', { name: 'long' }).click()
   await expect.poll(seen).toEqual({ text: left.text, top: expect.closeTo(left.top, -0.5) })
-  await ui.button('Latest').click()
+  await ui.log.press('End')
   await expect(page.getByText('Answer 300.')).toBeInViewport()
 })
 

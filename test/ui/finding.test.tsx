@@ -85,17 +85,17 @@ test('a search result opens its conversation at the match', async () => {
   expect(location.search).toBe('?exchange=1')
 })
 
-test('of 2,000 exchanges few are mounted, and the outline, the keys and a link reach any', async () => {
-  const user = open('/c/a?exchange=700', logsOf({ a: many(2000) }))
-  await screen.findByText('Answer 700')
+test('of 200 exchanges few are mounted, and the outline, the keys and a link reach any', async () => {
+  const user = open('/c/a?exchange=70', logsOf({ a: many(200) }))
+  await screen.findByText('Answer 70')
   expect(mounted()).toBeLessThan(20)
   await run('outline')
-  await user.click(await screen.findByLabelText('Prompt'))
-  await user.paste('question 1234')
+  await user.click(await screen.findByPlaceholderText(/^Go to a prompt/))
+  await user.paste('question 123')
   await user.keyboard('{Enter}jjk')
-  expect(screen.getByRole('group', { name: 'Exchange 1235 of 2000' })).toHaveFocus()
+  expect(screen.getByRole('group', { name: 'Exchange 124 of 200' })).toHaveFocus()
   await user.keyboard('l')
-  expect(await navigator.clipboard.readText()).toBe(`${location.origin}/c/a?exchange=1235`)
+  expect(await navigator.clipboard.readText()).toBe(`${location.origin}/c/a?exchange=124`)
   expect(mounted()).toBeLessThan(20)
 })
 

@@ -16,15 +16,17 @@ const PLACES: SearchPlace[] = ['answer', 'title', 'prompt', 'activity']
 const MOST = { hits: 40, ofOneConversation: 3, words: 12 }
 /** A query waits this long for the index, and then answers with what there is. */
 const PATIENCE_MS = 50
+/** In the static build the index shares the page's thread. */
+const EXCHANGES_A_TASK = 25
 const UNSEARCHED = /^\{"type":"(frame|file|meta)"/
 
 /** The place that holds the most of the query's words. */
-function placeOf({ match }: SearchResult, words: readonly string[]): number {
+function placeOf({ match }: SearchResult, words: readonly string[]): SearchPlace {
   const terms = Object.entries(match)
   const counts = PLACES.map(
     (place) => words.filter((word) => terms.some(([term, at]) => term.startsWith(word) && at.includes(place))).length,
   )
-  return counts.indexOf(Math.max(...counts))
+  return PLACES[counts.indexOf(Math.max(...counts))] as SearchPlace
 }
 
 /** An index in memory. It is built from the logs by the first query, and each later one takes in what has changed. */
@@ -32,7 +34,7 @@ export class Search {
   private readonly index = new MiniSearch<SearchDocument>({
     idField: 'key',
     fields: PLACES,
-    tokenize: (text) => wordsOf(text, true),
+    tokenize: (text, field) => (field === 'activity' ? [...new Set(wordsOf(text, true))] : wordsOf(text, true)),
     processTerm: (term) => term,
   })
   private readonly documents = new Map<string, SearchDocument>()
@@ -58,23 +60,42 @@ export class Search {
     })
     await within(PATIENCE_MS, this.reading)
     const words = [...new Set(wordsOf(text))].slice(0, MOST.words)
-    const ranked = this.index
-      .search(words.join(' '), { combineWith: 'AND', prefix: matchesStarts, tokenize: (all) => all.split(' ') })
-      .map((result) => ({ place: placeOf(result, words), document: this.documents.get(result.id) as SearchDocument }))
-      .filter(({ document }) => !isDeleted(headers.get(document.id)))
-      .sort((a, b) => a.place - b.place)
     const hits: SearchHit[] = []
     const shown = new Map<string, number>()
-    for (const { place: rank, document } of ranked) {
+    let more = false
+    for (const result of this.ranked(words)) {
+      const document = this.documents.get(result.id) as SearchDocument
       const { id, exchange, at } = document
+      const header = headers.get(id)
+      if (!header || isDeleted(header)) continue
       const count = shown.get(id) ?? 0
+      more ||= count === MOST.ofOneConversation || hits.length === MOST.hits
+      if (hits.length === MOST.hits) break
       if (count === MOST.ofOneConversation) continue
       shown.set(id, count + 1)
-      const [place, header] = [PLACES[rank] as SearchPlace, headers.get(id) as Header]
-      const about = { id, title: header.title, exchange, at: at || header.updatedAt, place }
-      if (hits.push({ ...about, ...snippetOf(document[place], words) }) === MOST.hits) break
+      const place = placeOf(result, words)
+      hits.push({
+        id,
+        title: header.title,
+        exchange,
+        at: at || header.updatedAt,
+        place,
+        ...snippetOf(document[place], words),
+      })
     }
-    return { hits, total: ranked.length, unread: this.unread }
+    return { hits, more, unread: this.unread }
+  }
+
+  /** A place at a time, so that a common word, which fills the list from answers alone, costs no more than that. */
+  private *ranked(words: readonly string[]): Generator<SearchResult> {
+    const seen = new Set<string>()
+    for (const fields of [['answer'], ['title'], ['prompt'], PLACES]) {
+      const options = { fields, prefix: matchesStarts, tokenize: () => [...words] }
+      for (const result of this.index.search('', { ...options, combineWith: 'AND' })) {
+        if (!seen.has(result.id)) yield result
+        seen.add(result.id)
+      }
+    }
   }
 
   private async catchUp(headers: ReadonlyMap<string, Header>): Promise<void> {
@@ -85,7 +106,7 @@ export class Search {
     for (const header of due) {
       this.stale.delete(header.id)
       const transcript = isDeleted(header) ? undefined : await this.read(header.id).catch(() => undefined)
-      this.take(header, transcript ?? EMPTY_TRANSCRIPT)
+      await this.take(header, transcript ?? EMPTY_TRANSCRIPT)
       this.unread--
     }
   }
@@ -98,7 +119,7 @@ export class Search {
     return reduceAll(EMPTY_TRANSCRIPT, records.filter(isEvent))
   }
 
-  private take({ id, title }: Header, transcript: Transcript): void {
+  private async take({ id, title }: Header, transcript: Transcript): Promise<void> {
     for (let index = transcript.size; index < (this.known.get(id)?.size ?? 0); index++) this.drop(`${id}:${index}`)
     for (const exchange of toArray(transcript)) {
       if (exchange.index > 0 && this.current.has(exchange) && this.documents.has(`${id}:${exchange.index}`)) continue
@@ -109,6 +130,7 @@ export class Search {
       this.drop(document.key)
       this.index.add(document)
       this.documents.set(document.key, document)
+      if ((exchange.index + 1) % EXCHANGES_A_TASK === 0) await new Promise((resolve) => setTimeout(resolve))
     }
     this.known.set(id, { title, size: transcript.size })
   }

@@ -3,6 +3,8 @@ import { between, type Heights, heightOf, indexAt, windowOf } from './window'
 /** The stream grows while the reader scrolls down, so reaching the very last pixel is too much to ask. */
 const NEAR_END_PX = 40
 const HEADROOM_PX = 24
+/** Where it does not, as in Safari, what mounts above the view would push the text down. */
+const BROWSER_ANCHORS = CSS.supports('overflow-anchor', 'auto')
 
 /** The top of the view lies `offset` pixels into an exchange. */
 export type Place = { index: number; offset: number }
@@ -41,6 +43,7 @@ export class Scroller {
     box.addEventListener('scroll', () => box.scrollTop !== this.lastTop && this.update(), options)
     box.addEventListener('wheel', (event) => letGo(event.deltaY < 0 && box.scrollTop > 0), options)
     box.addEventListener('click', (event) => letGo((event.target as Element).closest('[aria-expanded]')), options)
+    box.addEventListener('keydown', (event) => this.onKey(event), { signal: aborter.signal })
     const onSelection = (): void => {
       letGo(this.selecting())
       if (getSelection()?.isCollapsed === false) this.update()
@@ -94,6 +97,16 @@ export class Scroller {
     this.go({ index, offset: (inSight ? view.top : top - view.height / 3) - slotTop })
   }
 
+  /** The browser would glide towards an end that moves as guessed heights give way to real ones, and fall short. */
+  private onKey(event: KeyboardEvent): void {
+    const key = event.metaKey ? { ArrowUp: 'Home', ArrowDown: 'End' }[event.key] : event.key
+    const isOurs = event.target === this.box || (event.target as Element).matches('[data-slot], .step-row')
+    if (!isOurs || event.shiftKey || event.altKey || (key !== 'Home' && key !== 'End')) return
+    event.preventDefault()
+    if (key === 'End') this.follow()
+    else this.show(0)
+  }
+
   private go(hold: 'end' | Place): void {
     this.setHold(hold)
     this.lastTop = this.box.scrollTop
@@ -137,8 +150,12 @@ export class Scroller {
     if (moved < 0 ? gap() > 1 : moved > 0 && this.hold !== 'end') this.setHold(undefined)
     if (!this.hold && gap() <= (moved > 0 ? NEAR_END_PX : 1) && !this.selecting()) this.setHold('end')
 
+    const anchor = this.hold || BROWSER_ANCHORS ? 0 : indexAt(heights, size, this.top())
+    const above = heightOf(heights, 0, anchor)
     for (const slot of this.list.querySelectorAll<HTMLElement>(':scope > [data-slot]'))
       heights[Number(slot.dataset.slot)] = slot.getBoundingClientRect().height || undefined
+    const shift = heightOf(heights, 0, anchor) - above
+    if (shift) box.scrollTop += shift
     const { hold } = this
     let top = this.top()
     if (hold === 'end') {

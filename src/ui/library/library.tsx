@@ -13,8 +13,9 @@ const ToastView = lazyPart('A message', async () => (await import('./toast-view'
 export function Library({ openId, onLeave }: { openId?: string; onLeave: () => void }): ReactElement {
   const open = useConversations().find(({ id }) => id === openId)
   const [dialog, setDialog] = useState<'search' | 'export'>()
-  const { toast } = useToast()
-  const { pin, remove, importLogs } = useLibrary()
+  const { toast, deleted } = useToast()
+  const lastDeleted = deleted.at(-1)
+  const { pin, remove, restore, importLogs } = useLibrary()
   const close = (): void => setDialog(undefined)
 
   useCommand('search', () => {
@@ -24,6 +25,7 @@ export function Library({ openId, onLeave }: { openId?: string; onLeave: () => v
   useCommand('export', open && (() => setDialog('export')))
   useCommand(open?.pinned ? 'unpin' : 'pin', open && (() => pin(open)))
   useCommand('delete', open && (() => remove(open)))
+  useCommand('undo', lastDeleted !== undefined && (() => restore(lastDeleted)))
   useCommand('import', () => {
     const picker = Object.assign(document.createElement('input'), { type: 'file', multiple: true })
     picker.addEventListener('change', () => importLogs([...(picker.files ?? [])]))

@@ -1,23 +1,27 @@
 import { X } from 'lucide-react'
-import { type ReactElement, useEffect } from 'react'
-import { UNDO_MS } from '../../transcript/limits'
-import { useCommand } from '../commands/registry'
+import { type ReactElement, useEffect, useRef } from 'react'
+import { runCommand } from '../commands/registry'
 import { focusComposer } from '../composer/focus-composer'
 import { showToast, type Toast } from './toast'
 
 const BRIEF_MS = 4000
+const LONG_MS = 20_000
 
 export function ToastView({ toast }: { toast: Toast }): ReactElement {
-  useCommand('undo', toast.undo)
+  const box = useRef<HTMLDivElement>(null)
   useEffect(() => {
-    const timer = setTimeout(() => showToast(), toast.brief ? BRIEF_MS : UNDO_MS)
-    return () => clearTimeout(timer)
+    const leave = (): unknown => box.current?.matches(':hover, :focus-within') || showToast()
+    const timer = setInterval(leave, toast.brief ? BRIEF_MS : LONG_MS)
+    return () => clearInterval(timer)
   }, [toast])
   return (
-    <div className="pointer-events-auto flex min-h-11 items-center gap-3 rounded-xl border border-line bg-card px-4 py-1.5 shadow-lg">
+    <div
+      ref={box}
+      className="pointer-events-auto flex min-h-11 items-center gap-3 rounded-xl border border-line bg-card px-4 py-1.5 shadow-lg"
+    >
       <span className="min-w-0 wrap-anywhere">{toast.text}</span>
-      {toast.undo && (
-        <button type="button" className="button" onClick={toast.undo}>
+      {toast.offersUndo && (
+        <button type="button" className="button" onClick={() => runCommand('undo')}>
           Undo
         </button>
       )}

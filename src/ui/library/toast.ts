@@ -1,9 +1,10 @@
 import { create } from 'zustand'
 
-/** One that is not `brief` stays until it is dismissed, or for as long as `undo` can work. */
-export type Toast = { text: string; brief?: boolean; undo?: () => void }
+/** A `brief` one only confirms. Others stay longer, and can be dismissed. */
+export type Toast = { text: string; brief?: boolean; offersUndo?: boolean }
 
-export const useToast = create<{ toast?: Toast }>(() => ({}))
+/** `deleted` lists what this tab has deleted, the latest last. Undo outlasts the message that offers it. */
+export const useToast = create<{ toast?: Toast; deleted: readonly string[] }>(() => ({ deleted: [] }))
 
 export function showToast(toast?: Toast): void {
   useToast.setState({ toast })

@@ -2,11 +2,12 @@ import { useLocation } from 'wouter'
 import { useChat } from '../../chat/chat'
 import type { ConversationSummary } from '../../engine/contract'
 import { focusComposer } from '../composer/focus-composer'
-import { showToast } from './toast'
+import { showToast, useToast } from './toast'
 
 export type LibraryActions = {
   pin: (conversation: ConversationSummary) => void
   remove: (conversation: ConversationSummary) => void
+  restore: (id: string) => void
   importLogs: (files: readonly File[]) => void
 }
 
@@ -22,19 +23,22 @@ export function useLibrary(): LibraryActions {
     focusComposer()
   }
   const restore = reporting(async (id: string) => {
+    useToast.setState(({ deleted }) => ({ deleted: deleted.filter((it) => it !== id) }))
     await client.request('POST', `/conversations/${id}/restore`)
     store.setState({ problem: undefined })
     showToast({ text: 'The conversation is back.', brief: true })
     open(id)
   })
   return {
+    restore,
     pin: reporting(({ id, pinned }) => client.request('PATCH', `/conversations/${id}`, { pinned: !pinned })),
     remove: reporting(async ({ id, title }) => {
       const verb = ['working', 'waiting'].includes(store.getState().running[id] ?? '')
         ? 'Stopped and deleted'
         : 'Deleted'
       await client.request('DELETE', `/conversations/${id}`)
-      showToast({ text: `${verb} “\u2068${title}\u2069”.`, undo: () => restore(id) })
+      showToast({ text: `${verb} “\u2068${title}\u2069”.`, offersUndo: true })
+      useToast.setState(({ deleted }) => ({ deleted: [...deleted, id] }))
       if (path !== `/c/${id}`) return
       navigate('/', { replace: true })
       focusComposer()

@@ -1,5 +1,5 @@
 import { X } from 'lucide-react'
-import { type ReactElement, useMemo, useState } from 'react'
+import { type ReactElement, useEffect, useMemo, useState } from 'react'
 import { flushSync } from 'react-dom'
 import { judge } from '../../transcript/answer'
 import { describeEnding } from '../../transcript/endings'
@@ -35,6 +35,7 @@ function Entry({ exchange }: { exchange: Exchange }): ReactElement {
 
 export function Outline({ id, current, onChoose, onClose }: Props): ReactElement {
   const [query, setQuery] = useState('')
+  const [start] = useState(current)
   const transcript = useSettledTranscript(id)
   const entries = useMemo(
     () =>
@@ -59,7 +60,10 @@ export function Outline({ id, current, onChoose, onClose }: Props): ReactElement
         },
       }),
     )
-  const { active, field, onKeyDown } = usePicking('outline', picks, query, current)
+  const { active, field, onKeyDown } = usePicking('outline', picks, query, start)
+  useEffect(() => {
+    document.getElementById(`outline-${start}`)?.scrollIntoView({ block: 'center' })
+  }, [start])
   return (
     <Modal label="Outline" onClose={onClose} className="dialog-top">
       <div className="flex items-center border-b border-line ps-4 pe-2.5">

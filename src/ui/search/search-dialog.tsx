@@ -38,13 +38,11 @@ function Hit({ hit: { title, place, at, snippet } }: { hit: SearchHit }): ReactE
 }
 
 function summaryOf(query: string, results?: SearchResults): string {
-  const { hits = [], total = 0, unread = 0 } = results ?? {}
+  const { hits = [], more, unread = 0 } = results ?? {}
   if (!query.trim()) return 'Answers come first, then titles, prompts and activity.'
   if (unread > 0 || !results) return `Still reading ${unread ? formatCount(unread, 'conversation') : 'conversations'}…`
-  if (total === 0) return 'Nothing matches.'
-  return total > hits.length
-    ? `The best ${hits.length} of ${formatCount(total, 'result')}`
-    : formatCount(total, 'result')
+  if (hits.length === 0) return 'Nothing matches.'
+  return more ? `The best ${hits.length}. Add a word to narrow them down.` : formatCount(hits.length, 'result')
 }
 
 /** The last query is offered again, since the first result is not always the one. */
