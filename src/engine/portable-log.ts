@@ -81,7 +81,11 @@ function endings(records: readonly LogRecord[]): LogRecord[] {
 
 /** Reads an exported or stored log, whole or not at all. */
 export async function readImport(request: Request): Promise<Log> {
-  const notOurs = new Refusal(400, 'not_a_log', 'This is not an Upshot log. Recordings open under Demo and replay.')
+  const notOurs = new Refusal(
+    400,
+    'not_a_log',
+    'This is not an Upshot log: it does not start with the header of one. Recordings open under Demo and replay.',
+  )
   let header: Header | undefined
   const records: LogRecord[] = []
   let number = 0

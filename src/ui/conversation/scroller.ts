@@ -73,7 +73,10 @@ export class Scroller {
   /** The exchange that is being read. */
   get current(): number {
     if (this.hold) return this.hold === 'end' ? this.size - 1 : this.hold.index
-    return indexAt(this.memory.heights, this.size, this.top() + this.box.clientHeight / 3)
+    const at = (share: number): number =>
+      indexAt(this.memory.heights, this.size, this.top() + this.box.clientHeight * share)
+    const [used = -1] = this.inUse()
+    return used >= at(0) && used <= at(1) ? used : at(1 / 3)
   }
 
   resize(size: number): void {
