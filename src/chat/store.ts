@@ -1,5 +1,6 @@
 import { createStore, type StoreApi } from 'zustand/vanilla'
 import type { Attention, RunStatus } from '../engine/contract'
+import { startingAt } from '../transcript/list'
 import { EMPTY_TRANSCRIPT, type Transcript } from '../transcript/model'
 import { reduceAll } from '../transcript/reduce'
 import type { LinkMessage } from './feed/hub'
@@ -7,9 +8,16 @@ import type { LinkMessage } from './feed/hub'
 /** Going back to one of these is instant. An older one is fetched again. */
 const KEPT_TRANSCRIPTS = 8
 
+/**
+ * `cursor` is the position in the engine's log that `transcript` has reached, and `lastAt` the time of the event there.
+ * Without a cursor, the transcript has only its last exchanges so far.
+ */
+export type Loaded = { transcript: Transcript; cursor?: number; lastAt: number }
+
 export type ChatState = {
-  /** `cursor` is the position in the engine's log that `transcript` has reached, and `lastAt` the time of the event there. */
-  transcripts: ReadonlyMap<string, { transcript: Transcript; cursor: number; lastAt: number }>
+  transcripts: ReadonlyMap<string, Loaded>
+  /** A snapshot that comes in parts. It is shown only once it is complete. */
+  loading?: Loaded & { id: string }
   problem?: { id: string; message: string }
   running: Readonly<Record<string, RunStatus>>
   /** Absent until the feed has said. */
@@ -27,10 +35,23 @@ export function applyMessage(state: ChatState, message: LinkMessage): Partial<Ch
   if (message.type === 'status') return { running: message.running, attention: message.attention, feedLost: undefined }
   if (message.type === 'lost') return { feedLost: message.cause, running: {} }
   if (message.type === 'problem') return { problem: message }
-  const { id, from, to, lastAt, events } = message
+  const { id, events } = message
   const known = state.transcripts.get(id)
+  function show(loaded: Loaded): Partial<ChatState> {
+    const others = [...state.transcripts].filter(([other]) => other !== id).slice(1 - KEPT_TRANSCRIPTS)
+    return { transcripts: new Map([...others, [id, loaded]]), loading: undefined, problem: undefined }
+  }
+  if (message.type === 'tail')
+    return known?.cursor === undefined
+      ? show({ transcript: reduceAll(startingAt(message.skipped), events), lastAt: 0 })
+      : {}
 
-  const transcript = reduceAll(from > 0 && known ? known.transcript : EMPTY_TRANSCRIPT, events)
-  const others = [...state.transcripts].filter(([other]) => other !== id).slice(1 - KEPT_TRANSCRIPTS)
-  return { transcripts: new Map([...others, [id, { transcript, cursor: to, lastAt }]]), problem: undefined }
+  const { from, to, lastAt, more } = message
+  const base = state.loading?.id === id && state.loading.cursor === from ? state.loading : known
+  const loaded = {
+    transcript: reduceAll(from > 0 && base ? base.transcript : EMPTY_TRANSCRIPT, events),
+    cursor: to,
+    lastAt,
+  }
+  return more ? { loading: { ...loaded, id } } : show(loaded)
 }

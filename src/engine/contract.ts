@@ -2,6 +2,7 @@ import type { Choice, Entry, Settings } from '../backends/backend'
 import type { Protocol } from '../backends/protocols'
 import type { AgentEvent } from '../transcript/events'
 import type { Queued } from './log'
+import type { Tail } from './log-tail'
 
 /* The bodies of the engine's routes and feed. docs/engine.md describes them. */
 
@@ -95,6 +96,8 @@ export type RunStatus = 'working' | 'waiting' | 'checking' | 'elsewhere' | 'othe
 export type FeedMessage =
   /** Every running conversation. `revision` changes whenever a list should be read again. */
   | { type: 'status'; running: Record<string, RunStatus>; attention: Record<string, Attention>; revision: string }
-  /** The events between two positions in a conversation's log. From 0, they are a snapshot. */
-  | { type: 'events'; id: string; from: number; to: number; lastAt: number; events: AgentEvent[] }
+  /** The events between two positions in a conversation's log. From 0, they are a snapshot. `more` is set until it is complete. */
+  | { type: 'events'; id: string; from: number; to: number; lastAt: number; events: AgentEvent[]; more?: true }
+  /** The last exchanges of a long conversation, to show until its snapshot is complete. */
+  | ({ type: 'tail'; id: string } & Tail)
   | ({ type: 'problem'; id: string } & Problem)

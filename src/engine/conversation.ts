@@ -154,7 +154,9 @@ export class Conversation {
     this.record({ type: 'meta', set })
   }
 
-  record(record: LogRecord): void {
+  record(given: LogRecord): void {
+    const numbered = given.type === 'prompt' && given.from !== 'steer'
+    const record = numbered ? { ...given, index: this.transcript.size } : given
     this.pending.push(isEvent(record) ? this.absorb(record) : record)
     // The first of a burst goes at once, along with whatever the same network read brought.
     this.timer ??= setTimeout(() => this.tick())

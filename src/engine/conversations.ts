@@ -6,7 +6,7 @@ import { Conversation, type ConversationHost } from './conversation'
 import { canFork, pastOf } from './fork'
 import { forkTitle, headerFor, isDeleted, listedHeader, SAFE_ID, storedHeader, summarise, titleFrom } from './header'
 import type { Hook } from './hooks/hook'
-import { type Header, type LogRecord, type LogStore, META_PREFIX, parseRecords, toLines } from './log'
+import { type Header, type LogRecord, type LogStore, META_PREFIX, parseLog, toLines } from './log'
 import { Refusal } from './refusal'
 
 /** An idle conversation leaves memory this long after it was last asked for. */
@@ -230,7 +230,7 @@ export class Conversations {
     const stored = SAFE_ID.test(id) ? await this.services.store.read(id) : undefined
     if (!stored?.text) return undefined
     const [first = '', ...rest] = stored.text.split('\n')
-    const { records, damaged } = parseRecords(rest)
+    const { records, damaged } = await parseLog(rest)
     const position = { end: stored.end, torn: !stored.text.endsWith('\n') }
     const { header, salvaged } = storedHeader(id, first, records)
     const conversation = new Conversation(this.host, header, { records, position })

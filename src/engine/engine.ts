@@ -13,6 +13,7 @@ import { type FeedSource, openFeed } from './feed'
 import type { Hook } from './hooks/hook'
 import { libraryRoutes } from './library-routes'
 import type { LogStore } from './log'
+import { readTail } from './log-tail'
 import { CLOSED_MIDWAY } from './mend'
 import { OtherClients } from './other-clients'
 import { problemOf, Refusal } from './refusal'
@@ -67,6 +68,7 @@ export function createEngine(options: EngineOptions): Engine {
       attention: runs.attention(conversations.attention()),
       revision: changes.revision,
     }),
+    tail: (id) => readTail(options.store, id),
     async open(id, signal) {
       const conversation = await conversations.open(id)
       const unpin = conversation.pin()

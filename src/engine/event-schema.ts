@@ -52,7 +52,14 @@ const report = v.object({
 
 const FIELDS = {
   hook: { ago: v.number(), report },
-  prompt: { text, from: v.picklist(['user', 'steer', 'hook']), cwd: maybeText, key: maybeText, files: FilesSchema },
+  prompt: {
+    index: maybeNumber,
+    text,
+    from: v.picklist(['user', 'steer', 'hook']),
+    cwd: maybeText,
+    key: maybeText,
+    files: FilesSchema,
+  },
   session: { id: text, agent: text, parentId: maybeText, parentCallId: maybeText },
   text: { sessionId: text, delta: text },
   reasoning: { sessionId: text, delta: text },

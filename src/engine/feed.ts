@@ -2,15 +2,20 @@ import { mergeAll } from '../transcript/merge-deltas'
 import type { Changes } from './changes'
 import type { FeedMessage } from './contract'
 import type { Conversation } from './conversation'
+import type { Tail } from './log-tail'
 import { problemOf } from './refusal'
 
 const KEEP_ALIVE_MS = 25_000
 const FEW = 10
 const GATHER_MS = 20
+const HEAD_START_MS = 100
+/** A page takes each message in one task, which must stay short. */
+const MOST_EVENTS = 500
 
 export type FeedSource = {
   changes: Changes
   status(): FeedMessage
+  tail(id: string): Promise<Tail | undefined>
   /** `signal` aborts when the reader leaves. */
   open(id: string, signal: AbortSignal): Promise<Conversation>
 }
@@ -28,7 +33,7 @@ export function openFeed(source: FeedSource, ids: readonly string[], lastEventId
   const resumed = parseCursors(lastEventId)
   const cursors = new Map([...resumed].filter(([id]) => ids.includes(id)))
   const conversations = new Map<string, Conversation>()
-  const problems: FeedMessage[] = []
+  const notes: FeedMessage[] = []
   let sentStatus = ''
   let statusChanged = true
   const leaving = new AbortController()
@@ -39,15 +44,25 @@ export function openFeed(source: FeedSource, ids: readonly string[], lastEventId
     if (id === undefined || conversations.has(id)) wake()
   })
 
+  async function open(id: string): Promise<Conversation> {
+    const tail = cursors.has(id) ? undefined : await source.tail(id)
+    if (tail) {
+      notes.push({ type: 'tail', id, skipped: tail.skipped, events: mergeAll(tail.events) })
+      wake()
+      // Reading the rest takes a core, which the page needs first.
+      await new Promise((resolve) => setTimeout(resolve, HEAD_START_MS))
+    }
+    return source.open(id, signal)
+  }
+
   for (const id of ids) {
-    source
-      .open(id, signal)
+    open(id)
       .then(
         (conversation) => {
           if (conversation.shifted) cursors.delete(id)
           conversations.set(id, conversation)
         },
-        (error: unknown) => problems.push({ type: 'problem', id, ...problemOf(error) }),
+        (error: unknown) => notes.push({ type: 'problem', id, ...problemOf(error) }),
       )
       .finally(() => wake())
   }
@@ -58,13 +73,13 @@ export function openFeed(source: FeedSource, ids: readonly string[], lastEventId
     const messages = status === sentStatus ? [] : [status]
     sentStatus = status
     statusChanged = false
-    for (const problem of problems.splice(0)) messages.push(JSON.stringify(problem))
+    for (const note of notes.splice(0)) messages.push(JSON.stringify(note))
     let moved = false
     for (const [id, { events }] of conversations) {
       const cursor = cursors.get(id)
-      const to = events.length
-      if (cursor === to) continue
-      const from = cursor !== undefined && cursor < to ? cursor : 0
+      if (cursor === events.length) continue
+      const from = cursor !== undefined && cursor < events.length ? cursor : 0
+      const to = Math.min(events.length, from + MOST_EVENTS)
       cursors.set(id, to)
       moved = true
       const lastAt = events.at(-1)?.at ?? 0
@@ -75,7 +90,8 @@ export function openFeed(source: FeedSource, ids: readonly string[], lastEventId
           from,
           to,
           lastAt,
-          events: mergeAll(events.slice(from)),
+          events: mergeAll(events.slice(from, to)),
+          ...(to < events.length && { more: true }),
         } satisfies FeedMessage),
       )
     }

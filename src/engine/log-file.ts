@@ -1,4 +1,4 @@
-import { type Header, type LogRecord, type LogStore, parseRecords, toLines, type Unlock } from './log'
+import { type Header, type LogRecord, type LogStore, parseLog, parseRecords, toLines, type Unlock } from './log'
 
 /** How a stored log ends. `torn` means without its last newline. */
 export type LogPosition = { end: number; torn: boolean }
@@ -67,7 +67,7 @@ export class LogFile {
       const from = this.unwritten === '' && position <= this.end ? position : 0
       const stored = await this.store.read(this.id, from)
       const lines = `${stored?.text ?? ''}\n${this.unwritten}`.split('\n').filter((line) => line.startsWith(prefix))
-      return { from, to: this.unwritten === '' ? (stored?.end ?? 0) : 0, records: parseRecords(lines).records }
+      return { from, to: this.unwritten === '' ? (stored?.end ?? 0) : 0, records: (await parseLog(lines)).records }
     })
   }
 

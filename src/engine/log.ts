@@ -8,6 +8,7 @@ import { Refusal } from './refusal'
 
 export const FORMAT = 'upshot-conversation'
 export const FORMAT_VERSION = 1
+const SLICE_LINES = 3000
 
 const settings = v.optional(v.record(v.string(), v.string()))
 const Queued = v.object({ key: v.string(), text: v.string(), settings, files: FilesSchema })
@@ -74,6 +75,8 @@ export type LogStore = {
   /** For each log: its first line, then its lines that start with `prefix`. */
   scan(prefix: string): AsyncIterable<{ id: string; lines: string[] }>
   read(id: string, from?: number): Promise<{ text: string; end: number } | undefined>
+  /** The last `bytes` of a log that is longer than that. */
+  tail?(id: string, bytes: number): Promise<string | undefined>
   /** Resolves with the log's new end. */
   append(id: string, text: string): Promise<number>
   /** Puts `header` in the place of the whole log, at once or not at all. */
@@ -139,6 +142,17 @@ export function parseRecords(lines: readonly string[]): ParsedLines {
     }
   }
   return parsed
+}
+
+/** As `parseRecords`, in slices, so that a long log holds up no run and no page. */
+export async function parseLog(lines: readonly string[]): Promise<ParsedLines> {
+  const parts: ParsedLines[] = []
+  for (let start = 0; start < lines.length; start += SLICE_LINES) {
+    if (start > 0) await new Promise((resolve) => setTimeout(resolve))
+    const { records, damaged } = parseRecords(lines.slice(start, start + SLICE_LINES))
+    parts.push({ records, damaged: damaged.map((index) => start + index) })
+  }
+  return { records: parts.flatMap(({ records }) => records), damaged: parts.flatMap(({ damaged }) => damaged) }
 }
 
 export function withMeta(header: Header, records: readonly LogRecord[]): Header {

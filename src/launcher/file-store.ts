@@ -1,7 +1,7 @@
 import { appendFileSync, closeSync, createReadStream, fstatSync, mkdirSync, openSync, truncateSync } from 'node:fs'
-import { readdir, readFile, rename, writeFile } from 'node:fs/promises'
+import { readdir, readFile, rename, stat, writeFile } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
-import { buffer } from 'node:stream/consumers'
+import { buffer, text as textOf } from 'node:stream/consumers'
 import type { LogStore } from '../engine/log'
 
 const EXTENSION = '.jsonl'
@@ -42,8 +42,14 @@ export function createFileStore(folder: string): LogStore {
       }
     },
     async read(id, from = 0) {
-      const bytes = await buffer(createReadStream(pathOf(id), { start: from })).catch(orNothing)
+      const bytes = await buffer(createReadStream(pathOf(id), { start: from, highWaterMark: 2 ** 20 })).catch(orNothing)
       return bytes && { text: bytes.toString(), end: from + bytes.length }
+    },
+    async tail(id, bytes) {
+      const { size = 0 } = (await stat(pathOf(id)).catch(orNothing)) ?? {}
+      return size > bytes
+        ? textOf(createReadStream(pathOf(id), { start: size - bytes, highWaterMark: bytes }))
+        : undefined
     },
     async erase(id, header) {
       const next = `${pathOf(id)}.new`

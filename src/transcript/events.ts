@@ -70,7 +70,16 @@ export type HookReport = Omit<HookOutcome, 'status'> & {
 
 /** What happened, in words that no protocol owns. docs/architecture.md describes each type. */
 export type EventBody =
-  | { type: 'prompt'; text: string; from: 'user' | 'steer' | 'hook'; cwd?: string; key?: string; files?: Attachment[] }
+  /** `index` counts the exchanges before it, so that a log can be read from its end. */
+  | {
+      type: 'prompt'
+      index?: number
+      text: string
+      from: 'user' | 'steer' | 'hook'
+      cwd?: string
+      key?: string
+      files?: Attachment[]
+    }
   | { type: 'session'; id: string; agent: string; parentId?: string; parentCallId?: string }
   | { type: 'text' | 'reasoning'; sessionId: string; delta: string }
   | { type: 'call'; sessionId: string; id: string; name?: string; kind?: CallKind; argsDelta: string }

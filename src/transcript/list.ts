@@ -26,8 +26,13 @@ export function withItem<Item>(list: List<Item>, index: number, item: Item): Lis
   return { chunks, size: Math.max(list.size, index + 1) }
 }
 
+/** A list whose first items have not been loaded. Until one is added it has no last item. */
+export function startingAt(index: number): List<never> {
+  return { chunks: [], size: index }
+}
+
 export function* newestFirst<Item>(list: List<Item>): Generator<Item> {
-  for (let index = list.size - 1; index >= 0; index--) yield itemAt(list, index) as Item
+  for (let index = list.size - 1, item = lastItem(list); item !== undefined; item = itemAt(list, --index)) yield item
 }
 
 export function toArray<Item>(list: List<Item>): Item[] {

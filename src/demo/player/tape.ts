@@ -1,4 +1,5 @@
 import type { Entry } from '../../backends/backend'
+import type { Loaded } from '../../chat/store'
 import type { AgentEvent } from '../../transcript/events'
 import { EMPTY_TRANSCRIPT, type Transcript } from '../../transcript/model'
 import { reduce, reduceAll } from '../../transcript/reduce'
@@ -33,12 +34,13 @@ export class Tape {
   }
 
   /** Going on from `known` keeps what is already on screen identical, so it is used whenever it is near enough. */
-  transcriptAt(position: number, known?: { transcript: Transcript; cursor: number }): Transcript {
+  transcriptAt(position: number, known?: Loaded): Transcript {
     const row = Math.floor(position / CHECKPOINT_EVERY)
-    const near = known && known.cursor <= position && position - known.cursor <= CHECKPOINT_EVERY * 8
-    const { transcript, cursor } = near
-      ? known
-      : { transcript: this.checkpoints[row] as Transcript, cursor: row * CHECKPOINT_EVERY }
+    const behind = position - (known?.cursor ?? Number.NaN)
+    const [transcript, cursor] =
+      known && behind >= 0 && behind <= CHECKPOINT_EVERY * 8
+        ? [known.transcript, position - behind]
+        : [this.checkpoints[row] as Transcript, row * CHECKPOINT_EVERY]
     return reduceAll(transcript, this.events.slice(cursor, position))
   }
 }

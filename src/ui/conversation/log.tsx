@@ -33,7 +33,8 @@ export const Log = memo(function Log({ id, target }: { id: string; target?: numb
     seen.current = { size, target: reachable }
   }, [scroller, size, target, byHook])
 
-  const indexes = whole || printing ? between(0, size) : [...mounted.filter((index) => index < size - 1), size - 1]
+  const wanted = whole || printing ? between(0, size) : [...mounted.filter((index) => index < size - 1), size - 1]
+  const indexes = wanted.filter((index) => transcript && itemAt(transcript, index))
   const rows = indexes.flatMap((index, at) => {
     const exchange = transcript && itemAt(transcript, index)
     if (!exchange) return []

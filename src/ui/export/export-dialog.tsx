@@ -3,7 +3,6 @@ import { Download, Printer } from 'lucide-react'
 import { type ReactElement, useState } from 'react'
 import { flushSync } from 'react-dom'
 import { useChat } from '../../chat/chat'
-import { EMPTY_TRANSCRIPT } from '../../transcript/model'
 import { Dialog } from '../dialog'
 import { download } from '../download'
 import { documentOf, type Scope } from './document'
@@ -66,7 +65,9 @@ export function ExportDialog({ id, title, onClose }: { id: string; title: string
 
   async function content(): Promise<BlobPart> {
     if (isLog) return client.file(`/conversations/${id}/log`)
-    const exchanges = documentOf(store.getState().transcripts.get(id)?.transcript ?? EMPTY_TRANSCRIPT, scope)
+    const loaded = store.getState().transcripts.get(id)
+    if (loaded?.cursor === undefined) throw new Error('The conversation is still loading. Try again in a moment.')
+    const exchanges = documentOf(loaded.transcript, scope)
     return (format === 'md' ? toMarkdown : toHtml)(title, exchanges)
   }
   const name =

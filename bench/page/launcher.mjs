@@ -1,0 +1,55 @@
+import { spawn } from 'node:child_process'
+import { once } from 'node:events'
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { root } from '../../scripts/prepare.mjs'
+
+export const UPSHOT = join(root, 'dist/launcher/upshot.js')
+const MS_PER_TICK = 10
+
+/** Linux alone gives these. Elsewhere they are NaN. */
+function procFile(pid, name) {
+  try {
+    return readFileSync(`/proc/${pid}/${name}`, 'utf8')
+  } catch {
+    return ''
+  }
+}
+
+export const peakMB = (pid) => Number(/VmHWM:\s*(\d+)/.exec(procFile(pid, 'status'))?.[1]) / 1000
+
+function cpuMs(pid) {
+  const [user, system] = procFile(pid, 'stat').split(' ').slice(13, 15)
+  return (Number(user) + Number(system)) * MS_PER_TICK
+}
+
+export async function inFolder(work) {
+  const folder = mkdtempSync(join(tmpdir(), 'upshot-bench-'))
+  try {
+    return await work(folder)
+  } finally {
+    rmSync(folder, { recursive: true })
+  }
+}
+
+/** Runs `work` beside a launcher on this data folder. With no `api` its backend is the scripted agent. */
+export async function withLauncher(folder, api, work) {
+  const config = join(folder, 'config.toml')
+  writeFileSync(config, '')
+  const backend = api ? [`${api}/api/chat`, '--protocol', 'ai-sdk'] : []
+  const args = [UPSHOT, ...backend, '--port', '0', '--no-open', '--data-dir', folder, '--config', config]
+  const child = spawn(process.execPath, args, { stdio: ['ignore', 'pipe', 'ignore'] })
+  try {
+    const url = String(await once(child.stdout, 'data')).trim()
+    const call = (method, path, body) =>
+      fetch(`${url}/api/v1${path}`, {
+        method,
+        ...(body && { headers: { 'content-type': 'application/json' }, body: JSON.stringify(body) }),
+      })
+    return await work({ url, call, cpuMs: () => cpuMs(child.pid), peakMB: () => peakMB(child.pid) })
+  } finally {
+    child.kill()
+    await once(child, 'close')
+  }
+}

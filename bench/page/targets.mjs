@@ -1,0 +1,40 @@
+// Each target as a figure and the most that it may be. One that was not measured in this run is left out.
+import { SHAPE_NAMES } from './workloads.mjs'
+
+export const COMPARED = ['W1s', 'W1', 'W2', 'W3', 'W4']
+export const SCALED = ['W1', 'W3', 'W4', ...SHAPE_NAMES]
+
+export function targetsOf({ streams, long, idle, updates }) {
+  const of = (page, workload, name) => streams[workload]?.[page]?.[name] ?? Number.NaN
+  const own = (workload, name) => of('launcher', workload, name)
+  const peer = (workload, name) => Math.min(of('useChat', workload, name), of('assistant-ui', workload, name))
+  const rows = [
+    ...COMPARED.flatMap((it) => [
+      [`${it}: main thread, ms`, own(it, 'cpuMs'), peer(it, 'cpuMs') / 3],
+      [`${it}: main thread of the static build, ms`, of('static', it, 'cpuMs'), peer(it, 'cpuMs')],
+      [`${it}: last byte to paint, ms`, own(it, 'lagMs'), Math.max(peer(it, 'lagMs'), of('floor', it, 'lagMs') + 60)],
+    ]),
+    ...[...COMPARED, ...SHAPE_NAMES].map((it) => [`${it}: tasks over 50 ms`, own(it, 'longTasks'), 0]),
+    ['W2: key to paint, ms', own('W2', 'keyP95Ms'), 2 * of('floor', 'W2', 'keyP95Ms')],
+    ['W2: heap, MB', own('W2', 'heapMB'), peer('W2', 'heapMB') / 2],
+    ['First load, kB', own('W1s', 'jsFirstKB'), 170],
+    ['W1s after 2,000 exchanges, ms', long?.streamAfterMs, 1.2 * own('W1s', 'cpuMs')],
+    ['Opening 2,000 exchanges, ms', long?.openLongMs, 2 * long?.openShortMs],
+    ...SCALED.flatMap((it) => [
+      [`${it} × 10: times the main thread`, own(`${it}x10`, 'cpuMs') / own(it, 'cpuMs'), 12],
+      [`${it} × 10: times the heap`, own(`${it}x10`, 'heapMB') / own(it, 'heapMB'), 12],
+    ]),
+    ...Object.entries(idle ?? {}).flatMap(([state, shares]) =>
+      Object.entries(shares).map(([part, share]) => [`The ${part} while ${state}, % of a core`, share, 1]),
+    ),
+    ['Time between updates of the text, ms', 1000 / updates?.perSecond, 50],
+  ]
+  const failures = Object.entries(streams).flatMap(([workload, pages]) =>
+    ['launcher', 'static'].flatMap((page) =>
+      pages[page]?.note ? [[`${workload}, ${page}: ${pages[page].note}`, 1, 0]] : [],
+    ),
+  )
+  return [...rows, ...failures]
+    .filter(([, figure, most]) => Number.isFinite(figure) && Number.isFinite(most))
+    .map(([target, figure, most]) => ({ target, figure, most, met: figure <= most }))
+}
