@@ -49,6 +49,11 @@ test('a long log keeps the place and a selection while exchanges come and go', a
   await expect.poll(seen).toEqual({ text: left.text, top: expect.closeTo(left.top, -0.5) })
   await ui.log.press('End')
   await expect(page.getByText('Answer 300.')).toBeInViewport()
+
+  await page.context().grantPermissions(['clipboard-read'])
+  await page.keyboard.press('ControlOrMeta+a')
+  await page.keyboard.press('ControlOrMeta+c')
+  expect((await page.evaluate(() => navigator.clipboard.readText())).match(/Question/g)).toHaveLength(300)
 })
 
 test('find brings a match in a closed, unmounted call into sight', async ({ app, page, ui }) => {

@@ -79,5 +79,5 @@ test('a long conversation opens at its end', async ({ app, page, ui }) => {
   await app.play([{ text: `${'Line.\n\n'.repeat(80)}The end.` }])
   await ui.idle()
   await page.reload()
-  await expect(page.getByText('The end.')).toBeInViewport()
+  await expect(ui.answer.getByText('The end.')).toBeInViewport()
 })

@@ -6,6 +6,7 @@ import { Notice } from '../notice'
 import { usePrinting } from '../use-printing'
 import { LogTools } from './log-tools'
 import { Slot } from './slot'
+import { useCopyAll } from './use-copy-all'
 import { useFollow } from './use-follow'
 import { between, heightOf } from './window'
 
@@ -35,6 +36,7 @@ export const Log = memo(function Log({ id, target }: { id: string; target?: numb
 
   const wanted = whole || printing ? between(0, size) : [...mounted.filter((index) => index < size - 1), size - 1]
   const indexes = wanted.filter((index) => transcript && itemAt(transcript, index))
+  useCopyAll(id, box, indexes.length < size)
   const rows = indexes.flatMap((index, at) => {
     const exchange = transcript && itemAt(transcript, index)
     if (!exchange) return []

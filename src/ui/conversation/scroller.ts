@@ -138,7 +138,6 @@ export class Scroller {
       return slot && this.list.contains(slot) ? [Number(slot.dataset.slot)] : []
     }
     const selection = getSelection()
-    if (selection?.isCollapsed === false && selection.containsNode(this.box)) return between(0, this.size)
     const [from, to = from] = [...indexOf(selection?.anchorNode), ...indexOf(selection?.focusNode)]
     return [...indexOf(document.activeElement), ...(from === undefined ? [] : between(from, to ?? from))]
   }

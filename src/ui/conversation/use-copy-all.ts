@@ -1,0 +1,21 @@
+import { type RefObject, useEffect } from 'react'
+import { useChat } from '../../chat/chat'
+import { judge } from '../../transcript/answer'
+import { toArray } from '../../transcript/list'
+
+/** Select all reaches only what is mounted, and mounting the rest would freeze the page. So its copy comes from the transcript. */
+export function useCopyAll(id: string, box: RefObject<HTMLElement | null>, partial: boolean): void {
+  const { store } = useChat()
+  useEffect(() => {
+    if (!partial) return undefined
+    function onCopy(event: ClipboardEvent): void {
+      const transcript = store.getState().transcripts.get(id)?.transcript
+      if (!transcript || !box.current || !getSelection()?.containsNode(box.current)) return
+      const texts = toArray(transcript).flatMap((it) => [it.prompt?.text, judge(it).answer?.turn.text])
+      event.clipboardData?.setData('text/plain', texts.filter(Boolean).join('\n\n'))
+      event.preventDefault()
+    }
+    document.addEventListener('copy', onCopy)
+    return () => document.removeEventListener('copy', onCopy)
+  }, [store, id, box, partial])
+}
