@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs'
 import { expect } from '@playwright/test'
+import { HANDS_ON } from '../../src/demo/hands-on/stories'
 import { GROUPS } from '../../src/demo/stories/catalog'
 import { ENDINGS } from '../demo/endings'
 import { shell, transfer } from '../support/calls'
@@ -63,7 +64,7 @@ test('the gallery opens playing beside an ordinary client, with a filter and a p
   await expect(ui.answer).toHaveCount(1)
 
   const stories = page.getByRole('navigation', { name: 'Stories' })
-  await expect(stories.getByRole('link')).toHaveCount(STORIES.length)
+  await expect(stories.getByRole('link')).toHaveCount(STORIES.length + HANDS_ON.length)
   await stories.getByRole('searchbox').fill('THOUSAND calls')
   await expect(stories.getByRole('link')).toHaveText(['A thousand calls'])
   await page.getByLabel('Width').selectOption('phone')

@@ -32,7 +32,7 @@ async function pageWith({ exchanges = 0, calls = 0, conversations = 0, open = fa
     </ChatProvider>,
   )
   await screen.findAllByText('Because.')
-  await screen.findByRole('button', { name: 'Attach files' })
+  await screen.findByRole('heading', { name: 'own' })
   function feed(events) {
     const from = chat.store.getState().transcripts.get('own').cursor
     const message = {

@@ -1,4 +1,4 @@
-import { type ReactElement, useEffect, useState } from 'react'
+import { type ReactElement, useEffect, useRef, useState } from 'react'
 import { useChat } from '../../chat/chat'
 import type { ChatState } from '../../chat/store'
 import { judge } from '../../transcript/answer'
@@ -24,7 +24,10 @@ function wordsAtEnd(exchange: Exchange): string {
 export function Announcer({ id }: { id?: string }): ReactElement {
   const { store } = useChat()
   const [said, setSaid] = useState<readonly { key: string; text: string }[]>([])
+  const lastId = useRef(id)
   useEffect(() => {
+    const justBegun = lastId.current === undefined
+    lastId.current = id
     const transcriptIn = ({ transcripts }: ChatState): Transcript | undefined => transcripts.get(id ?? '')?.transcript
     function say(key: string, text: string): void {
       setSaid((all) => (all.some((it) => it.key === key) ? all : [...all, { key, text }]))
@@ -35,7 +38,9 @@ export function Announcer({ id }: { id?: string }): ReactElement {
       const [last, lastBefore] = [now && lastItem(now), was && lastItem(was)]
       if (!now || !last || now === was) return
       // A conversation that was just opened is old news, unless its first answer beat the page to it.
-      const isFresh = was ? last.index !== lastBefore?.index : now.size === 1 && Date.now() - last.startedAt < SHOWN_MS
+      const isFresh = was
+        ? last.index !== lastBefore?.index
+        : justBegun && now.size === 1 && Date.now() - last.startedAt < SHOWN_MS
       const ended = lastBefore && !lastBefore.end ? itemAt(now, lastBefore.index) : undefined
       for (const it of [ended, isFresh ? last : undefined]) if (it?.end) say(`${id}:${it.index}:end`, wordsAtEnd(it))
       if (!last.end && (isFresh || !was)) say(`${id}:${last.index}`, 'The agent is working.')
