@@ -3,6 +3,8 @@ import { between, type Heights, heightOf, indexAt, windowOf } from './window'
 /** The stream grows while the reader scrolls down, so reaching the very last pixel is too much to ask. */
 const NEAR_END_PX = 40
 const HEADROOM_PX = 24
+/** Where it does not, as in Safari, what mounts above the view would push the text down. */
+const BROWSER_ANCHORS = CSS.supports('overflow-anchor', 'auto')
 
 /** The top of the view lies `offset` pixels into an exchange. */
 export type Place = { index: number; offset: number }
@@ -41,6 +43,7 @@ export class Scroller {
     box.addEventListener('scroll', () => box.scrollTop !== this.lastTop && this.update(), options)
     box.addEventListener('wheel', (event) => letGo(event.deltaY < 0 && box.scrollTop > 0), options)
     box.addEventListener('click', (event) => letGo((event.target as Element).closest('[aria-expanded]')), options)
+    box.addEventListener('keydown', (event) => this.onKey(event), { signal: aborter.signal })
     const onSelection = (): void => {
       letGo(this.selecting())
       if (getSelection()?.isCollapsed === false) this.update()
@@ -70,7 +73,10 @@ export class Scroller {
   /** The exchange that is being read. */
   get current(): number {
     if (this.hold) return this.hold === 'end' ? this.size - 1 : this.hold.index
-    return indexAt(this.memory.heights, this.size, this.top() + this.box.clientHeight / 3)
+    const at = (share: number): number =>
+      indexAt(this.memory.heights, this.size, this.top() + this.box.clientHeight * share)
+    const [used = -1] = this.inUse()
+    return used >= at(0) && used <= at(1) ? used : at(1 / 3)
   }
 
   resize(size: number): void {
@@ -92,6 +98,16 @@ export class Scroller {
     const inSight = top >= view.top + HEADROOM_PX && bottom <= view.bottom - 2 * HEADROOM_PX
     const slotTop = this.slot(index)?.getBoundingClientRect().top ?? 0
     this.go({ index, offset: (inSight ? view.top : top - view.height / 3) - slotTop })
+  }
+
+  /** The browser would glide towards an end that moves as guessed heights give way to real ones, and fall short. */
+  private onKey(event: KeyboardEvent): void {
+    const key = event.metaKey ? { ArrowUp: 'Home', ArrowDown: 'End' }[event.key] : event.key
+    const isOurs = event.target === this.box || (event.target as Element).matches('[data-slot], .step-row')
+    if (!isOurs || event.shiftKey || event.altKey || (key !== 'Home' && key !== 'End')) return
+    event.preventDefault()
+    if (key === 'End') this.follow()
+    else this.show(0)
   }
 
   private go(hold: 'end' | Place): void {
@@ -122,7 +138,6 @@ export class Scroller {
       return slot && this.list.contains(slot) ? [Number(slot.dataset.slot)] : []
     }
     const selection = getSelection()
-    if (selection?.isCollapsed === false && selection.containsNode(this.box)) return between(0, this.size)
     const [from, to = from] = [...indexOf(selection?.anchorNode), ...indexOf(selection?.focusNode)]
     return [...indexOf(document.activeElement), ...(from === undefined ? [] : between(from, to ?? from))]
   }
@@ -137,8 +152,12 @@ export class Scroller {
     if (moved < 0 ? gap() > 1 : moved > 0 && this.hold !== 'end') this.setHold(undefined)
     if (!this.hold && gap() <= (moved > 0 ? NEAR_END_PX : 1) && !this.selecting()) this.setHold('end')
 
+    const anchor = this.hold || BROWSER_ANCHORS ? 0 : indexAt(heights, size, this.top())
+    const above = heightOf(heights, 0, anchor)
     for (const slot of this.list.querySelectorAll<HTMLElement>(':scope > [data-slot]'))
       heights[Number(slot.dataset.slot)] = slot.getBoundingClientRect().height || undefined
+    const shift = heightOf(heights, 0, anchor) - above
+    if (shift) box.scrollTop += shift
     const { hold } = this
     let top = this.top()
     if (hold === 'end') {
