@@ -63,7 +63,8 @@ test('a closed fold mounts nothing, and an open one shows all the work', async (
   expect(part('activity').children).toHaveLength(1)
   await press(/1 step · 1 failed/)
   await press(/Ran make/)
-  expect(part('activity')).toHaveTextContent(/Hm\.Building\.Ran makeexit 2[\d.]+ sshellcmdmakeError executing command/)
+  await screen.findByRole('group', { name: 'Command' }, { timeout: 30_000 })
+  expect(part('activity')).toHaveTextContent(/Hm\.Building\.Ran makeexit 2[\d.]+ s\$make.*Exit status 2/)
 })
 
 test('a delta draws no finished exchange and no finished call again', async () => {

@@ -20,7 +20,7 @@ test('a fault in drawing one call shows it as plain text, and leaves the rest al
   await press(/2 steps/)
   await press(/Read cursed/)
   await press(/Read sound/)
-  expect(await screen.findByRole('group', { name: 'read_file' })).toHaveTextContent(
+  expect(await screen.findByRole('group', { name: 'read_file' }, { timeout: 30_000 })).toHaveTextContent(
     '{"path":"cursed"} The text of cursed',
   )
   expect(screen.getByRole('group', { name: 'Output' })).toHaveTextContent('The text of sound')

@@ -5,10 +5,10 @@ import type { Ask, Reply } from '../../transcript/events'
 import { focusComposer } from '../composer/focus-composer'
 import { lazyPart } from '../lazy-part'
 import { Notice } from '../notice'
-import { ApprovalAsk } from './approval-ask'
 import { LimitAsk } from './limit-ask'
-import { UrlAsk } from './url-ask'
 
+const ApprovalAsk = lazyPart('The approval', async () => (await import('./approval-ask')).ApprovalAsk)
+const UrlAsk = lazyPart('The request', async () => (await import('./url-ask')).UrlAsk)
 const FormAsk = lazyPart('The form', async () => (await import('./form-ask')).FormAsk)
 
 /** The next ask can appear under the pointer between the two halves of a double click. */

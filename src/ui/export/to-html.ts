@@ -23,6 +23,8 @@ renderer.rules.link_close = (tokens, at) => {
   const place = url && hiddenPlace(url, label.join(''))
   return url ? `${place ? ` <small>(${text(place)})</small>` : ''}</a>` : ''
 }
+renderer.rules.maths = (tokens, at) => text(tokens[at]?.markup ?? '')
+renderer.rules.softbreak = () => '<br>\n'
 renderer.rules.image = (tokens, at) => {
   const url = linkTarget(String(tokens[at]?.attrGet('src')))
   const label = `Image: ${text(tokens[at]?.content || 'no description')}`

@@ -1,11 +1,13 @@
-import { type ReactElement, useMemo } from 'react'
+import { lazy, type ReactElement, Suspense, useMemo } from 'react'
 import type { Call } from '../../transcript/model'
 import type { CallStatus } from '../../transcript/view'
 import { AgentName } from '../agent-name'
+import { Boundary } from '../boundary'
 import { firstWords } from '../format'
 import { parseArguments } from './arguments'
 import { describeTool } from './describe-tool'
-import { diffOf } from './diff'
+
+const LineCounts = lazy(async () => ({ default: (await import('./line-counts')).LineCounts }))
 
 /** Arguments are parsed on each delta only while they are this short, so a long one costs no more as it grows. */
 const PARSED_WHILE_STREAMING = 2000
@@ -24,11 +26,10 @@ const TENSES: Record<CallStatus, 0 | 1 | 2> = {
 
 export function CallTitle({ call, status }: { call: Call; status: CallStatus }): ReactElement {
   const text = status === 'preparing' && call.args.length > PARSED_WHILE_STREAMING ? '' : call.args
-  const { verbs, agent, code, prose, lines } = useMemo(() => {
+  const { verbs, agent, code, prose, edits } = useMemo(() => {
     const args = parseArguments(text)
-    return { ...describeTool(call.name, args, call.kind), lines: diffOf(args?.edits)?.flat() }
+    return { ...describeTool(call.name, args, call.kind), edits: args?.edits }
   }, [call.name, call.kind, text])
-  const count = (sign: string): number => lines?.filter((line) => line.sign === sign).length ?? 0
 
   return (
     <>
@@ -45,11 +46,13 @@ export function CallTitle({ call, status }: { call: Call; status: CallStatus }):
           <code className="text-code text-ink">{firstWords(code)}</code>
         </>
       )}
-      {prose && `: ${firstWords(prose)}`}
-      {lines && (
-        <span className="ms-2">
-          <span className="text-accent">+{count('+')}</span> <span className="text-bad">−{count('-')}</span>
-        </span>
+      {prose && `: ${firstWords(prose).replaceAll('**', '')}`}
+      {edits !== undefined && (
+        <Boundary fallback={() => null}>
+          <Suspense>
+            <LineCounts edits={edits} />
+          </Suspense>
+        </Boundary>
       )}
     </>
   )

@@ -6,7 +6,7 @@ import { Overflow, SHOWN_CHARACTERS } from '../overflow'
 import type { ToolView } from '../tool-view'
 import { structureIn } from '../tree'
 
-const STATUS_LINE = /^(.*\bStatus: (\d{3}).*)\n\n/
+const STATUS_LINE = /^.*\((Status: (\d{3})[^)\n]*)\):?\n\n/
 
 function Address({ href }: { href: string }): ReactElement {
   const url = linkTarget(href)
