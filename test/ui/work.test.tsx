@@ -59,7 +59,6 @@ async function pageWith({ exchanges = 0, calls = 0, conversations = 0, open = fa
 test('a delta of the answer renders little, and no more after 2,000 exchanges, 1,000 calls or 500 conversations', async () => {
   const small = await pageWith({ calls: 4 })
   const large = await pageWith({ exchanges: 2000, calls: 1000, conversations: 500 })
-  console.log(small, large)
   expect(small.forText).toBeGreaterThan(0)
   expect(large.forText).toBeLessThanOrEqual(Math.min(small.forText + 20, 60))
   expect(large.forCall).toBeLessThanOrEqual(small.forCall + 20)
