@@ -1,5 +1,5 @@
 import { ChevronDown, ChevronUp, ListChecks } from 'lucide-react'
-import { type ReactElement, useLayoutEffect, useRef } from 'react'
+import { type ReactElement, useLayoutEffect, useRef, useSyncExternalStore } from 'react'
 import { useLastExchange } from '../../chat/chat'
 import type { PlanEntry } from '../../transcript/events'
 import { useFold } from '../activity/use-fold'
@@ -8,11 +8,17 @@ import { PlanList } from './plan-list'
 
 const ROOMY = '(min-width: 40rem) and (min-height: 44rem)'
 
+function onResize(notify: () => void): () => void {
+  addEventListener('resize', notify)
+  return () => removeEventListener('resize', notify)
+}
+
 /** The end of a run does not fold it, since that would move an answer that is being read. */
 export function PlanPanel({ id, entries }: { id: string; entries: readonly PlanEntry[] }): ReactElement {
   const isFresh = useLastExchange(id, ({ plan }) => plan !== undefined)
+  const hasRoom = useSyncExternalStore(onResize, () => matchMedia(ROOMY).matches)
   const current = entries.find(({ status }) => status === 'active') ?? entries.find(({ status }) => status !== 'done')
-  const [open = Boolean(isFresh && current) && matchMedia(ROOMY).matches, setOpen] = useFold(`${id}:plan`)
+  const [open = Boolean(isFresh && current) && hasRoom, setOpen] = useFold(`${id}:plan`)
   const done = entries.filter(({ status }) => status === 'done').length
   const panel = useRef<HTMLElement>(null)
   const position = open && current ? entries.indexOf(current) : -1
