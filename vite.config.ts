@@ -56,6 +56,8 @@ export default defineConfig(({ command, mode }) => ({
   },
   test: {
     testTimeout: 60_000,
+    // The default leaves a core free, which on two is half the machine.
+    maxWorkers: '100%',
     projects: [
       { extends: true, test: { name: 'node', include: ['test/**/*.test.ts'] } },
       {

@@ -2,7 +2,7 @@ import * as v from 'valibot'
 import { BackendError, type BackendOptions } from './backend'
 import { Api } from './docker-agent/api'
 import { checkEndpoint, findEndpoint, probe, takesPost } from './endpoint'
-import { HttpError, isHtml, readJson } from './http'
+import { HttpError, isHtml, readJson, refusalIn } from './http'
 import { findModels } from './openai/models'
 import { PROTOCOL_IDS, type Protocol } from './protocols'
 
@@ -50,6 +50,7 @@ export async function detect(options: BackendOptions): Promise<Detected> {
 
   await checkEndpoint(options)
   const response = await probe(options, '', 'GET')
+  if (response.status >= 300 && response.status < 400) throw await refusalIn(options, response)
   if (response.status === 404 && (await attempt(takesPost(options, '/')))) return { url: `${url}/` }
   if (!response.ok || !isHtml(response)) return { url }
   throw new BackendError(

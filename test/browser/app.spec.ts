@@ -73,7 +73,8 @@ test('a server that is down is named, and the prompt stays in the box', async ({
   await expect(page.getByRole('alert')).toContainText(/Cannot reach.*ECONNREFUSED.*Check that the server is running/)
   await ui.message.fill('Keep me')
   await ui.message.press('Enter')
-  await expect(page.getByRole('alert')).toHaveCount(2)
+  await expect(ui.button('Try again')).toBeHidden()
+  await expect(page.getByRole('alert')).toContainText(`Cannot reach ${gone.url}`)
   await expect(ui.message).toHaveValue('Keep me')
 })
 

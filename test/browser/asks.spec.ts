@@ -59,7 +59,7 @@ test('field case 18: the Enter that confirms a composed word submits no field', 
   const { server } = await app.play([{ calls: [shell('ls')] }, { calls: [form] }, { text: 'Done.' }])
   const cdp = await page.context().newCDPSession(page)
   const posted = []
-  page.on('request', (request) => request.method() !== 'GET' && posted.push(request.postData()))
+  page.on('request', (request) => request.postData()?.includes('確認') && posted.push(request.postData()))
 
   async function compose(field) {
     await field.fill('確認')
