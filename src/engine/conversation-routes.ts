@@ -102,7 +102,8 @@ export function conversationRoutes({ connections, newId }: Services, conversatio
     const conversation = await opened(c)
     const { key, text, files } = findQueued(conversation, param(c, 'key'))
     if (files) throw new Refusal(409, 'cannot_steer', 'A message with files cannot steer. It waits for its turn.')
-    if (await runs.steer(conversation.header.id, text)) await dequeue(conversation, key)
+    const { id } = conversation.header
+    await once(`${id} steer ${key}`, async () => (await runs.steer(id, text)) && dequeue(conversation, key))
   }
 
   const QueuedChange = v.object({ text: v.optional(filled), position: v.optional(whole(0)) })
@@ -125,7 +126,7 @@ export function conversationRoutes({ connections, newId }: Services, conversatio
     .get('/:id/files/:file', async (c) => c.json({ data: await readFile(await opened(c), c.req.param('file')) }))
     .post('/:id/forks', async (c) => {
       const { exchange } = await bodyOf(c, v.object({ exchange: whole(1) }))
-      return c.json({ id: (await conversations.fork(await opened(c), exchange - 1)).header.id }, 201)
+      return c.json({ id: await runs.fork(await opened(c), exchange - 1) }, 201)
     })
     .post('/:id/prompts', act(send))
     .post('/:id/steers', act(steer))

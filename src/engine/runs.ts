@@ -137,9 +137,12 @@ export class Runs {
       { length: last - run.first + 1 },
       (_, at) => itemAt(conversation.transcript, run.first + at) as Exchange,
     ).filter(({ end }) => end)
+    const wasStopped = run.ending?.kind === 'cancelled' || run.ending?.kind === 'rejected'
+    const failed = !wasStopped && exchanges.some((it) => it.index === last && judge(it).ending?.event === 'StopFailure')
+    // Before the hooks: they can be slow, and the person may send or resume meanwhile.
+    if ((wasStopped || failed) && conversation.header.queue?.length) conversation.update({ paused: true })
     await conversation.flush()
     for (const exchange of exchanges) await audit(conversation, exchange, this.services.audit)
-    const wasStopped = run.ending?.kind === 'cancelled' || run.ending?.kind === 'rejected'
     const resume = (text: string): Promise<void> => this.start(conversation, { text, from: 'hook' })
     await Promise.all(
       exchanges.map((exchange) => this.hooks.ended(conversation, exchange, wasStopped ? undefined : resume)),
@@ -147,8 +150,6 @@ export class Runs {
     const { exchange, header } = conversation
     const ending = exchange?.index === last ? judge(exchange).ending : undefined
     if (!ending || this.live.has(header.id)) return
-    const failed = !wasStopped && ending.event === 'StopFailure'
-    if ((wasStopped || failed) && header.queue?.length) conversation.update({ paused: true })
     await this.sendQueued(conversation)
     if (!this.live.has(header.id) && !wasStopped)
       conversation.update({ unread: { kind: failed ? 'failed' : 'done', key: `${last}:${exchange?.end?.at}` } })
@@ -177,6 +178,13 @@ export class Runs {
         if (!this.closing) conversation.record({ at: this.services.now(), type: 'notice', level: 'warning', text })
       })
     })
+  }
+
+  async fork(source: Conversation, index: number): Promise<string> {
+    const { id } = (await this.conversations.fork(source, index)).header
+    const secrets = this.secrets.get(source.header.id)
+    if (secrets) this.secrets.set(id, secrets.copy())
+    return id
   }
 
   /** Says whether there was a run to take it. */

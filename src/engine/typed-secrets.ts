@@ -26,6 +26,14 @@ export class TypedSecrets {
   private readonly held: Entry[] = []
   private hideIn?: (text: string) => string
 
+  /** For a fork, whose backend has the same history and so can repeat them. */
+  copy(): TypedSecrets {
+    const copy = new TypedSecrets()
+    copy.values.push(...this.values)
+    if (this.hideIn) copy.hideIn = hider(copy.values, LEAST_LENGTH)
+    return copy
+  }
+
   learn(ask: Ask, content: Record<string, unknown> = {}): void {
     if (ask.kind !== 'form') return
     const { properties } = recordOf(ask.schema)

@@ -68,6 +68,23 @@ describe('the queue', () => {
     expect(said(chat).at(-1)).toBe('a>A')
   })
 
+  test('pauses at Stop, not after its hooks, and a Resume meanwhile stands', async () => {
+    const { hold, open } = gate()
+    const run = async () => (await hold(), { status: 'passed' })
+    const { chat, call, queue, summary } = await begin([{ hold: gate().hold }], {
+      hooks: [{ event: 'StopFailure', name: 'slow', maxBlocks: 0, run }],
+    })
+    await queue('a')
+    await chat.stop()
+    await chat.until((last) => last?.hooks.length)
+    const { paused } = await summary()
+    await call('PATCH', '', { paused: false })
+    open()
+    expect(paused).toBe(true)
+    await chat.ended(2)
+    expect(said(chat).at(-1)).toBe('a>A')
+  })
+
   test('outlasts the engine, and sends nothing by itself afterwards', async () => {
     const { queue, summary, restart } = await begin([{ hold: gate().hold }])
     await queue('a')
@@ -97,6 +114,14 @@ describe('a steer', () => {
       [{ kind: 'steer', text: 'Briefly.' }],
       [],
     ])
+  })
+
+  test('from the queue goes once, though two tabs ask at the same time', async () => {
+    const { app, chat, call, queue } = await begin(asking)
+    await chat.asked()
+    await queue('a')
+    await Promise.allSettled([call('POST', '/queue/a/steer'), call('POST', '/queue/a/steer')])
+    expect(app.sent('/steer')).toHaveLength(1)
   })
 
   test('that the run never took is back in the queue, paused', async () => {
@@ -217,6 +242,22 @@ test('what is typed into a masked field is in no log, audit or payload', async (
     stored.includes('Kraków'),
     app.sent('/elicitation')[0].body.content.api_key,
   ]).toEqual([false, true, 'se"same'])
+})
+
+test('a fork hides what was typed into a masked field of its original', async () => {
+  const schema = { type: 'object', properties: { api_key: { type: 'string' } } }
+  const { app, chat, call, atRest } = await begin(
+    [{ calls: [{ name: 'user_prompt', args: {}, ask: { message: 'Key?', schema } }] }, { text: 'Done.' }],
+    { prompts: { 'Again.': [{ text: 'It was sesame.' }] } },
+  )
+  await chat.reply(await chat.asked(), { decision: 'approve', content: { api_key: 'sesame' } })
+  await atRest()
+  await chat.send('a')
+  await chat.ended(2)
+  const fork = app.open((await call('POST', '/forks', { exchange: 2 })).id)
+  await fork.send('Again.')
+  await fork.ended(2)
+  expect(said(fork).at(-1)).toBe('Again.>It was [hidden].')
 })
 
 describe('attention', () => {
