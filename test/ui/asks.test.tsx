@@ -5,6 +5,8 @@ import { part, renderChat } from '../support/render-app'
 async function asked(call, turn = {}) {
   const app = await renderChat([{ calls: [{ name: 'tool', args: {}, ...call }] }, { text: 'Done.', ...turn }])
   const card = await screen.findByRole('region', { name: 'Waiting for you' })
+  // The card's content is loaded lazily.
+  await within(card).findByRole('alert')
   async function sentTo(route) {
     await screen.findByRole('button', { name: 'Send' })
     return app.sent(route).map(({ body: { elicitation_id, ...body } }) => body)
