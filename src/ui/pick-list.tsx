@@ -34,15 +34,15 @@ export function usePicking(id: string, picks: readonly Pick[], query: string, st
   }
 }
 
-type Props = { id: string; label: string; picks: readonly Pick[]; active: number; className: string }
+type Props = { id: string; label: string; picks: readonly Pick[]; active: number; className: string; tabIndex?: number }
 
-export function PickList({ id, label, picks, active, className }: Props): ReactElement {
+export function PickList({ id, label, picks, active, className, tabIndex = -1 }: Props): ReactElement {
   return (
     <div
       id={id}
       role="listbox"
       aria-label={label}
-      tabIndex={-1}
+      tabIndex={tabIndex}
       className={`overflow-y-auto p-1.5 empty:hidden ${className}`}
     >
       {picks.map(({ key, content, choose }, index) => (

@@ -90,3 +90,21 @@ test('Reject and stop leaves a notice and no answer, and the conversation goes o
   await ui.button('Approve').click()
   await expect(ui.final).toHaveText('Removed.')
 })
+
+test('at 200% zoom the queue gives way to an ask, and the conversation can still be reached', async ({
+  app,
+  page,
+  ui,
+}) => {
+  await page.setViewportSize({ width: 640, height: 400 })
+  await app.play([{ calls: [shell('ls')] }, { text: 'Done.' }])
+  await expect(ui.ask).toBeVisible()
+  for (const text of ['a', 'b', 'c']) {
+    await ui.message.fill(text)
+    await ui.button('Queue').click()
+    await expect(ui.message).toHaveValue('')
+  }
+  await expect(ui.button('Approve')).toBeInViewport({ ratio: 1 })
+  await ui.message.press('Escape')
+  await expect(ui.log).toBeInViewport({ ratio: 0.9 })
+})

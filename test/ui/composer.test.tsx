@@ -174,6 +174,20 @@ describe('an approval', () => {
     expect(sent('/resume').map(({ body }) => body.confirmation)).toEqual(['reject'])
   })
 
+  test('is not given by a second press of the key that queued a message', async () => {
+    const clock = vi.spyOn(performance, 'now').mockReturnValue(0)
+    const { user, press, sent } = await chatWith(ASKS)
+    await screen.findByRole('button', { name: 'Approve' })
+    await user.type(message(), 'a')
+    clock.mockReturnValue(5000)
+    await user.keyboard('{Control>}{Enter}')
+    await waitFor(() => expect(message()).toHaveValue(''))
+    await user.keyboard('{Enter}{/Control}')
+    await press('Reject')
+    await answers('Done.', 'A')
+    expect(sent('/resume').map(({ body }) => body.confirmation)).toEqual(['reject'])
+  })
+
   test.each([
     ['Always allow shell in this conversation', 'shell runs without asking'],
     ['Allow every tool', 'Every tool runs without asking'],
@@ -234,4 +248,49 @@ test('the palette runs a command, and a single key does nothing while one types'
   await user.keyboard('{Control>}k{/Control}')
   await user.type(await screen.findByRole('combobox', { name: 'Command' }), 'short key{Enter}')
   expect(await screen.findByRole('dialog', { name: 'Keyboard shortcuts' })).toHaveTextContent('Command paletteCtrl+K')
+})
+
+describe('the focus', () => {
+  const log = () => screen.getByRole('region', { name: 'Conversation' })
+  async function queued() {
+    const { hold, open } = gate()
+    const app = await chatWith([{ text: 'Done.', hold }])
+    await screen.findByText('Done.')
+    await app.user.type(message(), 'a{Enter}')
+    await screen.findByText('1 queued')
+    return { ...app, open }
+  }
+
+  test('goes to the conversation when an ask is ended elsewhere', async () => {
+    const { client } = await chatWith(ASKS)
+    ;(await screen.findByRole('button', { name: 'Reject' })).focus()
+    await client.request('POST', `/conversations/${location.pathname.slice(3)}/stop`)
+    await waitFor(() => expect(log()).toHaveFocus())
+  })
+
+  test('goes to the conversation when the queue runs out, and half a double click removes nothing', async () => {
+    const { open } = await queued()
+    fireEvent.click(screen.getByRole('button', { name: 'Remove' }), { detail: 2 })
+    screen.getByRole('button', { name: 'Pause' }).focus()
+    open()
+    await answers('Done.', 'A')
+    await waitFor(() => expect(log()).toHaveFocus())
+  })
+
+  test('follows the words of a queued message that is sent while being edited', async () => {
+    const { user, press, open } = await queued()
+    await press('Edit')
+    await user.keyboard('b')
+    open()
+    await waitFor(() => expect(message()).toHaveValue('ab'))
+    expect(message()).toHaveFocus()
+  })
+
+  test('returns to the message after a rename is given up', async () => {
+    const { user, sent } = await chatWith([{ text: 'Done.' }])
+    await answers('Done.')
+    await user.click(screen.getByTitle('Rename'))
+    await user.keyboard('x{Escape}')
+    expect([document.activeElement, sent('/title')]).toEqual([message(), []])
+  })
 })

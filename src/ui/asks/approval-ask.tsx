@@ -53,6 +53,7 @@ export function ApprovalAsk({ ask, onReply }: AskProps<'approval'>): ReactElemen
         </button>
         <input
           hidden={ask.takesNoReason}
+          dir="auto"
           aria-label="Reason for rejecting"
           placeholder="Reason for rejecting (optional)"
           value={reason}

@@ -64,6 +64,7 @@ function Input({
     <input
       {...common}
       type={isSecret(key, schema) ? 'password' : (INPUT_TYPES.get(schema.format) ?? 'text')}
+      dir="auto"
       autoComplete="off"
       minLength={numberOf(schema.minLength)}
       maxLength={numberOf(schema.maxLength)}
@@ -120,7 +121,7 @@ export function FormControl({ field, name }: { field: Field; name: string }): Re
       {kind !== 'flag' && kind !== 'choices' && (
         <>
           <div className="flex justify-between gap-2">
-            <label htmlFor={id} className="font-medium">
+            <label htmlFor={id} dir="auto" className="font-medium">
               {label}
             </label>
             {required && <span className="text-xs text-soft">Required</span>}
@@ -140,7 +141,7 @@ export function FormControl({ field, name }: { field: Field; name: string }): Re
         {problem}
       </p>
       {help && (
-        <p id={`${id}-help`} className="text-xs text-soft">
+        <p id={`${id}-help`} dir="auto" className="text-xs text-soft">
           {help}
         </p>
       )}

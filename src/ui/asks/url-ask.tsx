@@ -13,7 +13,9 @@ export function UrlAsk({ ask, onReply }: AskProps<'url'>): ReactElement {
     <>
       <AskHeading agent={ask.agent}>{ask.url ? 'asks you to open a page' : 'asks you to sign in'}</AskHeading>
       <ScrollBox label="The request" className="panel grid max-h-[36dvh] gap-1.5 px-3 py-2 wrap-anywhere">
-        <p className="whitespace-pre-wrap">{ask.message}</p>
+        <p dir="auto" className="whitespace-pre-wrap">
+          {ask.message}
+        </p>
         {ask.url && <p className="font-mono text-code text-soft">{url?.href ?? ask.url}</p>}
         {url && (
           <a

@@ -20,7 +20,7 @@ export function Attention({ openId = '' }: { openId?: string }): ReactElement {
   const conversations = useConversations()
   const [, navigate] = useLocation()
   const watching = useWatching(openId || undefined)
-  const [said, setSaid] = useState('')
+  const [said, setSaid] = useState({ key: '', text: '' })
 
   const { [openId]: here, ...elsewhere } = all
   const seen = watching && here && here.kind !== 'waiting' ? here.key : undefined
@@ -46,7 +46,7 @@ export function Attention({ openId = '' }: { openId?: string }): ReactElement {
 
   const onNeed = useEffectEvent((id: string, need: Need) => {
     const title = conversations.find((it) => it.id === id)?.title ?? 'A conversation'
-    if (id !== openId) setSaid(`${STATUS_WORDS[need.kind]}: ${title}`)
+    if (id !== openId) setSaid({ key: id + need.key, text: `${STATUS_WORDS[need.kind]}: ${title}` })
     const { notices, sound } = usePreferences.getState()
     if (!(notices || sound) || isWatched(id)) return
     import('./alert').then(({ alert }) => alert(id, need, title, () => navigate(`/c/${id}`))).catch(() => {})
@@ -63,7 +63,8 @@ export function Attention({ openId = '' }: { openId?: string }): ReactElement {
 
   return (
     <p role="status" aria-label="Other conversations" className="sr-only">
-      {said}
+      {/* A new node, or the same words a second time would not be spoken. */}
+      <span key={said.key}>{said.text}</span>
     </p>
   )
 }

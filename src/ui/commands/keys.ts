@@ -1,7 +1,15 @@
 export const IS_MAC = /Mac|iPhone|iPad/.test(navigator.platform)
 
+/** Caps Lock changes nothing, and a letter of another script stands for the Latin one on its key. */
+function nameOf({ key, code, shiftKey }: KeyboardEvent): string {
+  if (shiftKey || !/^.$/.test(key)) return key
+  return (key > '\u036f' && /^Key/.test(code) ? code.slice(3) : key).toLowerCase()
+}
+
 /** In the catalog's notation. Nothing for a key that belongs to the browser or to an input method. */
-export function keysOf({ key, ctrlKey, metaKey, altKey, shiftKey, isComposing }: KeyboardEvent): string | undefined {
+export function keysOf(event: KeyboardEvent): string | undefined {
+  const { ctrlKey, metaKey, altKey, shiftKey, isComposing } = event
+  const key = nameOf(event)
   const [mod, other] = IS_MAC ? [metaKey, ctrlKey] : [ctrlKey, metaKey]
   if (isComposing || other || altKey || (mod && shiftKey && key !== '.')) return undefined
   return mod ? `Mod+${key}` : key

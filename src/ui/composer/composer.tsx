@@ -6,6 +6,7 @@ import { useChat, useLastExchange, useRunsInOtherTab } from '../../chat/chat'
 import { changeFiles, draftOf, NEW_DRAFT, setDraft } from '../../chat/drafts'
 import { fileProblem } from '../../transcript/attachments'
 import { runCommand, useCommand } from '../commands/registry'
+import { focusLog } from '../conversation/focus-log'
 import { isSend } from '../enter-key'
 import { Notice } from '../notice'
 import { COMPOSER_ID, focusComposer } from './focus-composer'
@@ -58,7 +59,7 @@ export function Composer({ id, sender, queues }: { id?: string; sender: Sender; 
     if (completion.onKeyDown(event) || recall(event)) return
     if (event.key === 'Escape' && !event.nativeEvent.isComposing) {
       event.currentTarget.blur()
-      document.querySelector<HTMLElement>('[aria-label="Conversation"]')?.focus()
+      focusLog()
     }
     // With nothing to send, Enter with Ctrl or ⌘ belongs to the ask.
     if (!isSend(event) || (!text && !ready && (event.ctrlKey || event.metaKey))) return

@@ -4,9 +4,11 @@ import { useChange, useQueueChange } from '../../chat/actions'
 import { useChat, useChatState } from '../../chat/chat'
 import { restoreDraft } from '../../chat/drafts'
 import type { ConversationSummary } from '../../engine/contract'
+import { leavesFocusToLog } from '../conversation/focus-log'
 import { firstWords, formatCount } from '../format'
 import { IconButton } from '../icon-button'
 import { Notice } from '../notice'
+import { dropSecondClick } from '../second-click'
 import { focusComposer } from './focus-composer'
 import { TextEditor } from './text-editor'
 
@@ -18,6 +20,11 @@ type RowProps = {
   count: number
   steers: boolean
   change: ReturnType<typeof useQueueChange>
+}
+
+/** Whoever is typing when the message is sent goes on where its words are put. */
+function handsOnFocus(part: HTMLElement | null): () => void {
+  return () => (part?.querySelector('textarea:focus') ? focusComposer() : leavesFocusToLog(part)())
 }
 
 function Row({ id, item: { key, text, files }, index, count, steers, change }: RowProps): ReactElement {
@@ -34,7 +41,7 @@ function Row({ id, item: { key, text, files }, index, count, steers, change }: R
   if (edited !== undefined) {
     const save = (): void => change.mutate({ method: 'PATCH', key, body: { text: edited } }, { onSuccess: leave })
     return (
-      <li className="py-1">
+      <li key="editor" ref={handsOnFocus} className="py-1">
         <TextEditor
           label="Queued message"
           action="Save"
@@ -51,10 +58,10 @@ function Row({ id, item: { key, text, files }, index, count, steers, change }: R
     position >= 0 && position < count && (() => change.mutate({ method: 'PATCH', key, body: { position } }))
   const take = (method: 'POST' | 'DELETE') => () => change.mutate({ method, key }, { onSuccess: focusComposer })
   return (
-    <li className="flex items-center">
+    <li ref={handsOnFocus} className="flex items-center">
       <span className="w-5 shrink-0 text-xs text-soft tabular-nums">{index + 1}</span>
       {files && <Paperclip role="img" aria-label={formatCount(files.length, 'file')} className="me-1.5 text-soft" />}
-      <bdi title={text.slice(0, 500)} className="me-auto truncate">
+      <bdi title={text.slice(0, 500)} className="mr-auto truncate">
         {firstWords(text)}
       </bdi>
       {steers && !files && <IconButton label="Steer with it now" Icon={CornerLeftUp} onClick={take('POST')} />}
@@ -76,13 +83,15 @@ export function QueueList({ summary, canSteer }: { summary: ConversationSummary;
   const when = paused ? 'Paused' : status === 'checking' ? 'Waits for the Stop hook' : 'Sent when the agent is done'
   return (
     <section
+      ref={handsOnFocus}
       aria-label="Queue"
-      className="max-h-[30dvh] min-h-18 overflow-y-auto rounded-[14px] border border-line bg-side py-1.5 ps-3.5 pe-2 text-small [&:not(:has(ol))]:min-h-0"
+      onClickCapture={dropSecondClick}
+      className="max-h-[30dvh] min-h-10.5 shrink-1000 overflow-y-auto has-[textarea]:shrink-0 pointer-coarse:min-h-12.5 rounded-[14px] border border-line bg-side py-1.5 ps-3.5 pe-2 text-small [&:not(:has(ol))]:min-h-0"
     >
       {steering.map((text, index) => (
         <p key={index} className="flex min-h-7 items-center gap-2 pe-1.5">
           <CornerLeftUp className="text-accent" />
-          <bdi className="me-auto truncate">{firstWords(text)}</bdi>
+          <bdi className="mr-auto truncate">{firstWords(text)}</bdi>
           <span className="shrink-0 text-xs text-soft">Read after this step</span>
         </p>
       ))}

@@ -48,6 +48,8 @@ export function useCompletion(text: string, theirs: readonly Command[] = [], { w
         label="Commands"
         picks={picks}
         active={active}
+        // A textarea cannot be a combobox, so its list must be reachable by itself.
+        tabIndex={0}
         className="absolute inset-x-0 bottom-full z-10 mb-2 max-h-[min(17rem,40dvh)] rounded-xl border border-line bg-card shadow-lg"
       />
     ),

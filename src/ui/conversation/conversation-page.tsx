@@ -69,30 +69,37 @@ export function ConversationPage({ id, onMenu, onConnect, inspecting, onInspect 
         {id !== undefined && <Toggle label="Inspector" Icon={PanelRight} on={inspecting} onClick={onInspect} />}
         {id !== undefined && <CommandMenu />}
       </Header>
-      {id === undefined ? (
-        <Welcome sender={sender} onConnect={onConnect} />
-      ) : (
-        <RewindProvider id={id} sender={sender}>
-          <Log key={id} id={id} target={target} />
-        </RewindProvider>
-      )}
-      <div className="column flex min-h-0 flex-col gap-2.5 pb-4">
-        {feedLost && (
-          <Notice
-            alert
-            level="warning"
-            title={feedLost === 'token' ? 'Token needed' : 'Reconnecting'}
-            text={LOST[feedLost]}
-          />
-        )}
-        {elsewhere && <Notice level="info" text={elsewhere} />}
-        {id !== undefined && <CurrentPlan id={id} />}
-        {id !== undefined && <OpenAsk id={id} />}
-        {summary && queue.length + steering.length > 0 && (
-          <QueueList key={`queue:${id}`} summary={summary} canSteer={sender.backend?.can.steer ?? false} />
-        )}
-        {summary && <StandingApprovals key={`approvals:${id}`} summary={summary} />}
-        <Composer id={id} sender={sender} queues={queue.length > 0 && !paused} />
+      {/* In a low window an ask leaves the log and the plan no room, so they are pushed up, where scrolling reaches them. */}
+      <div className="flex min-h-0 grow flex-col-reverse overflow-y-auto">
+        <div className="flex h-full flex-col justify-end">
+          {id === undefined ? (
+            <Welcome sender={sender} onConnect={onConnect} />
+          ) : (
+            <RewindProvider id={id} sender={sender}>
+              <div className="flex min-h-32 grow flex-col">
+                <Log key={id} id={id} target={target} />
+              </div>
+            </RewindProvider>
+          )}
+          <div className="column shrink-0 pb-2.5 empty:hidden">{id !== undefined && <CurrentPlan id={id} />}</div>
+          <div className="column flex max-h-full shrink-0 flex-col gap-2.5 pb-4">
+            {feedLost && (
+              <Notice
+                alert
+                level="warning"
+                title={feedLost === 'token' ? 'Token needed' : 'Reconnecting'}
+                text={LOST[feedLost]}
+              />
+            )}
+            {elsewhere && <Notice level="info" text={elsewhere} />}
+            {id !== undefined && <OpenAsk id={id} />}
+            {summary && queue.length + steering.length > 0 && (
+              <QueueList key={`queue:${id}`} summary={summary} canSteer={sender.backend?.can.steer ?? false} />
+            )}
+            {summary && <StandingApprovals key={`approvals:${id}`} summary={summary} />}
+            <Composer id={id} sender={sender} queues={queue.length > 0 && !paused} />
+          </div>
+        </div>
       </div>
       <Announcer id={id} />
     </main>

@@ -1,5 +1,6 @@
 import { Menu } from 'lucide-react'
 import { type KeyboardEvent, type ReactElement, type ReactNode, useState } from 'react'
+import { flushSync } from 'react-dom'
 import { useRename } from '../../chat/actions'
 import { useTitle } from '../attention/use-title'
 import { useCommand } from '../commands/registry'
@@ -22,7 +23,11 @@ function Title({ id, title }: { id: string; title: string }): ReactElement {
   }
 
   function onKeyDown(event: KeyboardEvent): void {
-    if (event.key === 'Escape') setEdited(undefined)
+    if (event.key === 'Escape' && !event.nativeEvent.isComposing) {
+      // The field must be gone first, since leaving it saves.
+      flushSync(() => setEdited(undefined))
+      focusComposer()
+    }
     if (!isEnter(event)) return
     // Leaving the field saves it. Left alone, this Enter would go on to the composer.
     event.preventDefault()
@@ -34,10 +39,11 @@ function Title({ id, title }: { id: string; title: string }): ReactElement {
       <button
         type="button"
         title="Rename"
+        dir="auto"
         onClick={() => setEdited(title)}
         className="-mx-1.5 block max-w-[calc(100%+0.75rem)] truncate rounded-md px-1.5 py-0.5 hover:bg-shade"
       >
-        <bdi>{title}</bdi>
+        {title}
       </button>
     )
   }
