@@ -35,7 +35,7 @@ export function CommandMenu(): ReactElement {
         popover="auto"
         role="menu"
         aria-label="More"
-        tabIndex={-1}
+        tabIndex={0}
         onKeyDown={moveFocus}
         onToggle={({ newState }) => newState === 'open' && menu.current?.querySelector('button')?.focus()}
         className="start-auto end-3 top-11 bottom-auto max-h-[calc(100dvh-4rem)] w-64 rounded-xl border border-line bg-card p-1.5 text-ink shadow-lg"

@@ -3,7 +3,7 @@ export const IS_MAC = /Mac|iPhone|iPad/.test(navigator.platform)
 /** Caps Lock changes nothing, and a letter of another script stands for the Latin one on its key. */
 function nameOf({ key, code, shiftKey }: KeyboardEvent): string {
   if (shiftKey || !/^.$/.test(key)) return key
-  return (key > '\u036f' && /^Key/.test(code) ? code.slice(3) : key).toLowerCase()
+  return (key > '\u036f' && code.startsWith('Key') ? code.slice(3) : key).toLowerCase()
 }
 
 /** In the catalog's notation. Nothing for a key that belongs to the browser or to an input method. */

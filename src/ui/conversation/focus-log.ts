@@ -4,5 +4,7 @@ export function focusLog(): void {
 
 /** A ref for a part that can go while it has the focus. The message would be the wrong heir of a half-typed secret. */
 export function leavesFocusToLog(part: HTMLElement | null): () => void {
-  return () => void (part?.contains(document.activeElement) && focusLog())
+  return () => {
+    if (part?.contains(document.activeElement)) focusLog()
+  }
 }
