@@ -1,6 +1,5 @@
 import { expect, test } from 'vitest'
 import { offerOf } from '../../src/backends/docker-agent/offer'
-import { keysOf } from '../../src/ui/commands/keys'
 import { readFile } from '../../src/ui/composer/read-files'
 import { completions, expandCommand } from '../../src/ui/composer/slash'
 
@@ -49,11 +48,3 @@ test.each([
   const { mediaType, data } = await readFile(new File([bytes], 'a', { type }))
   expect(mediaType === 'text/plain' ? Buffer.from(data, 'base64').toString() : undefined).toBe(text)
 })
-
-test.each([
-  [{ key: 'л', code: 'KeyK' }, 'k'],
-  [{ key: 'K', code: 'KeyK' }, 'k'],
-  [{ key: 'K', code: 'KeyK', shiftKey: true }, 'K'],
-  [{ key: 'n', code: 'KeyL' }, 'n'],
-  [{ key: 'Enter', code: 'Enter' }, 'Enter'],
-])('the key %j is the shortcut %j', (event, keys) => expect(keysOf(event)).toBe(keys))

@@ -1,6 +1,7 @@
 import { fireEvent, screen, waitFor, within } from '@testing-library/react'
 import { afterEach, describe, expect, test, vi } from 'vitest'
 import { createDrafts } from '../../src/chat/drafts'
+import { keysOf } from '../../src/ui/commands/keys'
 import { usePreferences } from '../../src/ui/preferences'
 import { part, renderChat } from '../support/render-app'
 import { gate, scripted } from '../support/scripted'
@@ -294,3 +295,11 @@ describe('the focus', () => {
     expect([document.activeElement, sent('/title')]).toEqual([message(), []])
   })
 })
+
+test.each([
+  [{ key: 'л', code: 'KeyK' }, 'k'],
+  [{ key: 'K', code: 'KeyK' }, 'k'],
+  [{ key: 'K', code: 'KeyK', shiftKey: true }, 'K'],
+  [{ key: 'n', code: 'KeyL' }, 'n'],
+  [{ key: 'Enter', code: 'Enter' }, 'Enter'],
+])('the key %j is the shortcut %j', (event, keys) => expect(keysOf(event)).toBe(keys))
