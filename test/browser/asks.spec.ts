@@ -76,7 +76,8 @@ test('field case 18: the Enter that confirms a composed word submits no field', 
   await expect(page.getByRole('link', { name: '確認!' })).toBeVisible()
   await compose(ui.message)
   await expect(ui.prompt.last()).toHaveText('確認!')
-  expect(posted).toEqual(Array(4).fill(expect.stringContaining('"確認!"')))
+  const submitted = posted.filter((body) => body !== '{"unread":null}')
+  expect(submitted).toEqual(Array(4).fill(expect.stringContaining('"確認!"')))
   expect(resumes(server)).toBe(1)
 })
 
@@ -89,4 +90,22 @@ test('Reject and stop leaves a notice and no answer, and the conversation goes o
   await ui.send()
   await ui.button('Approve').click()
   await expect(ui.final).toHaveText('Removed.')
+})
+
+test('at 200% zoom the queue gives way to an ask, and the conversation can still be reached', async ({
+  app,
+  page,
+  ui,
+}) => {
+  await page.setViewportSize({ width: 640, height: 400 })
+  await app.play([{ calls: [shell('ls')] }, { text: 'Done.' }])
+  await expect(ui.ask).toBeVisible()
+  for (const text of ['a', 'b', 'c']) {
+    await ui.message.fill(text)
+    await ui.button('Queue').click()
+    await expect(ui.message).toHaveValue('')
+  }
+  await expect(ui.button('Approve')).toBeInViewport({ ratio: 1 })
+  await ui.message.press('Escape')
+  await expect(ui.log).toBeInViewport({ ratio: 0.9 })
 })
