@@ -85,7 +85,7 @@ export function useConnect(): Action<Connect | { id: string }, BackendInfo> {
   return useMutation({
     mutationFn: (connect) => client.request('PUT', '/backend', connect),
     onSuccess: (info) => {
-      queries.setQueryData(['engine', '/backend'], info)
+      queries.setQueryData(['backends', '/backend'], info)
       void queries.invalidateQueries({ queryKey: ['backend', info.id] })
     },
     // The cache would otherwise hold the token.

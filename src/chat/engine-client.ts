@@ -13,6 +13,10 @@ export type EngineClient = {
 
 export const BASE = '/api/v1'
 
+/** A character takes at most three bytes, and measuring is slow. */
+const isTooLarge = (body: string): boolean =>
+  body.length * 3 > LIMITS.requestMB * MB && new Blob([body]).size > LIMITS.requestMB * MB
+
 export function createEngineClient(fetch: EngineFetch): EngineClient {
   return {
     async request<Result>(method: string, path: string, body?: unknown, signal?: AbortSignal) {
@@ -20,7 +24,7 @@ export function createEngineClient(fetch: EngineFetch): EngineClient {
       const headers = { 'content-type': isFile ? 'application/octet-stream' : 'application/json' }
       const init = { method, headers, body: isFile ? body : JSON.stringify(body), signal }
       // The engine refuses in mid-upload, which a browser may report only as a broken connection.
-      if (!isFile && new Blob([init.body ?? '']).size > LIMITS.requestMB * MB) throw new Error(TOO_LARGE)
+      if (typeof init.body === 'string' && isTooLarge(init.body)) throw new Error(TOO_LARGE)
       const response = await fetch(BASE + path, init).catch(() => {
         throw new Error('Upshot itself cannot be reached. Check that it is still running in its terminal.')
       })

@@ -17,7 +17,7 @@ export function useInsights(query: string): UseQueryResult<Insights> {
   const { client } = useChat()
   const path = `/audit/insights?${query}`
   const options = {
-    queryKey: ['engine', path],
+    queryKey: ['audit', path],
     queryFn: () => client.request<Insights>('GET', path),
     staleTime: 1000,
   }

@@ -8,7 +8,7 @@ import { useChat } from './chat'
 function useEngineQuery<Data>(path: string): UseQueryResult<Data> {
   const { client } = useChat()
   return useQuery({
-    queryKey: ['engine', path],
+    queryKey: [path === '/conversations' ? 'conversations' : 'backends', path],
     queryFn: () => client.request<Data>('GET', path),
     staleTime: Number.POSITIVE_INFINITY,
   })

@@ -10,9 +10,9 @@ const KEPT_TRANSCRIPTS = 8
 
 /**
  * `cursor` is the position in the engine's log that `transcript` has reached, and `lastAt` the time of the event there.
- * Without a cursor, the transcript has only its last exchanges so far.
+ * Without a cursor, the transcript still lacks its first `skipped` exchanges.
  */
-export type Loaded = { transcript: Transcript; cursor?: number; lastAt: number }
+export type Loaded = { transcript: Transcript; cursor?: number; skipped?: number; lastAt: number }
 
 export type ChatState = {
   transcripts: ReadonlyMap<string, Loaded>
@@ -43,7 +43,7 @@ export function applyMessage(state: ChatState, message: LinkMessage): Partial<Ch
   }
   if (message.type === 'tail')
     return known?.cursor === undefined
-      ? show({ transcript: reduceAll(startingAt(message.skipped), events), lastAt: 0 })
+      ? show({ transcript: reduceAll(startingAt(message.skipped), events), skipped: message.skipped, lastAt: 0 })
       : {}
 
   const { from, to, lastAt, more } = message

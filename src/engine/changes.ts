@@ -1,14 +1,17 @@
+import type { ListName } from './contract'
+
 /** Tells feeds that something may be new. Each then works out for itself what it has not sent. */
 export class Changes {
-  /** Differs between starts, so that a page which outlives the engine reads its lists again. */
-  revision: string
+  /** They differ between starts, so that a page which outlives the engine reads its lists again. */
+  revisions: Readonly<Record<ListName, string>>
   private count = 0
   private readonly startedAt: number
   private readonly listeners = new Set<(conversationId?: string) => void>()
 
   constructor(startedAt: number) {
     this.startedAt = startedAt
-    this.revision = `${startedAt}.0`
+    const first = `${startedAt}.0`
+    this.revisions = { conversations: first, backends: first, audit: first }
   }
 
   listen(listener: (conversationId?: string) => void): () => void {
@@ -21,8 +24,8 @@ export class Changes {
     for (const listener of this.listeners) listener(conversationId)
   }
 
-  listsChanged(): void {
-    this.revision = `${this.startedAt}.${++this.count}`
+  listChanged(name: ListName): void {
+    this.revisions = { ...this.revisions, [name]: `${this.startedAt}.${++this.count}` }
     this.notify()
   }
 }

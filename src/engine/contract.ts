@@ -93,9 +93,16 @@ export type Problem = { code: string; message: string }
 /** `checking` awaits a Stop hook's verdict. `elsewhere` is another client's run, and `other-tab` that of another tab's engine. */
 export type RunStatus = 'working' | 'waiting' | 'checking' | 'elsewhere' | 'other-tab'
 
+export type ListName = 'conversations' | 'backends' | 'audit'
+
 export type FeedMessage =
-  /** Every running conversation. `revision` changes whenever a list should be read again. */
-  | { type: 'status'; running: Record<string, RunStatus>; attention: Record<string, Attention>; revision: string }
+  /** Every running conversation. A revision changes whenever that list should be read again. */
+  | {
+      type: 'status'
+      running: Record<string, RunStatus>
+      attention: Record<string, Attention>
+      revisions: Record<ListName, string>
+    }
   /** The events between two positions in a conversation's log. From 0, they are a snapshot. `more` is set until it is complete. */
   | { type: 'events'; id: string; from: number; to: number; lastAt: number; events: AgentEvent[]; more?: true }
   /** The last exchanges of a long conversation, to show until its snapshot is complete. */

@@ -95,7 +95,7 @@ export function conversationRoutes({ connections, newId }: Services, conversatio
   /** A run that has just ended cannot be steered, and the message is then the next prompt. */
   async function steer(c: Context): Promise<void> {
     const [{ text, key }, conversation] = [await bodyOf(c, v.pick(Prompt, ['text', 'key'])), await opened(c)]
-    if (!(await runs.steer(conversation.header.id, text))) await queue(conversation, { text, key })
+    if (!(await runs.steer(conversation.header.id, text, key))) await queue(conversation, { text, key })
   }
 
   async function steerQueued(c: Context): Promise<void> {

@@ -54,8 +54,13 @@ export class Conversations {
         services.changes.notify()
       },
       headerChanged: (header) => {
+        const before = this.headers.get(header.id)
         this.headers.set(header.id, header)
-        services.changes.listsChanged()
+        const listed = (it?: Header): string => JSON.stringify(it && summarise(it))
+        if (listed(before) !== listed(header)) services.changes.listChanged('conversations')
+        if (before && before.protocol !== header.protocol) services.changes.listChanged('backends')
+        if (before?.unauditedFrom !== header.unauditedFrom) services.changes.listChanged('audit')
+        services.changes.notify()
       },
     }
     services.store.sharing?.watch((id, listed) => {
@@ -65,7 +70,7 @@ export class Conversations {
         .catch(() => {})
       if (!listed) return
       this.scanned = undefined
-      services.changes.listsChanged()
+      for (const name of ['conversations', 'audit'] as const) services.changes.listChanged(name)
     })
   }
 

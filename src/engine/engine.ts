@@ -48,7 +48,7 @@ export type Engine = {
 export function createEngine(options: EngineOptions): Engine {
   const { audit, host } = options
   const changes = new Changes(options.now())
-  const connections = new Connections(options.connections, options.openBackend, () => changes.listsChanged())
+  const connections = new Connections(options.connections, options.openBackend, () => changes.listChanged('backends'))
   const services = { ...options, connections, changes }
   const conversations = new Conversations(services)
   const runs = new Runs(services, conversations)
@@ -66,7 +66,7 @@ export function createEngine(options: EngineOptions): Engine {
       type: 'status',
       running: { ...others.statuses(), ...conversations.statuses(), ...runs.statuses() },
       attention: runs.attention(conversations.attention()),
-      revision: changes.revision,
+      revisions: changes.revisions,
     }),
     tail: (id) => readTail(options.store, id),
     async open(id, signal) {

@@ -28,6 +28,8 @@ export class Runs {
   private readonly conversations: Conversations
   private readonly hooks: HookRuns
   private readonly secrets = new Map<string, TypedSecrets>()
+  /** The key of each conversation's latest steer, so that a retry of it steers no more. */
+  private readonly lastSteers = new Map<string, string | undefined>()
   private closing = false
 
   constructor(services: Services, conversations: Conversations) {
@@ -188,9 +190,10 @@ export class Runs {
   }
 
   /** Says whether there was a run to take it. */
-  async steer(id: string, text: string): Promise<boolean> {
+  async steer(id: string, text: string, key?: string): Promise<boolean> {
+    if (key !== undefined && this.lastSteers.get(id) === key) return true
     const run = this.live.get(id)
-    if (run) await steer(run.conversation, run.backend, text)
+    if (run) await steer(run.conversation, run.backend, text).then(() => this.lastSteers.set(id, key))
     return run !== undefined
   }
 

@@ -126,9 +126,10 @@ test('in a page, a route that admits other origins only for POST and OPTIONS is 
 
 test('a redirect to another host is not followed', async () => {
   const redirect = ({ url }) => Response.redirect(`http://elsewhere.test${new URL(url).pathname}/`, 307)
-  const { backend, requests } = await detected(redirect, 'agent.test:81')
-  expect((await runOn(backend)).payloads[0].error_message).toMatch(/follows no redirect/)
-  expect(requests.filter(({ url }) => url.includes('elsewhere'))).toEqual([])
+  const hosts = new Set()
+  const noting = (request) => (hosts.add(new URL(request.url).host), redirect(request))
+  await expect(detected(noting, 'agent.test:81')).rejects.toThrow(/follows no redirect/)
+  expect([...hosts]).toEqual(['agent.test:81'])
 })
 
 test('a server that is away is asked once', async () => {

@@ -127,7 +127,7 @@ describe('a steer', () => {
   test('that the run never took is back in the queue, paused', async () => {
     const { chat, call, summary } = await begin(asking)
     await chat.asked()
-    await call('POST', '/steers', { text: 'Briefly.' })
+    for (const _ of ['sent', 'retried']) await call('POST', '/steers', { text: 'Briefly.', key: 'k' })
     await chat.stop()
     expect(await summary()).toMatchObject({ steering: [], paused: true, queue: [{ text: 'Briefly.' }] })
   })

@@ -6,11 +6,11 @@ export function follow(
   link: FeedLink,
   store: ChatStore,
   id: string | undefined,
-  onRevision?: (revision: string) => void,
+  onRevisions?: (revisions: Readonly<Record<string, string>>) => void,
 ): () => void {
   const cursor = store.getState().transcripts.get(id ?? '')?.cursor
   return link({ id, cursor }, (message) => {
     store.setState((state) => applyMessage(state, message))
-    if (message.type === 'status') onRevision?.(message.revision)
+    if (message.type === 'status') onRevisions?.(message.revisions)
   })
 }

@@ -5,13 +5,13 @@ import { follow } from './follow'
 /** Feeds the store with every run's status and with the open conversation. Unmounting ends no run. */
 export function useFeed(openId: string | undefined): void {
   const { link, store, queries } = useChat()
-  const revision = useRef<string>(undefined)
+  const seen = useRef<Readonly<Record<string, string>>>({})
 
   useEffect(() => {
-    function onRevision(next: string): void {
-      if (next !== revision.current) void queries.invalidateQueries({ queryKey: ['engine'] })
-      revision.current = next
-    }
-    return follow(link, store, openId, onRevision)
+    return follow(link, store, openId, (revisions) => {
+      for (const [list, revision] of Object.entries(revisions))
+        if (revision !== seen.current[list]) void queries.invalidateQueries({ queryKey: [list] })
+      seen.current = revisions
+    })
   }, [link, store, queries, openId])
 }

@@ -29,11 +29,14 @@ export function Activity({ foldKey, exchange, answer }: Props): ReactElement | n
   if (!foldable && (answer || !live)) return null
 
   const root = rootOf(exchange)
-  const showsTail = live && !open && !chosen && (answer?.turn.text.length ?? 0) <= TAIL_UNTIL_CHARACTERS
+  const isWriting = (answer?.turn.text.length ?? 0) > TAIL_UNTIL_CHARACTERS
+  const showsTail = live && !open && !chosen && !isWriting
   const Chevron = open ? ChevronDown : ChevronRight
-  const icon = { working: <Spinner />, waiting: <Pause className="scale-80 fill-wait stroke-0" />, ended: <Chevron /> }[
-    status
-  ]
+  const icon = {
+    working: <Spinner still={isWriting} />,
+    waiting: <Pause className="scale-80 fill-wait stroke-0" />,
+    ended: <Chevron />,
+  }[status]
 
   function openAt(call: Call): void {
     folds.setState({ [foldKey]: true, [callFoldKey(foldKey, call)]: true })

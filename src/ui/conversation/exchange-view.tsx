@@ -1,4 +1,4 @@
-import { memo } from 'react'
+import { memo, useMemo } from 'react'
 import { useChat } from '../../chat/chat'
 import { judge } from '../../transcript/answer'
 import { describeEnding } from '../../transcript/endings'
@@ -30,7 +30,7 @@ export const ExchangeView = memo(function ExchangeView({ id, exchange, isLast }:
   const preview = previewOf(exchange, answer)
   const { prompt, notes } = exchange
   const blocked = exchange.hooks.some(({ status }) => status === 'blocked')
-  const checks = exchange.hooks.filter(isCheck)
+  const checks = useMemo(() => exchange.hooks.filter(isCheck), [exchange.hooks])
   const foldKey = `${id}:${exchange.index}`
   const { takes } = useChat()
   const retries = isLast && takes.prompts && ending?.event === 'StopFailure'
@@ -68,7 +68,7 @@ export const ExchangeView = memo(function ExchangeView({ id, exchange, isLast }:
       )}
       {exchange.end && exchange.changes && <ChangedFiles foldKey={foldKey} calls={exchange.changes} />}
       {statusOf(exchange) === 'working' && <Silence id={id} />}
-      <HookNotices hooks={exchange.hooks} isLast={isLast} />
+      {exchange.hooks.length > 0 && <HookNotices hooks={exchange.hooks} isLast={isLast} />}
       {(answer || checks.length > 0) && (
         <AnswerFooter
           id={id}

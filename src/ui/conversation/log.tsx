@@ -1,7 +1,8 @@
 import { ArrowDown } from 'lucide-react'
 import { memo, type ReactElement, useLayoutEffect, useRef, useState } from 'react'
-import { useChat, useChatState, useTranscript } from '../../chat/chat'
-import { itemAt, lastItem } from '../../transcript/list'
+import { useShallow } from 'zustand/react/shallow'
+import { useChat, useChatState } from '../../chat/chat'
+import { lastItem } from '../../transcript/list'
 import { Notice } from '../notice'
 import { usePrinting } from '../use-printing'
 import { LogTools } from './log-tools'
@@ -12,17 +13,21 @@ import { between, heightOf } from './window'
 
 /** `target` is the number of an exchange to show in place of the end. */
 export const Log = memo(function Log({ id, target }: { id: string; target?: number }): ReactElement {
-  const cached = useTranscript(id)
   const { takes } = useChat()
   const problem = useChatState((state) => (state.problem?.id === id ? state.problem.message : undefined))
-  const transcript = problem ? undefined : cached
-  const size = transcript?.size ?? 0
+  // Only what a delta leaves alone is selected here. Each slot follows its own exchange.
+  const { known, size, first, byHook } = useChatState(
+    useShallow(({ transcripts }) => {
+      const { transcript, skipped = 0 } = (problem ? undefined : transcripts.get(id)) ?? {}
+      const from = transcript && lastItem(transcript)?.prompt?.from
+      return { known: transcript !== undefined, size: transcript?.size ?? 0, first: skipped, byHook: from === 'hook' }
+    }),
+  )
   const printing = usePrinting()
   const [whole, setWhole] = useState(false)
   const { box, list, heights, scroller, mounted, away } = useFollow(id, size, printing)
 
   const seen = useRef({ size: 0, target: 0 })
-  const byHook = transcript && lastItem(transcript)?.prompt?.from === 'hook'
   useLayoutEffect(() => {
     if (!scroller) return
     const last = seen.current
@@ -35,15 +40,13 @@ export const Log = memo(function Log({ id, target }: { id: string; target?: numb
   }, [scroller, size, target, byHook])
 
   const wanted = whole || printing ? between(0, size) : [...mounted.filter((index) => index < size - 1), size - 1]
-  const indexes = wanted.filter((index) => transcript && itemAt(transcript, index))
+  const indexes = wanted.filter((index) => index >= first && index < size)
   useCopyAll(id, box, indexes.length < size)
   const rows = indexes.flatMap((index, at) => {
-    const exchange = transcript && itemAt(transcript, index)
-    if (!exchange) return []
     const height = heightOf(heights, (indexes[at - 1] ?? -1) + 1, index)
     return [
       height > 0 && <div key={`before:${index}`} style={{ height }} className="[overflow-anchor:none]" />,
-      <Slot key={index} id={id} exchange={exchange} size={size} />,
+      <Slot key={index} id={id} index={index} size={size} />,
     ]
   })
 
@@ -67,11 +70,11 @@ export const Log = memo(function Log({ id, target }: { id: string; target?: numb
           role="region"
           aria-label="Conversation"
           tabIndex={0}
-          className="absolute inset-0 overflow-y-auto -outline-offset-2 [scrollbar-gutter:stable_both-edges]"
+          className="absolute inset-0 overflow-y-auto contain-strict -outline-offset-2 [scrollbar-gutter:stable_both-edges]"
         >
           <div className="column pt-6">
             {problem && <Notice alert level="error" title="This conversation cannot be opened" text={problem} />}
-            {transcript?.size === 0 && takes.prompts && (
+            {known && size === 0 && takes.prompts && (
               <Notice level="info" text="This conversation has no finished exchange yet." />
             )}
             <div ref={list}>{rows}</div>

@@ -22,6 +22,8 @@ export class Scroller {
   /** A place is held against everything that mounts or grows around it, until the reader scrolls. */
   private hold: 'end' | Place | undefined
   private lastTop: number
+  private lastHeight = 0
+  private lastView = 0
   private stopped = false
 
   constructor(box: HTMLElement, list: HTMLElement, memory: Memory, report: (view: View) => void) {
@@ -49,13 +51,17 @@ export class Scroller {
       if (getSelection()?.isCollapsed === false) this.update()
     }
     document.addEventListener('selectionchange', onSelection, options)
-    const observer = new ResizeObserver(() => this.update())
+    // Scrolling before the frame begins lets it carry the scroll event too. Otherwise each delta costs a second frame.
+    const changes = new MutationObserver(() => document.hidden || this.keepEnd())
+    changes.observe(this.list, { subtree: true, childList: true, characterData: true })
+    const observer = new ResizeObserver(() => this.keepEnd() || this.update())
     observer.observe(box)
     observer.observe(this.list)
     return () => {
       this.stopped = true
       aborter.abort()
       observer.disconnect()
+      changes.disconnect()
     }
   }
 
@@ -142,6 +148,17 @@ export class Scroller {
     return [...indexOf(document.activeElement), ...(from === undefined ? [] : between(from, to ?? from))]
   }
 
+  /** Says whether it was enough: text that grows at the end of a followed log needs nothing measured or mounted. */
+  private keepEnd(): boolean {
+    if (this.hold !== 'end') return false
+    const { scrollTop, scrollHeight, clientHeight } = this.box
+    if (scrollTop !== this.lastTop || scrollHeight < this.lastHeight || clientHeight !== this.lastView) return false
+    if (scrollHeight > this.lastHeight) this.box.scrollTop = scrollHeight
+    this.lastTop = this.box.scrollTop
+    this.lastHeight = scrollHeight
+    return true
+  }
+
   /** Runs on scrolls, resizes and mounts alike, since any of them can come before the event for the reader's scroll. */
   update(): void {
     const { box, memory, size } = this
@@ -150,7 +167,10 @@ export class Scroller {
     const gap = (): number => box.scrollHeight - box.scrollTop - box.clientHeight
     const moved = box.scrollTop - this.lastTop
     if (moved < 0 ? gap() > 1 : moved > 0 && this.hold !== 'end') this.setHold(undefined)
-    if (!this.hold && gap() <= (moved > 0 ? NEAR_END_PX : 1) && !this.selecting()) this.setHold('end')
+    // The end that the reader scrolled to is the one from before whatever has been added since.
+    const reached = (): boolean =>
+      moved > 0 ? gap() - Math.max(0, box.scrollHeight - this.lastHeight) <= NEAR_END_PX : gap() <= 1
+    if (!this.hold && reached() && !this.selecting()) this.setHold('end')
 
     const anchor = this.hold || BROWSER_ANCHORS ? 0 : indexAt(heights, size, this.top())
     const above = heightOf(heights, 0, anchor)
@@ -169,6 +189,8 @@ export class Scroller {
       top = wanted
     }
     this.lastTop = box.scrollTop
+    this.lastHeight = box.scrollHeight
+    this.lastView = box.clientHeight
     memory.place = hold === 'end' ? undefined : this.place
     const mounted = windowOf(heights, size, top, box.clientHeight, this.inUse())
     this.report({ mounted, away: hold !== 'end' && gap() > 1 })

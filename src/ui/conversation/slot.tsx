@@ -1,13 +1,17 @@
 import { Link2 } from 'lucide-react'
-import { memo } from 'react'
-import { useChat } from '../../chat/chat'
-import type { Exchange } from '../../transcript/model'
+import { memo, type ReactNode } from 'react'
+import { useChat, useChatState } from '../../chat/chat'
+import { EMPTY_LIST, itemAt } from '../../transcript/list'
 import { ExchangeView } from './exchange-view'
 import { useExchangeLink } from './use-exchange-link'
 
+function Followed({ id, index, isLast }: { id: string; index: number; isLast: boolean }): ReactNode {
+  const exchange = useChatState(({ transcripts }) => itemAt(transcripts.get(id)?.transcript ?? EMPTY_LIST, index))
+  return exchange && <ExchangeView id={id} exchange={exchange} isLast={isLast} />
+}
+
 /** An exchange's box in the log: what is measured, jumped to and linked to. */
-export const Slot = memo(function Slot({ id, exchange, size }: { id: string; exchange: Exchange; size: number }) {
-  const { index } = exchange
+export const Slot = memo(function Slot({ id, index, size }: { id: string; index: number; size: number }) {
   const copyLink = useExchangeLink(id)
   return (
     <div
@@ -17,7 +21,7 @@ export const Slot = memo(function Slot({ id, exchange, size }: { id: string; exc
       tabIndex={-1}
       className="group/slot relative flow-root outline-none before:absolute before:-start-3 before:top-0 before:bottom-7 before:w-0.5 before:rounded-full focus-visible:before:bg-accent"
     >
-      <ExchangeView id={id} exchange={exchange} isLast={index === size - 1} />
+      <Followed id={id} index={index} isLast={index === size - 1} />
       {useChat().takes.prompts && (
         <button
           type="button"

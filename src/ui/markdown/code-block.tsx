@@ -1,4 +1,4 @@
-import { type ReactElement, useEffect, useLayoutEffect, useMemo } from 'react'
+import { memo, type ReactElement, useCallback, useEffect, useLayoutEffect, useMemo, useRef } from 'react'
 import { CopyButton } from '../copy-button'
 import './code.css'
 import { CodeLines, ColouringContext } from './code-lines'
@@ -18,6 +18,15 @@ type Props = {
   file?: { path: string; text: string }
 }
 
+const Head = memo(function Head({ name, text }: { name: string; text: () => string }) {
+  return (
+    <div className="md-code-head">
+      <span>{name || 'text'}</span>
+      <CopyButton label="Copy code" text={text} />
+    </div>
+  )
+})
+
 export function CodeBlock({ block, file }: Props): ReactElement {
   const name = file?.path ?? block.info.split(/\s/, 1)[0] ?? ''
   const colouring = useMemo(() => {
@@ -26,13 +35,16 @@ export function CodeBlock({ block, file }: Props): ReactElement {
   }, [name])
   const pieces = allPieces(block.text)
   useLayoutEffect(() => colouring?.follow(pieces), [colouring, pieces])
+  const latest = useRef({ block, file })
+  useLayoutEffect(() => void (latest.current = { block, file }))
+  const text = useCallback(
+    () => latest.current.file?.text ?? wholeText(latest.current.block.text).replace(/\n$/, ''),
+    [],
+  )
   useEffect(() => colouring?.release, [colouring])
   return (
     <div className="md-code" dir="ltr">
-      <div className="md-code-head">
-        <span>{name || 'text'}</span>
-        <CopyButton label="Copy code" text={() => file?.text ?? wholeText(block.text).replace(/\n$/, '')} />
-      </div>
+      <Head name={name} text={text} />
       {/* oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- the keyboard must be able to scroll it */}
       <pre role="group" aria-label="Code" tabIndex={0}>
         <code>

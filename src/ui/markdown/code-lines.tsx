@@ -9,7 +9,8 @@ export const ColouringContext = createContext<Colouring | undefined>(undefined)
 export const CodeLines = memo(function CodeLines({ source, index }: { source: string; index: number }): ReactElement {
   const colouring = use(ColouringContext)
   const element = useRef<HTMLSpanElement>(null)
-  const near = useNear(element, colouring !== undefined)
+  const [follows] = useState(() => colouring?.follows(index))
+  const near = useNear(element, colouring !== undefined && !follows) || follows
   const [lines, setLines] = useState<ColouredLine[]>([])
   useEffect(() => (near && source ? colouring?.watch(index, setLines) : undefined), [near, colouring, index, source])
 
@@ -18,7 +19,11 @@ export const CodeLines = memo(function CodeLines({ source, index }: { source: st
   const height = source.split('\n').length - (source.endsWith('\n') ? 1 : 0)
   return (
     <KeepSelection within={element}>
-      <span ref={element} className="md-lines" style={{ containIntrinsicBlockSize: `${height}lh` }}>
+      <span
+        ref={element}
+        className="md-lines"
+        style={index === 0 ? undefined : { containIntrinsicBlockSize: `${height}lh` }}
+      >
         {coloured.map((line, at) => (
           <Line key={at} line={line} />
         ))}

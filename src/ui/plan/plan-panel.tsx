@@ -38,7 +38,9 @@ export function PlanPanel({ id, entries }: { id: string; entries: readonly PlanE
       >
         <ListChecks />
         <span className="font-medium text-ink">Plan</span>{' '}
-        <span className="min-w-0 grow truncate">{!open && <bdi>{current?.text}</bdi>}</span>{' '}
+        <span dir="auto" className="min-w-0 grow truncate text-left">
+          {!open && current?.text}
+        </span>{' '}
         <span className="shrink-0 tabular-nums">
           {done} of {entries.length} done
         </span>

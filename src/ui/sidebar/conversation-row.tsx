@@ -11,7 +11,7 @@ const MARKS = {
   waiting: <span className="shrink-0 text-xs font-medium text-wait">Needs you</span>,
   working: (
     <span role="img" aria-label="Working" className="flex">
-      <Spinner />
+      <Spinner still />
     </span>
   ),
   done: (

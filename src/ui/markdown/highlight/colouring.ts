@@ -11,7 +11,12 @@ export interface Colouring {
   /** Sends what the worker lacks up to the end of this piece, and reports the piece's lines until it is cancelled. */
   watch: (piece: number, listener: Listener) => () => void
   release: () => void
+  /** Whether a piece continues one that is being watched, and so is as near the view. */
+  follows: (piece: number) => boolean
 }
+
+/** A little longer than the time between two deltas. */
+const WAIT_FOR_DELTA_MS = 70
 
 let fences = 0
 
@@ -20,6 +25,15 @@ export function createColouring(language: Language): Colouring {
   const listeners = new Map<number, Listener>()
   let pieces: Sequence<string> = []
   let progress: { sent: string; lines: ColouredLine[] }[] = []
+
+  /** Pieces with colours that have not been reported. While the block grows they go with its next delta, and share its frame. */
+  const fresh = new Set<number>()
+  let growing: ReturnType<typeof setTimeout> | undefined
+
+  function report(): void {
+    for (const piece of fresh) listeners.get(piece)?.(progress[piece]?.lines ?? [])
+    fresh.clear()
+  }
 
   function send(piece: number): void {
     const source = itemAt(pieces, piece) ?? ''
@@ -30,14 +44,22 @@ export function createColouring(language: Language): Colouring {
     if (!code) return
     requestColours({ fence, language, piece, continues: entry.sent !== '', code }, (lines) => {
       entry.lines = [...entry.lines, ...lines]
-      if (progress[piece] === entry) listeners.get(piece)?.(entry.lines)
+      fresh.add(piece)
+      if (growing === undefined) report()
     })
     entry.sent += code
   }
 
   return {
     follow(latest) {
+      clearTimeout(growing)
+      if (pieces.length > 0)
+        growing = setTimeout(() => {
+          growing = undefined
+          report()
+        }, WAIT_FOR_DELTA_MS)
       pieces = latest
+      report()
     },
     watch(piece, listener) {
       for (let at = Math.max(0, Math.min(piece, progress.length - 1)); at <= piece; at++) send(at)
@@ -46,6 +68,7 @@ export function createColouring(language: Language): Colouring {
       listeners.set(piece, listener)
       return () => listeners.delete(piece)
     },
+    follows: (piece) => growing !== undefined && listeners.has(piece - 1),
     release() {
       if (progress.length > 0) releaseFence(fence)
       progress = []
