@@ -8,7 +8,9 @@ import { shareAcrossTabs } from './chat/feed/shared-link'
 import { HASH_ROUTING } from './page-host/hash-location'
 import { App } from './ui/app'
 import { lazyPart } from './ui/lazy-part'
+import { warmUpMarkdown } from './ui/markdown/warm-up'
 
+const WARM_UP_AFTER_MS = 300
 const isStatic = import.meta.env.MODE === 'static'
 const Gallery = lazyPart('The gallery', async () => (await import('./demo/gallery')).Gallery)
 
@@ -37,3 +39,4 @@ createRoot(document.getElementById('root') as HTMLElement).render(
     </Router>
   </StrictMode>,
 )
+setTimeout(warmUpMarkdown, WARM_UP_AFTER_MS)

@@ -1,5 +1,5 @@
 import { GitFork, PanelRight } from 'lucide-react'
-import type { ReactElement } from 'react'
+import { type ReactElement, useDeferredValue } from 'react'
 import { Link, useSearch } from 'wouter'
 import { useChatState } from '../../chat/chat'
 import { useConversations } from '../../chat/lists'
@@ -41,6 +41,8 @@ export function ConversationPage({ id, onMenu, onConnect, inspecting, onInspect 
   const target = Number(new URLSearchParams(useSearch()).get('exchange')) || undefined
   const sender = useSender(id, summary)
   useFoldCommands(id)
+  // Drawing a log is a task of its own, apart from the one that changes the rest of the page.
+  const logId = useDeferredValue(id)
   const hasFolder = sender.backend?.can.chooseFolder && sender.backend.address !== undefined
   const { queue = [], steering = [], paused, forkOf } = summary ?? {}
   const elsewhere = useChatState((state) => ELSEWHERE[state.running[id ?? ''] ?? 'working'])
@@ -72,17 +74,17 @@ export function ConversationPage({ id, onMenu, onConnect, inspecting, onInspect 
       {/* In a low window an ask leaves the log and the plan no room, so they are pushed up, where scrolling reaches them. */}
       <div className="flex min-h-0 grow flex-col-reverse overflow-y-auto">
         <div className="flex h-full flex-col justify-end">
-          {id === undefined ? (
+          {logId === undefined ? (
             <Welcome sender={sender} onConnect={onConnect} />
           ) : (
-            <RewindProvider id={id} sender={sender}>
+            <RewindProvider id={logId} sender={sender}>
               <div className="flex min-h-32 grow flex-col">
-                <Log key={id} id={id} target={target} />
+                <Log key={logId} id={logId} target={logId === id ? target : undefined} />
               </div>
             </RewindProvider>
           )}
           <div className="column shrink-0 pb-2.5 empty:hidden">{id !== undefined && <CurrentPlan id={id} />}</div>
-          <div className="column flex max-h-full shrink-0 flex-col gap-2.5 pb-4">
+          <div className="column still-layer flex max-h-full shrink-0 flex-col gap-2.5 pb-4">
             {feedLost && (
               <Notice
                 alert

@@ -75,7 +75,7 @@ export function Header({ id, title, agent, cwd, onMenu, children }: Props): Reac
   const setting = [agent, cwd].filter(Boolean).join(' · ')
 
   return (
-    <header className="flex min-h-12 shrink-0 items-center gap-2 border-b border-line px-2.5 md:px-6">
+    <header className="still-layer flex min-h-12 shrink-0 items-center gap-2 border-b border-line px-2.5 md:px-6">
       <button type="button" aria-label="Conversations" className="icon-button md:hidden" onClick={onMenu}>
         <Menu className="size-4.5" />
       </button>

@@ -19,7 +19,7 @@ export const Slot = memo(function Slot({ id, index, size }: { id: string; index:
       role="group"
       aria-label={`Exchange ${index + 1} of ${size}`}
       tabIndex={-1}
-      className="group/slot relative flow-root outline-none before:absolute before:-start-3 before:top-0 before:bottom-7 before:w-0.5 before:rounded-full focus-visible:before:bg-accent"
+      className="group/slot relative isolate flow-root outline-none before:absolute before:-start-3 before:top-0 before:bottom-7 before:w-0.5 before:rounded-full focus-visible:before:bg-accent"
     >
       <Followed id={id} index={index} isLast={index === size - 1} />
       {useChat().takes.prompts && (

@@ -16,14 +16,9 @@ export const CodeLines = memo(function CodeLines({ source, index }: { source: st
 
   const colouredText = lines.map((line) => line.text).join('')
   const coloured = colouring && source.startsWith(colouredText) ? lines : []
-  const height = source.split('\n').length - (source.endsWith('\n') ? 1 : 0)
   return (
     <KeepSelection within={element}>
-      <span
-        ref={element}
-        className="md-lines"
-        style={index === 0 ? undefined : { containIntrinsicBlockSize: `${height}lh` }}
-      >
+      <span ref={element} className="md-lines">
         {coloured.map((line, at) => (
           <Line key={at} line={line} />
         ))}

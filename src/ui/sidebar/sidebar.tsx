@@ -13,7 +13,7 @@ type Props = { openId?: string; onConnect: () => void; onNavigate: () => void }
 export function Sidebar({ openId, onConnect, onNavigate }: Props): ReactElement {
   const [path] = useLocation()
   return (
-    <nav aria-label="Conversations" className="flex h-full flex-col bg-side pt-2.5">
+    <nav aria-label="Conversations" className="flex h-full flex-col bg-side contain-strict still-layer pt-2.5">
       <Brand>
         <button
           type="button"
