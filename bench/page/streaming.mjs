@@ -38,5 +38,5 @@ export async function stream(api, page, workload, { runs, shots }) {
     )
   const failed = results.find((it) => it.failed)?.failed
   const note = [failed, results.find((it) => it.error)?.error].filter(Boolean).join('; ')
-  return { ...(!failed && medians(results)), longTasks: Math.max(...results.map((it) => it.longTasks)), note }
+  return { ...(!failed && medians(results)), worstMs: Math.max(...results.map((it) => it.longestMs)), note }
 }

@@ -12,7 +12,7 @@ import { mend, needsMending } from './mend'
 import { writtenElsewhere } from './refusal'
 
 /** A page that is woken for each token spends more on waking than on drawing. Twenty times a second reads as smooth. */
-const BATCH_MS = 47
+const BATCH_MS = 48
 /** Long enough for another tab to finish a small edit, though not a run. */
 const CLAIM_MS = 1000
 const RETRY_MS = 2000

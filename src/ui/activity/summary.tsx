@@ -81,7 +81,13 @@ export function Summary({ exchange, answer }: { exchange: Exchange; answer?: Ans
         )}
       </span>
       <span className="shrink-0 tabular-nums">
-        <Dotted parts={{ ...trouble, steps, time: exchange.startedAt > 0 && <Elapsed since={exchange.startedAt} /> }} />
+        <Dotted
+          parts={{
+            ...trouble,
+            steps,
+            time: status === 'working' && exchange.startedAt > 0 && <Elapsed since={exchange.startedAt} />,
+          }}
+        />
       </span>
     </>
   )

@@ -1,4 +1,4 @@
-import { createContext, memo, type ReactElement, use, useEffect, useRef, useState } from 'react'
+import { createContext, memo, type ReactElement, use, useEffect, useLayoutEffect, useRef, useState } from 'react'
 import type { Colouring } from './highlight/colouring'
 import type { ColouredLine } from './highlight/messages'
 import { KeepSelection } from './keep-selection'
@@ -19,28 +19,34 @@ export const CodeLines = memo(function CodeLines({ source, index }: { source: st
   return (
     <KeepSelection within={element}>
       <span ref={element} className="md-lines">
-        {coloured.map((line, at) => (
-          <Line key={at} line={line} />
-        ))}
+        {coloured.length > 0 && <Coloured lines={coloured} />}
         {coloured.length > 0 ? source.slice(colouredText.length) : source}
       </span>
     </KeepSelection>
   )
 })
 
-const Line = memo(function Line({ line }: { line: ColouredLine }): ReactElement {
-  return (
-    <span className="md-line">
-      {line.runs.map(({ from, tone }, at) => {
-        const text = line.text.slice(from, line.runs[at + 1]?.from)
-        return tone ? (
-          <span key={from} className={`md-${tone}`}>
-            {text}
-          </span>
-        ) : (
-          text
-        )
-      })}
-    </span>
-  )
+function elementOf({ text, runs }: ColouredLine): HTMLElement {
+  const span = (className: string, textContent = ''): HTMLElement =>
+    Object.assign(document.createElement('span'), { className, textContent })
+  const line = span('md-line')
+  for (const [at, { from, tone }] of runs.entries()) {
+    const part = text.slice(from, runs[at + 1]?.from)
+    line.append(tone ? span(`md-${tone}`, part) : part)
+  }
+  return line
+}
+
+/** A coloured line never changes, so React need not keep a record of each of its many elements. */
+const Coloured = memo(function Coloured({ lines }: { lines: readonly ColouredLine[] }): ReactElement {
+  const element = useRef<HTMLSpanElement>(null)
+  const drawn = useRef<readonly ColouredLine[]>([])
+  useLayoutEffect(() => {
+    const before = drawn.current
+    if (before.every((line, at) => line === lines[at]))
+      element.current?.append(...lines.slice(before.length).map(elementOf))
+    else element.current?.replaceChildren(...lines.map(elementOf))
+    drawn.current = lines
+  }, [lines])
+  return <span ref={element} className="block" />
 })
