@@ -264,6 +264,7 @@ describe('the focus', () => {
 
   test('goes to the conversation when an ask is ended elsewhere', async () => {
     const { client } = await chatWith(ASKS)
+    await screen.findByRole('region', { name: 'Conversation' })
     ;(await screen.findByRole('button', { name: 'Reject' })).focus()
     await client.request('POST', `/conversations/${location.pathname.slice(3)}/stop`)
     await waitFor(() => expect(log()).toHaveFocus())

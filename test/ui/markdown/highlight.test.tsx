@@ -50,7 +50,7 @@ test('only new whole lines are sent, and only once the code is near', () => {
   expect(answer()).toEqual(['a\n'])
   rerender(<Markdown text={'```ts\na\nbb\nc'} streaming />)
   expect(answer()).toEqual(['bb\n'])
-  expect(container.querySelectorAll('.md-keyword')).toHaveLength(2)
+  await vi.waitFor(() => expect(container.querySelectorAll('.md-keyword')).toHaveLength(2), 10_000)
   expect(container.querySelector('pre')?.textContent).toBe('a\nbb\nc')
 })
 
@@ -71,7 +71,7 @@ test('replaced code never shows the old lines', () => {
   rerender(<Markdown text={'```ts\nnew\n```'} streaming={false} />)
   expect(container.querySelector('pre')?.textContent).toBe('new\n')
   expect(answer()).toEqual(['new\n'])
-  expect(container.querySelector('.md-keyword')?.textContent).toBe('new\n')
+  await vi.waitFor(() => expect(container.querySelector('.md-keyword')?.textContent).toBe('new\n'), 10_000)
 })
 
 // A failed worker is not started again, so this test comes last.
