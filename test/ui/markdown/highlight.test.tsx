@@ -43,7 +43,7 @@ function answer(): string[] {
   })
 }
 
-test('only new whole lines are sent, and only once the code is near', () => {
+test('only new whole lines are sent, and only once the code is near', async () => {
   const { container, rerender } = render(<Markdown text={'```ts\na\nb'} streaming />)
   expect(answer()).toEqual([])
   approach(0)
@@ -64,7 +64,7 @@ test('lines above the near ones are read for their state but stay plain', () => 
   expect(container.querySelectorAll('.md-keyword')).toHaveLength(64)
 })
 
-test('replaced code never shows the old lines', () => {
+test('replaced code never shows the old lines', async () => {
   const { container, rerender } = render(<Markdown text={'```ts\nold\n```'} streaming={false} />)
   approach(0)
   answer()
