@@ -1,22 +1,17 @@
-import type { MouseEvent, ReactElement } from 'react'
+import type { ReactElement } from 'react'
 import { useReply } from '../../chat/actions'
 import { useChat, useRunsInOtherTab } from '../../chat/chat'
 import type { Ask, Reply } from '../../transcript/events'
 import { focusComposer } from '../composer/focus-composer'
+import { focusLog, leavesFocusToLog } from '../conversation/focus-log'
 import { lazyPart } from '../lazy-part'
 import { Notice } from '../notice'
+import { dropSecondClick } from '../second-click'
 import { ApprovalAsk } from './approval-ask'
 import { LimitAsk } from './limit-ask'
 import { UrlAsk } from './url-ask'
 
 const FormAsk = lazyPart('The form', async () => (await import('./form-ask')).FormAsk)
-
-/** The next ask can appear under the pointer between the two halves of a double click. */
-function dropSecondClick(event: MouseEvent): void {
-  if (event.detail < 2 || !(event.target as Element).closest('button')) return
-  event.preventDefault()
-  event.stopPropagation()
-}
 
 export function AskCard({ id, ask, behind }: { id: string; ask: Ask; behind: number }): ReactElement {
   const { mutate, isPending, isSuccess, error } = useReply(id, ask.id)
@@ -27,11 +22,13 @@ export function AskCard({ id, ask, behind }: { id: string; ask: Ask; behind: num
     if (locked) return
     // The card is about to go, and a key that is still held must not land on the next one.
     if (matchMedia('(pointer: fine)').matches) focusComposer()
+    else focusLog()
     mutate(reply)
   }
 
   return (
     <section
+      ref={leavesFocusToLog}
       data-part="ask"
       aria-label="Waiting for you"
       className="min-h-0 overflow-y-auto rounded-[14px] border border-wait-line bg-wait-wash px-3.5 py-3"

@@ -1,49 +1,8 @@
 import type { ReactElement } from 'react'
-import { useReply } from '../../chat/actions'
-import { useChat, useLastExchange, useRunsInOtherTab } from '../../chat/chat'
-import type { Ask, Reply } from '../../transcript/events'
-import { focusComposer } from '../composer/focus-composer'
-import { focusLog, leavesFocusToLog } from '../conversation/focus-log'
+import { useLastExchange } from '../../chat/chat'
 import { lazyPart } from '../lazy-part'
-import { Notice } from '../notice'
-import { dropSecondClick } from '../second-click'
-import { LimitAsk } from './limit-ask'
 
-const ApprovalAsk = lazyPart('The approval', async () => (await import('./approval-ask')).ApprovalAsk)
-const UrlAsk = lazyPart('The request', async () => (await import('./url-ask')).UrlAsk)
-const FormAsk = lazyPart('The form', async () => (await import('./form-ask')).FormAsk)
-
-function AskCard({ id, ask, behind }: { id: string; ask: Ask; behind: number }): ReactElement {
-  const { mutate, isPending, isSuccess, error } = useReply(id, ask.id)
-  const { takes } = useChat()
-  const inOtherTab = useRunsInOtherTab(id)
-  const locked = isPending || isSuccess || !takes.replies || inOtherTab
-  function onReply(reply: Reply): void {
-    if (locked) return
-    // The card is about to go, and a key that is still held must not land on the next one.
-    if (matchMedia('(pointer: fine)').matches) focusComposer()
-    else focusLog()
-    mutate(reply)
-  }
-
-  return (
-    <section
-      ref={leavesFocusToLog}
-      data-part="ask"
-      aria-label="Waiting for you"
-      className="min-h-0 overflow-y-auto rounded-[14px] border border-wait-line bg-wait-wash px-3.5 py-3"
-    >
-      <fieldset disabled={locked} onClickCapture={dropSecondClick} className="grid min-w-0 grid-cols-1 gap-2.5">
-        {ask.kind === 'approval' && <ApprovalAsk ask={ask} onReply={onReply} />}
-        {ask.kind === 'limit' && <LimitAsk ask={ask} onReply={onReply} />}
-        {ask.kind === 'form' && <FormAsk ask={ask} onReply={onReply} />}
-        {ask.kind === 'url' && <UrlAsk ask={ask} onReply={onReply} />}
-        {error && <Notice alert level="error" text={error.message} />}
-        {behind > 0 && <p className="text-xs text-soft">{behind} more after this one</p>}
-      </fieldset>
-    </section>
-  )
-}
+const AskCard = lazyPart('The request', async () => (await import('./ask-card')).AskCard)
 
 /** Only the oldest is shown, since asks are answered in order. It never takes the focus. */
 export function OpenAsk({ id }: { id: string }): ReactElement | null {
