@@ -81,3 +81,11 @@ test('a long conversation opens at its end', async ({ app, page, ui }) => {
   await page.reload()
   await expect(ui.answer.getByText('The end.')).toBeInViewport()
 })
+
+test('a printed log runs over as many pages as it needs', async ({ app, page, ui }) => {
+  await app.play([{ text: 'A paragraph.\n\n'.repeat(200) }])
+  await expect(ui.final).toBeAttached()
+  await ui.idle()
+  const pages = (await page.pdf()).toString('latin1').match(/\/Type \/Page\b/g)
+  expect(pages?.length).toBeGreaterThan(3)
+})
