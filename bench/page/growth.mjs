@@ -39,15 +39,22 @@ export function longConversation(api, runs) {
     const [short, long] = [await open('short'), await open('long')]
     const kept = join(folder, 'long.jsonl')
     copyFileSync(logOf('long'), kept)
+    let problem
     const after = await repeated(runs, async () => {
       copyFileSync(kept, logOf('long'))
-      return withLauncher(
-        folder,
-        api,
-        async ({ url, cpuMs }) => (await measure(`${url}/c/long`, 'W1s', { api, cpuBeside: cpuMs }))[0],
+      const [result] = await withLauncher(folder, api, ({ url, cpuMs }) =>
+        measure(`${url}/c/long`, 'W1s', { api, cpuBeside: cpuMs }),
       )
+      problem ??= result.failed ?? result.error
+      return result
     })
-    return { openShortMs: short.ms, openLongMs: long.ms, streamAfterMs: after.cpuMs, launcherAfterMs: after.launcherMs }
+    return {
+      openShortMs: short.ms,
+      openLongMs: long.ms,
+      streamAfterMs: after.cpuMs,
+      launcherAfterMs: after.launcherMs,
+      problem,
+    }
   })
 }
 

@@ -88,7 +88,7 @@ const COLUMNS = [
 const rounded = (value) =>
   JSON.parse(JSON.stringify(value, (_, it) => (typeof it === 'number' ? Number(it.toFixed(it < 100 ? 1 : 0)) : it)))
 const { machine, streams, ...others } = rounded(results)
-const targets = targetsOf(results)
+const targets = targetsOf(results, !values.parts && !values.pages && !values.workloads)
 console.log(machine)
 console.table(
   Object.fromEntries(plan.map(([workload, page]) => [`${workload}, ${page}`, streams[workload][page]])),

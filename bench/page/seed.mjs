@@ -7,6 +7,12 @@ import { withLauncher } from './launcher.mjs'
 const SAMPLE = 19
 const logOf = (folder, id) => join(folder, 'conversations', `${id}.jsonl`)
 
+/** A log's tail takes its place in the conversation from the index of its prompts. */
+function numbered(exchange, index) {
+  const end = exchange.indexOf('\n')
+  return JSON.stringify({ ...JSON.parse(exchange.slice(0, end)), index }) + exchange.slice(end)
+}
+
 async function send({ call }, id, text) {
   while ((await call('POST', `/conversations/${id}/prompts`, { text })).status === 409) await sleep(10)
 }
@@ -32,7 +38,7 @@ export async function seedConversations(folder, api, sizes) {
   const [first, ...samples] = readFileSync(logOf(folder, sample), 'utf8').split(/(?=^\{"at":\d+,"type":"prompt")/m)
   const header = JSON.parse(first.split('\n')[0])
   for (const [title, size] of Object.entries(sizes)) {
-    const exchanges = Array.from({ length: size - 1 }, (_, index) => samples[index % SAMPLE])
+    const exchanges = Array.from({ length: size - 1 }, (_, index) => numbered(samples[index % SAMPLE], index))
     writeFileSync(logOf(folder, title), `${JSON.stringify({ ...header, id: title, title })}\n${exchanges.join('')}`)
   }
   await withLauncher(folder, api, async (launcher) => {

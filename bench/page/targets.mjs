@@ -1,13 +1,17 @@
-// Each target as a figure and the most that it may be. One that was not measured in this run is left out.
+// Each target as a figure and the most that it may be. One without its figures is missed in a whole run, and left out of a partial one.
 import { SHAPE_NAMES } from './workloads.mjs'
 
 export const COMPARED = ['W1s', 'W1', 'W2', 'W3', 'W4']
 export const SCALED = ['W1', 'W3', 'W4', ...SHAPE_NAMES]
 
-export function targetsOf({ streams, long, idle, updates }) {
+const isMeasured = ([, figure, most]) => Number.isFinite(figure) && Number.isFinite(most)
+
+export function targetsOf({ streams, long, idle, updates }, isWhole) {
   const of = (page, workload, name) => streams[workload]?.[page]?.[name] ?? Number.NaN
   const own = (workload, name) => of('launcher', workload, name)
-  const peer = (workload, name) => Math.min(of('useChat', workload, name), of('assistant-ui', workload, name))
+  // A peer that did not finish has no figures, which leaves the other as the one to beat.
+  const peer = (workload, name) =>
+    Math.min(...['useChat', 'assistant-ui'].map((page) => of(page, workload, name)).filter(Number.isFinite))
   const rows = [
     ...COMPARED.flatMap((it) => [
       [`${it}: main thread, ms`, own(it, 'cpuMs'), peer(it, 'cpuMs') / 3],
@@ -34,7 +38,13 @@ export function targetsOf({ streams, long, idle, updates }) {
       pages[page]?.note ? [[`${workload}, ${page}: ${pages[page].note}`, 1, 0]] : [],
     ),
   )
+  if (long?.problem) failures.push([`W1s after 2,000 exchanges: ${long.problem}`, 1, 0])
   return [...rows, ...failures]
-    .filter(([, figure, most]) => Number.isFinite(figure) && Number.isFinite(most))
-    .map(([target, figure, most]) => ({ target, figure, most, met: figure <= most }))
+    .filter((row) => isWhole || isMeasured(row))
+    .map(([target, figure, most]) => ({
+      target,
+      figure,
+      most,
+      met: isMeasured([target, figure, most]) && figure <= most,
+    }))
 }
