@@ -6,7 +6,7 @@ export const SCALED = ['W1', 'W3', 'W4', ...SHAPE_NAMES]
 
 const isMeasured = ([, figure, most]) => Number.isFinite(figure) && Number.isFinite(most)
 
-export function targetsOf({ streams, long, idle, updates }, isWhole) {
+export function targetsOf({ streams, long, idle, updates, launcher }, isWhole) {
   const of = (page, workload, name) => streams[workload]?.[page]?.[name] ?? Number.NaN
   const own = (workload, name) => of('launcher', workload, name)
   // A peer that did not finish has no figures, which leaves the other as the one to beat.
@@ -18,7 +18,11 @@ export function targetsOf({ streams, long, idle, updates }, isWhole) {
       [`${it}: main thread of the static build, ms`, of('static', it, 'cpuMs'), peer(it, 'cpuMs')],
       [`${it}: last byte to paint, ms`, own(it, 'lagMs'), Math.max(peer(it, 'lagMs'), of('floor', it, 'lagMs') + 60)],
     ]),
-    ...[...COMPARED, ...SHAPE_NAMES].map((it) => [`${it}: tasks over 50 ms`, own(it, 'longTasks'), 0]),
+    ...[...COMPARED, ...SHAPE_NAMES, ...SCALED.map((it) => `${it}x10`)].map((it) => [
+      `${it}: tasks over 50 ms`,
+      own(it, 'longTasks'),
+      0,
+    ]),
     ['W2: key to paint, ms', own('W2', 'keyP95Ms'), 2 * of('floor', 'W2', 'keyP95Ms')],
     ['W2: heap, MB', own('W2', 'heapMB'), peer('W2', 'heapMB') / 2],
     ['First load, kB', own('W1s', 'jsFirstKB'), 170],
@@ -31,6 +35,7 @@ export function targetsOf({ streams, long, idle, updates }, isWhole) {
     ...Object.entries(idle ?? {}).flatMap(([state, shares]) =>
       Object.entries(shares).map(([part, share]) => [`The ${part} while ${state}, % of a core`, share, 1]),
     ),
+    ['upshot read, 500 MB: times the memory for 50 MB', launcher?.read500MB.peakMB / launcher?.read50MB.peakMB, 1.5],
     ['Time between updates of the text, ms', 1000 / updates?.perSecond, 50],
   ]
   const failures = Object.entries(streams).flatMap(([workload, pages]) =>
