@@ -33,7 +33,7 @@ export function targetsOf({ streams, long, idle, updates, launcher }, isWhole) {
       [`${it} × 10: times the heap`, own(`${it}x10`, 'heapMB') / own(it, 'heapMB'), 12],
     ]),
     ...Object.entries(idle ?? {}).flatMap(([state, shares]) =>
-      Object.entries(shares).map(([part, share]) => [`The ${part} while ${state}, % of a core`, share, 1]),
+      Object.entries(shares).map(([part, share]) => [`The ${part} while ${state}, % of a core`, share, 0.99]),
     ),
     ['upshot read, 500 MB: times the memory for 50 MB', launcher?.read500MB.peakMB / launcher?.read50MB.peakMB, 1.5],
     ['Time between updates of the text, ms', 1000 / updates?.perSecond, 50],
