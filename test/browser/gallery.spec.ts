@@ -190,7 +190,7 @@ test('replay opens what is picked, dropped or pasted, read-only, and names a lin
 
   await transfer('paste', capture('approve.sse'))
   await expect(ui.final).toHaveText('It has one line.')
-  while (!(await ui.ask.isVisible())) await ui.button('Step back').click()
+  while (!(await ui.activity.textContent()).includes('Waiting for you')) await ui.button('Step back').click()
   await expect(ui.button('Approve')).toBeDisabled()
   await expect(ui.message).toHaveCount(0)
 

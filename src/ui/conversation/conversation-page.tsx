@@ -41,8 +41,8 @@ export function ConversationPage({ id, onMenu, onConnect, inspecting, onInspect 
   const target = Number(new URLSearchParams(useSearch()).get('exchange')) || undefined
   const sender = useSender(id, summary)
   useFoldCommands(id)
-  // Drawing a log is a task of its own, apart from the one that changes the rest of the page.
-  const logId = useDeferredValue(id)
+  // The first log takes the welcome's place in a task of its own. One that has been left goes at once.
+  const logId = useDeferredValue(id !== undefined) ? id : undefined
   const hasFolder = sender.backend?.can.chooseFolder && sender.backend.address !== undefined
   const { queue = [], steering = [], paused, forkOf } = summary ?? {}
   const elsewhere = useChatState((state) => ELSEWHERE[state.running[id ?? ''] ?? 'working'])
@@ -79,7 +79,7 @@ export function ConversationPage({ id, onMenu, onConnect, inspecting, onInspect 
           ) : (
             <RewindProvider id={logId} sender={sender}>
               <div className="flex min-h-32 grow flex-col">
-                <Log key={logId} id={logId} target={logId === id ? target : undefined} />
+                <Log key={logId} id={logId} target={target} />
               </div>
             </RewindProvider>
           )}
