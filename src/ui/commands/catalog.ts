@@ -6,7 +6,7 @@ export type Command = {
   inMenu?: true
 }
 
-/** Everything that the palette can run, in its order. docs/using.md lists the keys. */
+/** Everything that the palette can run, in its order. The sheet of shortcuts is made from it too. */
 export const COMMANDS = {
   palette: { title: 'Command palette', keys: 'Mod+k' },
   new: { title: 'New conversation', keys: 'n' },
