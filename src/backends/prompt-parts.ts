@@ -1,10 +1,11 @@
 import { kindOf } from '../transcript/attachments'
+import { fromBase64 } from '../transcript/base64'
 import type { Attachment } from '../transcript/events'
 
 export type Media = { kind: 'image' | 'pdf'; name: string; mediaType: string; data: string; url: string }
 
 function asText({ name, data = '' }: Attachment): string {
-  const text = new TextDecoder().decode(Uint8Array.from(atob(data), (char) => char.charCodeAt(0)))
+  const text = new TextDecoder().decode(fromBase64(data))
   return `<file name=${JSON.stringify(name)}>\n${text.replace(/\n$/, '')}\n</file>`
 }
 

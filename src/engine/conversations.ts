@@ -134,9 +134,7 @@ export class Conversations {
     const id = taken || !SAFE_ID.test(header.id) ? this.services.newId() : header.id
     const others = [...headers.values()].filter((it) => !isDeleted(it))
     const title = others.some((it) => it.title === header.title) ? forkTitle(header.title, others) : header.title
-    const copy = await this.add({ ...header, id, title })
-    await copy.edit(() => records.forEach((record) => copy.record(record)))
-    return copy
+    return this.addFilled({ ...header, id, title }, records)
   }
 
   /** Leaves only what keeps a deleted conversation out of the backend's list. */
@@ -182,9 +180,13 @@ export class Conversations {
       id: newId(),
     }
     const header = headerFor(connection, { id: session.id, title, cwd, createdAt: now() })
-    const fork = await this.add({ ...header, agent, settings, forkOf: { id, exchange: index + 1 } })
-    await fork.edit(() => records.forEach((record) => fork.record(record)))
-    return fork
+    return this.addFilled({ ...header, agent, settings, forkOf: { id, exchange: index + 1 } }, records)
+  }
+
+  private async addFilled(header: Header, records: readonly LogRecord[]): Promise<Conversation> {
+    const conversation = await this.add(header)
+    await conversation.edit(() => records.forEach((record) => conversation.record(record)))
+    return conversation
   }
 
   private add(header: Header): Promise<Conversation> {

@@ -1,5 +1,6 @@
 import { File } from 'lucide-react'
 import type { ReactElement } from 'react'
+import { fromBase64 } from '../../transcript/base64'
 import type { Source } from '../../transcript/events'
 import { download } from '../download'
 import { Image } from '../markdown/image'
@@ -11,7 +12,7 @@ const BASE64 = /^data:[^,]*;base64,/
 
 function bytesOf(url: string): BlobPart {
   const data = url.slice(url.indexOf(',') + 1)
-  return BASE64.test(url) ? Uint8Array.from(atob(data), (char) => char.charCodeAt(0)) : decodeURIComponent(data)
+  return BASE64.test(url) ? fromBase64(data) : decodeURIComponent(data)
 }
 
 function Item({ title, url = '', mediaType }: Source): ReactElement {

@@ -4,13 +4,12 @@ import { type ReactElement, useState } from 'react'
 import { loadFile } from '../../chat/actions'
 import { useChat } from '../../chat/chat'
 import { formatBytes, kindOf } from '../../transcript/attachments'
+import { fromBase64 } from '../../transcript/base64'
 import type { Attachment } from '../../transcript/events'
 import { Dialog } from '../dialog'
 import { download } from '../download'
 import { Notice } from '../notice'
 import { Output } from '../tools/output'
-
-const bytesOf = (data: string): Uint8Array<ArrayBuffer> => Uint8Array.from(atob(data), (char) => char.charCodeAt(0))
 
 type ChipProps = { id: string; file: Attachment; onRemove?: (file: Attachment) => void }
 
@@ -61,14 +60,14 @@ function Chip({ id, file, onRemove }: ChipProps): ReactElement {
           {picture && <img src={picture} alt={name} className="mx-auto max-h-[60dvh] rounded-lg" />}
           {kind === 'text' && data && (
             <div className="panel">
-              <Output label={name} text={new TextDecoder().decode(bytesOf(data))} />
+              <Output label={name} text={new TextDecoder().decode(fromBase64(data))} />
             </div>
           )}
           <button
             type="button"
             disabled={!data}
             className="button justify-self-end"
-            onClick={() => download(name, [bytesOf(data ?? '')])}
+            onClick={() => download(name, [fromBase64(data ?? '')])}
           >
             Download
           </button>

@@ -1,4 +1,3 @@
-import { X } from 'lucide-react'
 import { type ReactElement, useEffect, useMemo, useState } from 'react'
 import { flushSync } from 'react-dom'
 import { judge } from '../../transcript/answer'
@@ -9,6 +8,7 @@ import type { Exchange } from '../../transcript/model'
 import { useSettledTranscript } from '../find/use-settled-transcript'
 import { firstWords, plainWords } from '../format'
 import { Modal } from '../modal'
+import { PickField } from '../pick-field'
 import { type Pick, PickList, usePicking } from '../pick-list'
 
 type Props = { id: string; current: number; onChoose: (index: number) => void; onClose: () => void }
@@ -66,24 +66,16 @@ export function Outline({ id, current, onChoose, onClose }: Props): ReactElement
   }, [start])
   return (
     <Modal label="Outline" onClose={onClose} className="dialog-top">
-      <div className="flex items-center border-b border-line ps-4 pe-2.5">
-        <input
-          {...field}
-          role="combobox"
-          aria-expanded={picks.length > 0}
-          aria-controls={field['aria-controls']}
-          aria-label="Prompt"
-          placeholder="Go to a prompt, by words or number"
-          dir="auto"
-          value={query}
-          onChange={({ target }) => setQuery(target.value)}
-          onKeyDown={onKeyDown}
-          className="w-0 grow py-3 text-base outline-none"
-        />
-        <button type="button" aria-label="Close" className="icon-button" onClick={onClose}>
-          <X />
-        </button>
-      </div>
+      <PickField
+        field={field}
+        hasPicks={picks.length > 0}
+        aria-label="Prompt"
+        placeholder="Go to a prompt, by words or number"
+        value={query}
+        onChange={({ target }) => setQuery(target.value)}
+        onKeyDown={onKeyDown}
+        onClose={onClose}
+      />
       <PickList
         id="outline"
         label="Prompts"

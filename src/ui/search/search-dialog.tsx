@@ -1,5 +1,5 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query'
-import { Search, X } from 'lucide-react'
+import { Search } from 'lucide-react'
 import { type ReactElement, useState } from 'react'
 import { flushSync } from 'react-dom'
 import { useLocation } from 'wouter'
@@ -8,6 +8,7 @@ import type { SearchHit, SearchResults } from '../../engine/contract'
 import { useFindRequest } from '../find/find-request'
 import { formatCount } from '../format'
 import { Modal } from '../modal'
+import { PickField } from '../pick-field'
 import { type Pick, PickList, usePicking } from '../pick-list'
 import { Marked } from './marked'
 
@@ -76,26 +77,18 @@ export function SearchDialog({ onClose }: { onClose: () => void }): ReactElement
   const waits = isPlaceholderData && picks.length === 0
   return (
     <Modal label="Search" onClose={onClose} className="dialog-top w-[min(42rem,100%-2rem)]">
-      <div className="flex items-center gap-2.5 border-b border-line ps-4 pe-2.5">
-        <Search className="text-soft" />
-        <input
-          {...field}
-          role="combobox"
-          aria-expanded={picks.length > 0}
-          aria-controls={field['aria-controls']}
-          aria-label="Search"
-          placeholder="Search all conversations"
-          dir="auto"
-          value={query}
-          onFocus={({ target }) => target.select()}
-          onChange={({ target }) => setQuery((lastQuery = target.value))}
-          onKeyDown={onKeyDown}
-          className="w-0 grow py-3 text-base outline-none"
-        />
-        <button type="button" aria-label="Close" className="icon-button" onClick={onClose}>
-          <X />
-        </button>
-      </div>
+      <PickField
+        field={field}
+        hasPicks={picks.length > 0}
+        Icon={Search}
+        aria-label="Search"
+        placeholder="Search all conversations"
+        value={query}
+        onFocus={({ target }) => target.select()}
+        onChange={({ target }) => setQuery((lastQuery = target.value))}
+        onKeyDown={onKeyDown}
+        onClose={onClose}
+      />
       <PickList
         id="search"
         label="Results"

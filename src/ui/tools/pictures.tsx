@@ -1,4 +1,5 @@
 import { type ReactElement, useState } from 'react'
+import { fromBase64 } from '../../transcript/base64'
 import type { Picture } from '../../transcript/events'
 import { download } from '../download'
 
@@ -11,8 +12,7 @@ function Figure({ image: { mediaType, data }, number }: { image: Picture; number
   const extension = SHOWN_TYPES.exec(mediaType)?.[1]
   if (!extension || broken)
     return <p className="px-3 py-1.5 text-xs wrap-anywhere">An image ({mediaType}) that cannot be shown.</p>
-  const save = (): void =>
-    download(`image-${number}.${extension}`, [Uint8Array.from(atob(data), (byte) => byte.charCodeAt(0))])
+  const save = (): void => download(`image-${number}.${extension}`, [fromBase64(data)])
   return (
     <figure>
       <img
