@@ -79,7 +79,6 @@ export const test = base.extend({
       /** Opens the chat on a mock that plays these turns, and sends their prompt. */
       async play(turns, options = {}) {
         const opened = await app.open(mockOf(turns, options).fetch)
-        await expect(page.getByRole('combobox', { name: 'Agent' })).toBeVisible()
         await partsOf(page).send()
         return opened
       },

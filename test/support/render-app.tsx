@@ -18,7 +18,6 @@ export async function renderChat(turns, agent = mockOf(turns).fetch) {
     </ChatProvider>,
   )
   const user = userEvent.setup()
-  await screen.findByRole('combobox', { name: 'Agent' })
   await user.type(screen.getByRole('textbox', { name: 'Message' }), 'Go.{Enter}')
   const press = async (name) => user.click(await screen.findByRole('button', { name }))
   return { ...app, user, press }

@@ -40,6 +40,32 @@ test('messages typed while the agent works are queued, and can be reordered and 
   await answers('Done.', 'B', 'C')
 })
 
+describe('a prompt that is sent before the agents are listed', () => {
+  function slowList() {
+    const { hold, open } = gate()
+    const wrap = (fetch) => async (request) => {
+      if (request.url.endsWith('/api/agents')) await hold()
+      return fetch(request)
+    }
+    return { open, chat: chatWith([{ text: 'Done.' }], wrap) }
+  }
+
+  test('waits, and goes to the agent that the composer then names', async () => {
+    const { open, chat } = slowList()
+    const { sent } = await chat
+    open()
+    await answers('Done.')
+    expect(sent('/agent/').map(({ route }) => route.split('/').at(-1))).toEqual(['dev-team'])
+  })
+
+  test('can be given up, and stays in the box', async () => {
+    const { press, sent } = await slowList().chat
+    await press('Stop')
+    await screen.findByRole('button', { name: 'Send' })
+    expect([message().value, sent('POST')]).toEqual(['Go.', []])
+  })
+})
+
 test('words being edited in the queue go to the composer if their message is sent meanwhile', async () => {
   const { hold, open } = gate()
   const { user, press } = await chatWith([{ text: 'Done.', hold }])

@@ -5,10 +5,11 @@ import { useChat } from '../../chat/chat'
 import { changeFiles, draftOf, keyFor, NEW_DRAFT, setDraft } from '../../chat/drafts'
 import type { ConversationSummary } from '../../engine/contract'
 import { fileProblem } from '../../transcript/attachments'
+import { readChoices } from './choices'
 import { expandCommand } from './slash'
-import { type Choices, useChoices } from './use-choices'
+import { type Chooser, useChoices } from './use-choices'
 
-export type Sender = Choices & {
+export type Sender = Chooser & {
   sending: boolean
   error?: string
   /** With the draft's attachments. `to` is another conversation with the same agent, such as a fork. */
@@ -19,7 +20,8 @@ export type Sender = Choices & {
 
 /** Sends prompts to the open conversation, or starts one. A draft is cleared only once its prompt is in the log. */
 export function useSender(openId: string | undefined, summary: ConversationSummary | undefined): Sender {
-  const { drafts } = useChat()
+  const chat = useChat()
+  const { drafts } = chat
   const [, navigate] = useLocation()
   const choices = useChoices(openId, summary)
   const { mutateAsync } = useSend()
@@ -33,20 +35,24 @@ export function useSender(openId: string | undefined, summary: ConversationSumma
   async function send(typed: string, id: string | undefined, way?: Way): Promise<void> {
     const key = id ?? NEW_DRAFT
     if (underWay.current.has(key)) return
-    const { agent, agents, cwd, changed: settings, backend, offer } = choices
     const report = (attempt?: { error?: string }): void => setAttempts((all) => ({ ...all, [key]: attempt }))
     const files = drafts.getState().files[key] ?? []
-    // The composer already says what is wrong with them.
-    if (offer && fileProblem(files, offer.files)) return
     const aborter = new AbortController()
+    const { signal } = aborter
     underWay.current.set(key, aborter)
     report({})
     try {
+      const known = { id: openId, summary, offer: choices.offer }
+      const cancelled = new Promise<never>((_, reject) => signal.addEventListener('abort', reject))
+      const chosen = await Promise.race([readChoices(chat, known, typed), cancelled])
+      const { agent, agents, cwd, changed: settings, backend, offer } = chosen
+      // The composer already says what is wrong with them.
+      if (offer && fileProblem(files, offer.files)) aborter.abort()
+      signal.throwIfAborted()
       if (!agent && agents.length > 0)
         throw new Error('Choose the agent that this session ran on: the server does not say which it was.')
       const text = expandCommand(typed.trim() ? typed : files.map(({ name }) => name).join(', '), offer?.commands)
       const attempt = keyFor(drafts, key, text + files.map((file) => file.id).join())
-      const { signal } = aborter
       const target = await mutateAsync({
         id,
         way,
@@ -68,7 +74,7 @@ export function useSender(openId: string | undefined, summary: ConversationSumma
       if (id === undefined && latestId.current === undefined) navigate(`/c/${target}`)
       report()
     } catch (error) {
-      report(aborter.signal.aborted ? undefined : { error: (error as Error).message })
+      report(signal.aborted ? undefined : { error: (error as Error).message })
     }
     underWay.current.delete(key)
   }
