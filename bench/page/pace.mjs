@@ -25,7 +25,7 @@ function withPage(api, work) {
   )
 }
 
-/** In percent of a core. The page's share is that of its whole renderer process, with the caret blinking. */
+/** In percent of a core. The page's share is that of its whole renderer process, with the focus in the message box. */
 export function idle(runs) {
   return withPage(undefined, async ({ page, launcher, send }) => {
     const cdp = await page.context().newCDPSession(page)

@@ -10,9 +10,9 @@ const LONG = Array.from({ length: 300 }, (_, at) =>
   }),
 )
 
-async function openLong(app, page, path) {
+async function openLong(app, page, path, long = LONG) {
   mkdirSync(join(app.dataDir, 'conversations'))
-  for (const [id, log] of logsOf({ long: LONG, short: [said('Hello', 'Hi')] }))
+  for (const [id, log] of logsOf({ long, short: [said('Hello', 'Hi')] }))
     writeFileSync(join(app.dataDir, 'conversations', `${id}.jsonl`), log)
   await page.goto((await app.launch()).url + path)
 }
@@ -56,19 +56,40 @@ test('a long log keeps the place and a selection while exchanges come and go', a
   expect((await page.evaluate(() => navigator.clipboard.readText())).match(/Question/g)).toHaveLength(300)
 })
 
+const matchInSight = (page) =>
+  page.evaluate(() => {
+    const [range] = CSS.highlights.get('find-current') ?? []
+    const { x, y, height } = range?.getBoundingClientRect() ?? { x: 0, y: 0, height: 0 }
+    return document.elementFromPoint(x + 2, y + height / 2)?.contains(range?.startContainer ?? null) && String(range)
+  })
+
+test('a very long answer opens at its end, and find reaches the parts that are not drawn', async ({
+  app,
+  page,
+  ui,
+}) => {
+  const answer = Array.from({ length: 1500 }, (_, at) => `Part ${at} of it.${' And more.'.repeat(6)}`).join('\n\n')
+  await openLong(app, page, '/c/long', [said('All of it', answer)])
+  await expect(page.getByText('Part 1499 of')).toBeInViewport()
+  await frames(page)
+  await page.setViewportSize({ width: 480, height: 720 })
+  await ui.log.press('f')
+  for (const text of ['Part 513 of', 'Part 20 of', 'Part 1023 of']) {
+    await page.getByRole('textbox', { name: 'Find' }).fill(text)
+    await expect.poll(() => matchInSight(page)).toBe(text)
+    await frames(page)
+    await frames(page)
+    expect(await matchInSight(page)).toBe(text)
+  }
+})
+
 test('find brings a match in a closed, unmounted call into sight', async ({ app, page, ui }) => {
   await openLong(app, page, '/c/long')
   await expect(page.getByText('Answer 300.')).toBeInViewport()
   await ui.log.press('f')
   const field = page.getByRole('textbox', { name: 'Find' })
   await field.fill('Walrus')
-  const onTop = () =>
-    page.evaluate(() => {
-      const [range] = CSS.highlights.get('find-current') ?? []
-      const { x, y, height } = range?.getBoundingClientRect() ?? { x: 0, y: 0, height: 0 }
-      return document.elementFromPoint(x + 2, y + height / 2).contains(range?.startContainer ?? null) && String(range)
-    })
-  await expect.poll(onTop).toBe('walrus')
+  await expect.poll(() => matchInSight(page)).toBe('walrus')
   await expect(field).toBeFocused()
   await expectAccessible(page)
   await field.press('Escape')

@@ -11,7 +11,7 @@ export function MessageBox({
         aria-hidden
         className="invisible overflow-hidden whitespace-pre-wrap wrap-anywhere"
       >{`${value.slice(0, 3000)} `}</div>
-      <textarea {...rest} dir="auto" rows={1} value={value} className="resize-none outline-none" />
+      <textarea {...rest} dir="auto" rows={1} value={value} className="steady-caret resize-none outline-none" />
     </div>
   )
 }

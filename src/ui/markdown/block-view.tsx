@@ -20,13 +20,23 @@ const BlockView = memo(function BlockView({ block, dir }: Props): ReactNode {
   return <Fallback text={() => plainText(block)}>{draw(block, dir)}</Fallback>
 })
 
+/** By then the page before it has been drawn whole, so the browser knows its height and may skip it. */
+function markOnceDrawn(page: HTMLElement | null): void {
+  requestAnimationFrame(() => requestAnimationFrame(() => page?.toggleAttribute('data-drawn', true)))
+}
+
 export const OUTER_BLOCKS: Drawing<Block> = {
   item: (block, index) => <BlockView key={index} block={block} dir="auto" />,
   chunk: (blocks, index) => (index === 0 ? blocks : <div className="md-chunk">{blocks}</div>),
+  page: (chunks) => (
+    <div ref={markOnceDrawn} className="md-page">
+      {chunks}
+    </div>
+  ),
 }
 
 const INNER_BLOCKS: Drawing<Block> = {
-  ...OUTER_BLOCKS,
+  chunk: OUTER_BLOCKS.chunk,
   item: (block, index) => <BlockView key={index} block={block} />,
 }
 

@@ -5,6 +5,7 @@ import { CHUNK, PAGE, type Sequence } from './parse/sequence'
 export interface Drawing<T> {
   item: (item: T, index: number) => ReactNode
   chunk: (items: ReactNode[], index: number) => ReactNode
+  page?: (chunks: ReactNode[]) => ReactNode
 }
 
 interface Props<T, Content> {
@@ -30,10 +31,11 @@ function drawChunk<T>({ content, index, drawing }: Props<T, readonly T[]>): Reac
 }
 
 function drawPage<T>({ content, index, drawing }: Props<T, Sequence<T>[number]>): ReactNode {
-  return content.map((chunk, at) => {
+  const chunks = content.map((chunk, at) => {
     const place = index * PAGE + at
     return place > 0 && <Chunk key={place} content={chunk} index={place} drawing={drawing} />
   })
+  return drawing.page?.(chunks) ?? chunks
 }
 
 // `memo` forgets type parameters.

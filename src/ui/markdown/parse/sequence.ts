@@ -1,5 +1,5 @@
 export const CHUNK = 16
-export const PAGE = 64
+export const PAGE = 16
 
 /** An immutable list in pages of chunks. A change at its end keeps every other page and chunk identical. */
 export type Sequence<T> = readonly (readonly (readonly T[])[])[]
