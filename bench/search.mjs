@@ -52,7 +52,7 @@ try {
   const start = await timed(async () => new URL(String(await once(launcher.stdout, 'data')).trim()))
   const search = async (q) => (await fetch(`${start.value.origin}/api/v1/search?${new URLSearchParams({ q })}`)).json()
   const indexing = await timed(async () => {
-    while ((await search('')).unread > 0) await setTimeout(100)
+    while ((await search('')).unindexed > 0) await setTimeout(100)
   })
   const queries = {
     'The commonest word': WORDS[0],

@@ -24,6 +24,13 @@ async function diagnose(options: BackendOptions, protocol: Protocol, error: unkn
   throw new BackendError(error.code, `${error.message} ${advice}`)
 }
 
+/** An address is kept without its final slash, which some servers need and do not redirect to. Their 404 has run nothing. */
+async function lacksSlash(options: BackendOptions, error: unknown): Promise<boolean> {
+  if (!(error instanceof BackendError) || error.code !== 'http_404') return false
+  const found = await (await import('./detect')).detect(options).catch(() => undefined)
+  return found?.url === `${options.url}/`
+}
+
 /** With a protocol it contacts nothing. Without one it asks the server, and starts no run. */
 export async function openBackend(given: BackendOptions, protocol?: Protocol): Promise<Backend> {
   const [base = '', query] = given.url.split(/(\?.*)/)
@@ -33,7 +40,8 @@ export async function openBackend(given: BackendOptions, protocol?: Protocol): P
     const create = found ? await ADAPTERS[found]() : (await import('./undecided')).createUndecided
     return create({ ...options, url })
   }
-  const backend = (await ADAPTERS[protocol]())(options)
+  const create = await ADAPTERS[protocol]()
+  let backend = create(options)
   return {
     ...backend,
     check: () => backend.check().catch((error: unknown) => diagnose(options, protocol, error)),
@@ -41,7 +49,9 @@ export async function openBackend(given: BackendOptions, protocol?: Protocol): P
       try {
         yield* backend.run(input, signal)
       } catch (error) {
-        await diagnose(options, protocol, error)
+        if (!(await lacksSlash(options, error))) await diagnose(options, protocol, error)
+        backend = create({ ...options, url: `${base}/` })
+        yield* backend.run(input, signal)
       }
     },
   }

@@ -1,4 +1,5 @@
 import type { AgentEvent } from '../transcript/events'
+import { isAcpLog, readAcpLog } from './acp/log-reader'
 import { AgUiDecoder } from './ag-ui/decoder'
 import { AiSdkDecoder } from './ai-sdk/decoder'
 import type { StreamDecoder } from './decoder'
@@ -6,6 +7,7 @@ import { HistoryWriter } from './docker-agent/history'
 import { createStreamDecoder } from './docker-agent/stream-decoder'
 import { History } from './docker-agent/wire'
 import { gatewayFailureIn } from './fields'
+import type { Emit, FormatReader } from './format-reader'
 import { OpenAiDecoder } from './openai/decoder'
 import type { Protocol } from './protocols'
 import { recognise } from './recognise'
@@ -60,6 +62,11 @@ export function createRecordingDecoder(): RecordingDecoder {
     },
     end: () => (recognised ? decoder.end().map(withFailure) : undefined),
   }
+}
+
+/** For a file of a protocol's messages that is no event stream. */
+export function messageLogReader(firstLine: string, emit: Emit): FormatReader | undefined {
+  return isAcpLog(firstLine) ? readAcpLog(emit) : undefined
 }
 
 /** Throws unless `json` is a stored session. */

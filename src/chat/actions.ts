@@ -27,7 +27,7 @@ export function useSend(): Action<NewConversation & { id?: string; way?: Way; si
   })
 }
 
-export function useChange(id: string): Action<Approvals & { paused?: boolean; unread?: null }> {
+export function useChange(id: string): Action<Approvals & { paused?: boolean; unread?: false }> {
   const { client } = useChat()
   return useMutation({ mutationFn: (change) => client.request('PATCH', pathOf(id), change) })
 }

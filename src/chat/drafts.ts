@@ -96,10 +96,13 @@ export function restoreDraft(store: DraftStore, key: string, text: string, files
   changeFiles(store, key, (own) => [...files.filter(({ id }) => !own.some((it) => it.id === id)), ...own])
 }
 
+/** Not crypto.randomUUID, which a page served over plain HTTP does not have. */
+export const randomKey = (): string => crypto.getRandomValues(new Uint32Array(4)).join('-')
+
 /** Call `settled` once the prompt has arrived, so that the same words can later be sent anew. */
 export function keyFor(store: DraftStore, id: string, text: string): { key: string; settled: () => void } {
   const last = store.getState().attempts[id]
-  const key = last?.text === text ? last.key : crypto.getRandomValues(new Uint32Array(4)).join('-')
+  const key = last?.text === text ? last.key : randomKey()
   const set = (attempt?: Drafts['attempts'][string]): void =>
     store.setState(({ attempts }) => ({ attempts: { ...attempts, [id]: attempt } }))
   set({ text, key })

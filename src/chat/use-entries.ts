@@ -26,7 +26,7 @@ export function useEntries(id: string): EntryLog {
         if (cursor !== readAt) {
           const page = await client.request<Entries>(
             'GET',
-            `/conversations/${encodeURIComponent(id)}/records?from=${position}`,
+            `/conversations/${encodeURIComponent(id)}/entries?from=${position}`,
           )
           if (page.from === 0) entries = []
           for (const entry of page.entries) entries.push(entry)

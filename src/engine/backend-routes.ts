@@ -3,9 +3,10 @@ import * as v from 'valibot'
 import type { Offer } from '../backends/backend'
 import { PROTOCOL_IDS } from '../backends/protocols'
 import type { Connect } from './contract'
-import type { Conversations, Services } from './conversations'
+import type { Conversations } from './conversations'
 import { Refusal } from './refusal'
 import { bodyOf } from './request-body'
+import type { Services } from './services'
 
 const optional = v.optional(v.string())
 const Choose = v.union([
@@ -55,5 +56,5 @@ export function backendRoutes(
       const about = { sessionId: header?.sessionId, agent: header?.agent ?? agent, cwd: header?.cwd ?? cwd }
       return c.json((await backend.offer?.({ ...about, settings: header?.settings })) ?? NOTHING)
     })
-    .get('/backend/conversations', async (c) => c.json(await conversations.onBackend(c.req.query('id'))))
+    .get('/backend/conversations', async (c) => c.json(await conversations.catalog.onBackend(c.req.query('id'))))
 }

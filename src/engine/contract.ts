@@ -80,8 +80,8 @@ export type SearchHit = {
   find: string
 }
 
-/** `more` says that matches were left out. `unread` counts the conversations that the index has yet to take in. */
-export type SearchResults = { hits: SearchHit[]; more: boolean; unread: number }
+/** `more` says that matches were left out. `unindexed` counts the conversations that the index has yet to take in. */
+export type SearchResults = { hits: SearchHit[]; more: boolean; unindexed: number }
 
 export type AgentList = Choice[]
 /** A prompt whose `key` has been taken before is not sent again. */

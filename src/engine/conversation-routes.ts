@@ -5,13 +5,15 @@ import { fileProblem } from '../transcript/attachments'
 import { described, readFile } from './attachments'
 import type { NewPrompt } from './contract'
 import type { Conversation } from './conversation'
-import type { Conversations, Services } from './conversations'
+import type { Conversations } from './conversations'
 import { ReplySchema } from './event-schema'
+import { createConversation } from './new-conversations'
 import { createOnce } from './once'
 import { changeQueued, dequeue, enqueue, findQueued } from './queue'
 import { Refusal } from './refusal'
 import { bodyOf } from './request-body'
 import type { Runs } from './runs'
+import type { Services } from './services'
 
 const filled = v.pipe(v.string(), v.regex(/\S/))
 const optional = v.optional(v.string())
@@ -32,7 +34,13 @@ const Prompt = v.object({
 })
 const Change = v.object({
   title: v.optional(v.pipe(filled, v.trim())),
-  unread: v.optional(v.null()),
+  // Only the end of a run marks it, and the log clears a field with null.
+  unread: v.optional(
+    v.pipe(
+      v.literal(false),
+      v.transform(() => null),
+    ),
+  ),
   paused: flag,
   pinned: flag,
   approvesAll: flag,
@@ -46,7 +54,8 @@ async function checkFiles({ files = [] }: NewPrompt, find: () => Promise<{ backe
 }
 
 /** Starting conversations, and directing their runs. */
-export function conversationRoutes({ connections, newId }: Services, conversations: Conversations, runs: Runs): Hono {
+export function conversationRoutes(services: Services, conversations: Conversations, runs: Runs): Hono {
+  const { connections, newId } = services
   const once = createOnce()
   const opened = (c: Context): Promise<Conversation> => conversations.open(c.req.param('id') ?? '')
   async function promptFor(c: Context): Promise<[Conversation, NewPrompt]> {
@@ -108,20 +117,20 @@ export function conversationRoutes({ connections, newId }: Services, conversatio
 
   const QueuedChange = v.object({ text: v.optional(filled), position: v.optional(whole(0)) })
   return new Hono()
-    .get('/', async (c) => c.json(await conversations.stored()))
+    .get('/', async (c) => c.json(await conversations.catalog.stored()))
     .post('/', async (c) => {
       const prompt = await bodyOf(c, Prompt)
       await checkFiles(prompt, () => connections.use(prompt.backend))
       const id = await once(prompt.key, async () => {
-        const conversation = await conversations.create(prompt, c.req.raw.signal)
+        const conversation = await createConversation(services, conversations, prompt, c.req.raw.signal)
         await runs.send(conversation, prompt)
         return conversation.header.id
       })
       return c.json({ id }, 201)
     })
     .patch('/:id', act(change))
-    .get('/:id/records', async (c) =>
-      c.json(await (await opened(c)).records(Math.max(0, Math.trunc(Number(c.req.query('from'))) || 0))),
+    .get('/:id/entries', async (c) =>
+      c.json(await (await opened(c)).entries(Math.max(0, Math.trunc(Number(c.req.query('from'))) || 0))),
     )
     .get('/:id/files/:file', async (c) => c.json({ data: await readFile(await opened(c), c.req.param('file')) }))
     .post('/:id/forks', async (c) => {

@@ -137,7 +137,7 @@ export class Conversation {
     await this.mending
   }
 
-  async records(position: number): Promise<Entries> {
+  async entries(position: number): Promise<Entries> {
     const { records, ...range } = await this.log.read(position)
     return { ...range, entries: records.filter(isEntry) }
   }

@@ -1,46 +1,28 @@
-import type { AuditStore } from './audit/store'
-import type { Changes } from './changes'
-import type { Connection, Connections } from './connections'
-import type { Attention, ConversationSummary, HostInfo, NewConversation, RunStatus } from './contract'
+import { Catalog, listedBy } from './catalog'
+import type { Connection } from './connections'
+import type { RunStatus } from './contract'
 import { Conversation, type ConversationHost } from './conversation'
-import { canFork, pastOf } from './fork'
-import { forkTitle, headerFor, isDeleted, listedHeader, SAFE_ID, storedHeader, summarise, titleFrom } from './header'
-import type { Hook } from './hooks/hook'
-import { type Header, type LogRecord, type LogStore, META_PREFIX, parseLog, toLines } from './log'
+import { isDeleted, SAFE_ID, storedHeader } from './header'
+import { type Header, type LogRecord, parseLog, toLines } from './log'
 import { Refusal } from './refusal'
+import type { Services } from './services'
 
 /** An idle conversation leaves memory this long after it was last asked for. */
 const IDLE_MS = 30_000
 
-export type Services = {
-  store: LogStore
-  audit: AuditStore
-  hooks?: readonly Hook[]
-  host: HostInfo
-  connections: Connections
-  changes: Changes
-  now: () => number
-  newId: () => string
-  keepsEachDelta?: boolean
-}
-
-async function listedBy(connection: Connection): Promise<Header[]> {
-  return ((await connection.backend.list?.()) ?? []).map((session) => headerFor(connection, session))
-}
-
-/** Lists, creates and opens conversations, whether they are stored here or so far only on the backend. */
+/** Opens conversations and holds them while they are in use, whether they are stored here or so far only on the backend. */
 export class Conversations {
+  readonly catalog: Catalog
   readonly unsaved = new Set<string>()
   private readonly inOtherTabs = new Set<string>()
   private readonly services: Services
   private readonly host: ConversationHost
-  private readonly headers = new Map<string, Header>()
   private readonly opened = new Map<string, Promise<Conversation>>()
   private readonly evictions = new Map<string, ReturnType<typeof setTimeout>>()
-  private scanned?: Promise<void>
 
   constructor(services: Services) {
     this.services = services
+    this.catalog = new Catalog(services, (id) => this.opened.has(id))
     this.host = {
       store: services.store,
       audit: services.audit,
@@ -53,88 +35,32 @@ export class Conversations {
         if (services.store.sharing) this.inOtherTabs[waits ? 'add' : 'delete'](id)
         services.changes.notify()
       },
-      headerChanged: (header) => {
-        const before = this.headers.get(header.id)
-        this.headers.set(header.id, header)
-        const listed = (it?: Header): string => JSON.stringify(it && summarise(it))
-        if (listed(before) !== listed(header)) services.changes.listChanged('conversations')
-        if (before && before.protocol !== header.protocol) services.changes.listChanged('backends')
-        if (before?.unauditedFrom !== header.unauditedFrom) services.changes.listChanged('audit')
-        services.changes.notify()
-      },
+      headerChanged: (header) => this.catalog.set(header),
     }
     services.store.sharing?.watch((id, listed) => {
       this.opened
         .get(id)
         ?.then((conversation) => conversation.follow())
         .catch(() => {})
-      if (!listed) return
-      this.scanned = undefined
-      for (const name of ['conversations', 'audit'] as const) services.changes.listChanged(name)
+      if (listed) this.catalog.outdate()
     })
   }
 
   statuses(): Record<string, RunStatus> {
-    const waiting = [...this.headers.values()]
-      .filter(({ waitsOn }) => waitsOn)
-      .map(({ id }) => [id, 'waiting'] as const)
-    return Object.fromEntries([...waiting, ...[...this.inOtherTabs].map((id) => [id, 'other-tab'] as const)])
-  }
-
-  attention(): Record<string, Attention> {
-    const marks = [...this.headers.values()].flatMap(({ id, waitsOn, unread, deletedAt }): [string, Attention][] => {
-      if (typeof deletedAt === 'number') return []
-      if (waitsOn) return [[id, { kind: 'waiting', key: waitsOn }]]
-      return unread ? [[id, unread]] : []
-    })
-    return Object.fromEntries(marks)
-  }
-
-  async all(): Promise<ReadonlyMap<string, Header>> {
-    this.scanned ??= this.scan()
-    await this.scanned
-    return this.headers
-  }
-
-  async stored(): Promise<ConversationSummary[]> {
-    return [...(await this.all()).values()].map(summarise)
+    return { ...this.catalog.statuses(), ...Object.fromEntries([...this.inOtherTabs].map((id) => [id, 'other-tab'])) }
   }
 
   /** Opens each conversation that the last engine left unfinished, which mends it. */
   async recover(): Promise<void> {
-    await this.stored()
-    const unfinished = [...this.headers.values()].filter(({ unauditedFrom }) => typeof unauditedFrom === 'number')
+    const unfinished = [...(await this.catalog.all()).values()].filter(
+      ({ unauditedFrom }) => typeof unauditedFrom === 'number',
+    )
     for (const { id } of unfinished) await this.openAny(id).catch(() => {})
-  }
-
-  private async scan(): Promise<void> {
-    for await (const { id, lines } of this.services.store.scan(META_PREFIX)) {
-      if (SAFE_ID.test(id) && !(this.opened.has(id) && this.headers.has(id)))
-        this.headers.set(id, listedHeader(id, lines))
-    }
-    this.services.changes.notify()
-  }
-
-  async onBackend(backendId?: string): Promise<ConversationSummary[]> {
-    const listed = await listedBy(await this.services.connections.use(backendId))
-    await this.all()
-    return listed.filter(({ id }) => !isDeleted(this.headers.get(id))).map(summarise)
   }
 
   /** Nothing unless it is in memory. Unlike `open`, this neither reads, mends nor keeps it. */
   peek(id: string): Promise<Conversation> | undefined {
     return this.opened.get(id)
-  }
-
-  /** Keeps the header's id only if nothing here has ever had it, in any case, since file names may ignore case. */
-  async addCopy(header: Header, records: readonly LogRecord[]): Promise<Conversation> {
-    const headers = await this.all()
-    const wanted = header.id.toLowerCase()
-    const taken = [...headers.keys(), ...this.opened.keys()].some((id) => id.toLowerCase() === wanted)
-    const id = taken || !SAFE_ID.test(header.id) ? this.services.newId() : header.id
-    const others = [...headers.values()].filter((it) => !isDeleted(it))
-    const title = others.some((it) => it.title === header.title) ? forkTitle(header.title, others) : header.title
-    return this.addFilled({ ...header, id, title }, records)
   }
 
   /** Leaves only what keeps a deleted conversation out of the backend's list. */
@@ -148,56 +74,28 @@ export class Conversations {
       const rest = { format, version, id, protocol, sessionId: '', backend: '', title: '', updatedAt: 0, deletedAt: 0 }
       await this.services.store.erase(id, toLines([rest]))
       this.opened.delete(id)
-      this.host.headerChanged(rest)
+      this.catalog.set(rest)
     } finally {
       await release()
     }
   }
 
-  async create({ text, agent, cwd, key, backend }: NewConversation, signal: AbortSignal): Promise<Conversation> {
-    if (key !== undefined) await this.stored()
-    const begun = key === undefined ? undefined : [...this.headers.values()].find((header) => header.key === key)
-    if (begun) return this.open(begun.id)
-    const { connections, now, newId } = this.services
-    const current = await connections.use(backend)
-    const title = titleFrom(text)
-    const session = (await current.backend.create?.({ title, cwd: cwd || undefined }, signal)) ?? { id: newId() }
-    signal.throwIfAborted()
-    return this.add({ ...headerFor(current, { ...session, title, createdAt: now() }), agent, key })
-  }
-
-  /** A new conversation with all that came before the exchange at `index`. The original is not touched. */
-  async fork(source: Conversation, index: number): Promise<Conversation> {
-    const { now, newId } = this.services
-    const connection = await this.connectionOf(source)
-    const { backend } = connection
-    const { id, sessionId, agent, cwd, settings } = source.header
-    if (index > 0 && !canFork(backend))
-      throw new Refusal(409, 'cannot_fork', 'This backend cannot fork a conversation.')
-    const { records, prompts } = await pastOf(source, index)
-    const title = forkTitle(source.header.title, [...this.headers.values()])
-    const session = (await (index === 0 ? backend.create?.({ title, cwd }) : backend.fork?.(sessionId, prompts))) ?? {
-      id: newId(),
-    }
-    const header = headerFor(connection, { id: session.id, title, cwd, createdAt: now() })
-    return this.addFilled({ ...header, agent, settings, forkOf: { id, exchange: index + 1 } }, records)
-  }
-
-  private async addFilled(header: Header, records: readonly LogRecord[]): Promise<Conversation> {
-    const conversation = await this.add(header)
-    await conversation.edit(() => records.forEach((record) => conversation.record(record)))
-    return conversation
-  }
-
-  private add(header: Header): Promise<Conversation> {
+  /** It is in the catalog at once, so that nothing else can take its id. */
+  add(header: Header): Promise<Conversation> {
     this.opened.set(header.id, Promise.resolve(this.begin(header, [])))
     return this.open(header.id)
+  }
+
+  /** In any case, since file names may ignore it. */
+  hasId(id: string): boolean {
+    const ids = [...this.catalog.known().map((it) => it.id), ...this.opened.keys()]
+    return ids.some((it) => it.toLowerCase() === id.toLowerCase())
   }
 
   private begin(header: Header, events: readonly LogRecord[]): Conversation {
     const conversation = new Conversation(this.host, header)
     for (const event of events) conversation.record(event)
-    this.host.headerChanged(header)
+    this.catalog.set(header)
     return conversation
   }
 
@@ -270,7 +168,7 @@ export class Conversations {
     const { id, backend } = conversation.header
     if (connections.has(backend)) return connections.use(backend)
     const { currentId } = connections
-    const headers = await this.onBackend(currentId).catch(() => [])
+    const headers = await this.catalog.onBackend(currentId).catch(() => [])
     if (!headers.some((header) => header.id === id)) {
       throw new Refusal(
         409,

@@ -65,7 +65,7 @@ export function createEngine(options: EngineOptions): Engine {
     status: () => ({
       type: 'status',
       running: { ...others.statuses(), ...conversations.statuses(), ...runs.statuses() },
-      attention: runs.attention(conversations.attention()),
+      attention: runs.attention(conversations.catalog.attention()),
       revisions: changes.revisions,
     }),
     tail: (id) => readTail(options.store, id),

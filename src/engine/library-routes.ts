@@ -1,7 +1,9 @@
 import { Hono } from 'hono'
-import type { Conversations, Services } from './conversations'
+import type { Conversations } from './conversations'
+import { importConversation } from './new-conversations'
 import { exportLog, readImport } from './portable-log'
 import { Search } from './search/search'
+import type { Services } from './services'
 import type { Trash } from './trash'
 
 /** Searching, deleting, exporting and importing conversations. */
@@ -13,8 +15,8 @@ export function libraryRoutes(services: Services, conversations: Conversations, 
       return c.json(await search.query(c.req.query('q') ?? ''))
     })
     .post('/imports', async (c) => {
-      const { header, records } = await readImport(c.req.raw)
-      return c.json({ id: (await conversations.addCopy(header, records)).header.id }, 201)
+      const { header } = await importConversation(services, conversations, await readImport(c.req.raw))
+      return c.json({ id: header.id }, 201)
     })
     .get('/conversations/:id/log', async (c) =>
       c.body(await exportLog(await conversations.open(c.req.param('id'))), 200, {

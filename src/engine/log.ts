@@ -62,7 +62,7 @@ export type Header = v.InferOutput<typeof HeaderSchema>
 export type Meta = v.InferOutput<typeof MetaSchema>
 export type Queued = v.InferOutput<typeof Queued>
 /** An attachment's bytes, in base64. They are kept apart so that the feed never carries them. */
-export type StoredFile = v.InferOutput<typeof FileSchema>
+type StoredFile = v.InferOutput<typeof FileSchema>
 export type LogRecord = AgentEvent | Frame | Meta | StoredFile
 
 /** How every `meta` line starts, so that a list can be made without parsing the rest. */

@@ -1,17 +1,16 @@
 import type { Backend } from '../backends/backend'
 import { within } from '../backends/within'
-import { judge } from '../transcript/answer'
 import type { Reply } from '../transcript/events'
-import { itemAt } from '../transcript/list'
-import type { Exchange } from '../transcript/model'
+import { Aftermath, type NextPrompt } from './aftermath'
 import { storeFiles } from './attachments'
-import { audit } from './audit-exchange'
 import type { Attention, NewPrompt, RunStatus } from './contract'
 import type { Conversation } from './conversation'
-import type { Conversations, Services } from './conversations'
+import type { Conversations } from './conversations'
 import { HookRuns } from './hooks/hook-runs'
-import { problemOf, Refusal, writtenElsewhere } from './refusal'
+import { forkConversation } from './new-conversations'
+import { Refusal, writtenElsewhere } from './refusal'
 import { type Prompt, Run } from './run'
+import type { Services } from './services'
 import { steer } from './steering'
 import { TypedSecrets } from './typed-secrets'
 
@@ -19,14 +18,13 @@ const HOOKS_AT_CLOSE_MS = 3000
 /** Ending an exchange between two runs sends nothing, so it works also when its backend is away. */
 const NO_BACKEND: Backend = { protocol: '', async check() {}, async *run() {} }
 
-/** The live runs, at most one to a conversation, and what follows each: the audit, the hooks, then the queue. */
+/** The live runs, at most one to a conversation. */
 export class Runs {
   private readonly live = new Map<string, Run>()
-  /** For each conversation, its runs that have not yet been seen through to their last hook. */
-  private readonly unsettled = new Map<string, Set<Promise<void>>>()
   private readonly services: Services
   private readonly conversations: Conversations
   private readonly hooks: HookRuns
+  private readonly aftermath: Aftermath
   private readonly secrets = new Map<string, TypedSecrets>()
   /** The key of each conversation's latest steer, so that a retry of it steers no more. */
   private readonly lastSteers = new Map<string, string | undefined>()
@@ -36,11 +34,16 @@ export class Runs {
     this.services = services
     this.conversations = conversations
     this.hooks = new HookRuns(services)
+    this.aftermath = new Aftermath(services, this.hooks, {
+      isLive: (id) => this.live.has(id),
+      isClosing: () => this.closing,
+      start: (conversation, prompt, files) => this.start(conversation, prompt, () => files),
+    })
   }
 
   /** How many conversations have a run or its hooks under way. */
   get size(): number {
-    return this.unsettled.size
+    return this.aftermath.size
   }
 
   isLive(id: string): boolean {
@@ -58,7 +61,7 @@ export class Runs {
       ask ? [[id, { kind: 'waiting', key: ask.id }] as const] : [],
     )
     const others = Object.entries(atRest).filter(
-      ([id, { kind }]) => !this.live.has(id) && (kind === 'waiting' || !this.unsettled.has(id)),
+      ([id, { kind }]) => !this.live.has(id) && (kind === 'waiting' || !this.aftermath.has(id)),
     )
     return Object.fromEntries([...others, ...asks])
   }
@@ -70,7 +73,7 @@ export class Runs {
   /** `files` is called once the prompt is sure to be logged. */
   private async start(
     conversation: Conversation,
-    { text, agent, key, settings, from = 'user' }: Omit<NewPrompt, 'files'> & Partial<Pick<Prompt, 'from'>>,
+    { text, agent, key, settings, from = 'user' }: NextPrompt,
     files?: () => Prompt['files'],
   ): Promise<void> {
     if (conversation.hasPrompt(key)) return
@@ -113,77 +116,17 @@ export class Runs {
       },
     })
     this.live.set(id, run)
-    this.track(
-      conversation,
-      over.then((last) => this.settle(conversation, run, last)),
-      release,
-    )
+    this.aftermath.follow(run, over, release)
     return run
   }
 
-  private track(conversation: Conversation, settling: Promise<void>, release: () => Promise<void>): void {
-    const { id } = conversation.header
-    const all = this.unsettled.get(id) ?? new Set()
-    const done: Promise<void> = settling.then(async () => {
-      if (all.size === 1 && !conversation.missesAudit) conversation.update({ unauditedFrom: null })
-      all.delete(done)
-      if (all.size === 0) this.unsettled.delete(id)
-      this.services.changes.notify()
-      await release()
-    })
-    this.unsettled.set(id, all.add(done))
-  }
-
-  private async settle(conversation: Conversation, run: Run, last: number): Promise<void> {
-    const exchanges = Array.from(
-      { length: last - run.first + 1 },
-      (_, at) => itemAt(conversation.transcript, run.first + at) as Exchange,
-    ).filter(({ end }) => end)
-    const wasStopped = run.ending?.kind === 'cancelled' || run.ending?.kind === 'rejected'
-    const failed = !wasStopped && exchanges.some((it) => it.index === last && judge(it).ending?.event === 'StopFailure')
-    // Before the hooks: they can be slow, and the person may send or resume meanwhile.
-    if ((wasStopped || failed) && conversation.header.queue?.length) conversation.update({ paused: true })
-    await conversation.flush()
-    for (const exchange of exchanges) await audit(conversation, exchange, this.services.audit)
-    const resume = (text: string): Promise<void> => this.start(conversation, { text, from: 'hook' })
-    await Promise.all(
-      exchanges.map((exchange) => this.hooks.ended(conversation, exchange, wasStopped ? undefined : resume)),
-    )
-    const { exchange, header } = conversation
-    const ending = exchange?.index === last ? judge(exchange).ending : undefined
-    if (!ending || this.live.has(header.id)) return
-    await this.sendQueued(conversation)
-    if (!this.live.has(header.id) && !wasStopped)
-      conversation.update({ unread: { kind: failed ? 'failed' : 'done', key: `${last}:${exchange?.end?.at}` } })
-  }
-
   /** After a change to the queue. */
-  async advance(conversation: Conversation): Promise<void> {
-    const { id } = conversation.header
-    const underWay = this.unsettled.get(id)
-    // What is under way may already have looked at the queue, so it is looked at again afterwards.
-    if (underWay)
-      void Promise.all(underWay)
-        .then(() => this.advance(conversation))
-        .catch(() => {})
-    else if (!conversation.isBetweenRuns && !this.closing) await this.sendQueued(conversation)
-  }
-
-  private async sendQueued(conversation: Conversation): Promise<void> {
-    const { id, queue: [next] = [], paused } = conversation.header
-    if (!next || paused) return
-    await this.start(conversation, next, () => next.files).catch((error: unknown) => {
-      if (this.live.has(id)) return undefined
-      const text = `The queue is paused. ${problemOf(error).message}`
-      return conversation.edit(() => {
-        conversation.update({ paused: true })
-        if (!this.closing) conversation.record({ at: this.services.now(), type: 'notice', level: 'warning', text })
-      })
-    })
+  advance(conversation: Conversation): Promise<void> {
+    return this.aftermath.advance(conversation)
   }
 
   async fork(source: Conversation, index: number): Promise<string> {
-    const { id } = (await this.conversations.fork(source, index)).header
+    const { id } = (await forkConversation(this.services, this.conversations, source, index)).header
     const secrets = this.secrets.get(source.header.id)
     if (secrets) this.secrets.set(id, secrets.copy())
     return id
@@ -238,7 +181,7 @@ export class Runs {
   async close(message: string): Promise<void> {
     this.closing = true
     await Promise.all([...this.live.values()].map((run) => run.finish({ kind: 'cancelled', message })))
-    const settled = Promise.all([...this.unsettled.values()].flatMap((all) => [...all])).then(() => this.hooks.idle())
+    const settled = this.aftermath.settled().then(() => this.hooks.idle())
     await within(HOOKS_AT_CLOSE_MS, settled)
     this.hooks.close()
     await settled

@@ -45,7 +45,7 @@ export class Trash {
 
   /** An erased log has `deletedAt` 0. One that cannot be erased now is tried again later. */
   private async eraseDue(): Promise<void> {
-    const headers = await this.conversations.all()
+    const headers = await this.conversations.catalog.all()
     const waits: number[] = []
     for (const { id, deletedAt } of headers.values()) {
       if (!deletedAt) continue

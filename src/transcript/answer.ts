@@ -12,7 +12,7 @@ export type Ground = Claim | Bar
 export type Answer = { state: AnswerState; turn: Turn; ground: Claim }
 
 export type StopReason = 'no_tool_calls' | 'length' | 'refusal' | 'tool_calls' | 'tool_rejected'
-export type Ending = { event: 'Stop'; reason: StopReason } | { event: 'StopFailure'; reason: string; message: string }
+type Ending = { event: 'Stop'; reason: StopReason } | { event: 'StopFailure'; reason: string; message: string }
 
 /** `ending` is absent until the exchange has ended. */
 export type Verdict = { answer?: Answer; ending?: Ending }

@@ -1,13 +1,19 @@
 import { Component, type ReactNode } from 'react'
 
-type Props = { fallback: (error: Error) => ReactNode; children: ReactNode }
+/** It tries its children again whenever `retryOn` changes. */
+type Props = { fallback: (error: Error) => ReactNode; retryOn?: unknown; children: ReactNode }
+type State = { error?: Error; tried?: unknown }
 
 /** Keeps a fault in drawing its children from taking the rest of the page with it. */
-export class Boundary extends Component<Props, { error?: Error }> {
-  override state: { error?: Error } = {}
+export class Boundary extends Component<Props, State> {
+  override state: State = {}
 
-  static getDerivedStateFromError(error: unknown): { error: Error } {
+  static getDerivedStateFromError(error: unknown): State {
     return { error: error instanceof Error ? error : new Error(String(error)) }
+  }
+
+  static getDerivedStateFromProps({ retryOn }: Props, { tried }: State): State | null {
+    return retryOn === tried ? null : { error: undefined, tried: retryOn }
   }
 
   override render(): ReactNode {

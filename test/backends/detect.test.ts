@@ -167,4 +167,6 @@ test('an endpoint that needs its final slash, and does not redirect to it, is fo
       : new Response(null, { status: 405 })
   }
   expect((await hello((await detected(server, 'agent.test:81/agent/')).backend)).outline).toBe('=> final "A"')
+  const told = await connect(server, 'ag-ui', { url: parseAddress('agent.test:81/agent/') })
+  expect((await hello(told.backend)).outline).toBe('=> final "A"')
 })

@@ -1,7 +1,8 @@
 import { expect } from '@playwright/test'
 import { createMockAgent } from '../../src/mock/docker-agent/server'
-import { gate, never } from '../mock/client'
+import { never } from '../mock/client'
 import { readFile, shell, transfer } from '../support/calls'
+import { gate } from '../support/gate'
 import { runUpshot } from '../support/launcher'
 import { test } from '../support/page'
 
@@ -13,7 +14,7 @@ for (const [name, before, text] of [
 ]) {
   test(`the draft becomes the answer in place, ${name}`, async ({ app, ui }) => {
     const finish = gate()
-    await app.play([...before, { text, hold: finish.wait }])
+    await app.play([...before, { text, hold: finish.hold }])
     await expect(ui.answer).toHaveText(text)
     await expect(ui.answer).toHaveAttribute('data-state', 'draft')
     const draft = await ui.answer.elementHandle()
@@ -26,9 +27,9 @@ for (const [name, before, text] of [
 
 test('narration folds at the first sign of a call, and the line names the agent and its call', async ({ app, ui }) => {
   const [call, done] = [gate(), gate()]
-  const test = shell('npm test', { approval: undefined, output: ['2 passing\n'], hold: done.wait })
+  const test = shell('npm test', { approval: undefined, output: ['2 passing\n'], hold: done.hold })
   await app.play([
-    { text: ['Let me ask.', call.wait], calls: [transfer('coder', { calls: [test] }, { text: 'Green.' })] },
+    { text: ['Let me ask.', call.hold], calls: [transfer('coder', { calls: [test] }, { text: 'Green.' })] },
     { text: 'They pass.' },
   ])
   await expect(ui.answer).toHaveText('Let me ask.')
@@ -86,7 +87,7 @@ test('field case 20: conversations run at once, and a reload loses no word', asy
   const scenarios = ['apple', 'birch'].map((word) => ({
     id: word,
     prompt: `Say ${word}`,
-    turns: [{ text: [`${word} `, more.wait, word] }],
+    turns: [{ text: [`${word} `, more.hold, word] }],
   }))
   await app.open(createMockAgent({ scenarios, speed: Number.POSITIVE_INFINITY }).fetch)
   await ui.send('Say apple')

@@ -76,7 +76,7 @@ test('field case 18: the Enter that confirms a composed word submits no field', 
   await expect(page.getByRole('link', { name: '確認!' })).toBeVisible()
   await compose(ui.message)
   await expect(ui.prompt.last()).toHaveText('確認!')
-  const submitted = posted.filter((body) => body !== '{"unread":null}')
+  const submitted = posted.filter((body) => body !== '{"unread":false}')
   expect(submitted).toEqual(Array(4).fill(expect.stringContaining('"確認!"')))
   expect(resumes(server)).toBe(1)
 })

@@ -1,6 +1,7 @@
 import { expect } from '@playwright/test'
+import { gate } from '../support/gate'
 import { expectAccessible, partsOf, test } from '../support/page'
-import { gate, scripted } from '../support/scripted'
+import { scripted } from '../support/scripted'
 
 test('a conversation out of sight alerts once for all tabs, and a key leads to it', async ({
   app,

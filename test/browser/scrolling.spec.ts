@@ -1,6 +1,6 @@
 import { expect } from '@playwright/test'
-import { gate } from '../mock/client'
 import { readFile } from '../support/calls'
+import { gate } from '../support/gate'
 import { test } from '../support/page'
 
 const gap = (log) => log.evaluate((box) => Math.round(box.scrollHeight - box.scrollTop - box.clientHeight))
@@ -48,7 +48,7 @@ test('scrolling back to the end resumes following', async ({ app, ui }) => {
 test('field case 17: an opened step, its selection and its place outlast the run', async ({ app, page, ui }) => {
   const rest = gate()
   const steps = Array.from({ length: 30 }, (_, index) => ({
-    calls: [readFile(`file-${index + 1}`, { hold: index === 19 ? rest.wait : undefined })],
+    calls: [readFile(`file-${index + 1}`, { hold: index === 19 ? rest.hold : undefined })],
   }))
   await app.play([...steps, { text: 'An answer.\n\n'.repeat(40) }])
   await expect(ui.fold).toContainText('20 steps')
@@ -68,7 +68,7 @@ test('field case 17: an opened step, its selection and its place outlast the run
 
 test('a selection in a streaming answer survives, and holds the view', async ({ app, page, ui }) => {
   const [more, words] = [gate(), 'Select **these** words.']
-  await app.play([{ text: [words, more.wait, ' More.\n\n'.repeat(60)] }])
+  await app.play([{ text: [words, more.hold, ' More.\n\n'.repeat(60)] }])
   await ui.answer.getByText('these').selectText()
   more.open()
   await ui.idle()

@@ -2,8 +2,9 @@ import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect } from '@playwright/test'
 import { getMimeType } from 'hono/utils/mime'
-import { gate, mockOf, never } from '../mock/client'
+import { mockOf, never } from '../mock/client'
 import { shell } from '../support/calls'
+import { gate } from '../support/gate'
 import { partsOf, test } from '../support/page'
 
 const FOLDER = join(import.meta.dirname, '../../dist/static')
@@ -105,7 +106,7 @@ test('Connect reaches a server that allows CORS, and gives the launcher command 
 
 test('a second tab follows a run and cannot write to it, and then each takes its turn', async ({ app, page, ui }) => {
   const more = gate()
-  await begin(app, page, [{ calls: [shell('ls')] }, { text: ['One', more.wait, ' two'] }])
+  await begin(app, page, [{ calls: [shell('ls')] }, { text: ['One', more.hold, ' two'] }])
   const { other, otherUi } = await secondTab(page)
   await expect(otherUi.notice).toContainText('Another tab is running this conversation')
   for (const name of ['Approve', 'Stop']) await expect(otherUi.button(name)).toBeDisabled()

@@ -1,7 +1,8 @@
 import { statSync } from 'node:fs'
 import { expect } from '@playwright/test'
-import { gate, mockOf, never } from '../mock/client'
+import { mockOf, never } from '../mock/client'
 import { shell } from '../support/calls'
+import { gate } from '../support/gate'
 import { partsOf, test } from '../support/page'
 
 test('field case 13: ten tabs and twenty waiting runs leave room for an approval, which closes in every tab', async ({
@@ -40,7 +41,7 @@ test('a run goes on with every tab closed, and after kill -9 the tab comes back 
   ui,
 }) => {
   const more = gate()
-  const agent = await app.serve(mockOf([{ text: ['one ', more.wait, 'two', never] }], { token: 'open-sesame' }).fetch)
+  const agent = await app.serve(mockOf([{ text: ['one ', more.hold, 'two', never] }], { token: 'open-sesame' }).fetch)
   const header = ['--header', 'Authorization: Bearer open-sesame']
   const { launcher } = await app.open(agent.url, ...header)
   expect([page.url(), await page.evaluate(() => document.cookie)]).toEqual([`${launcher.url}/`, ''])

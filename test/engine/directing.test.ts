@@ -2,7 +2,8 @@ import { describe, expect, test } from 'vitest'
 import { judge } from '../../src/transcript/answer'
 import { AGENT_URL, eventually, startEngine } from '../support/engine'
 import { PIXEL } from '../support/files'
-import { gate, scripted } from '../support/scripted'
+import { gate } from '../support/gate'
+import { scripted } from '../support/scripted'
 
 const shell = (cmd) => ({ name: 'shell', args: { cmd }, approval: true })
 const said = (chat) => chat.exchanges().map((it) => `${it.prompt?.text}>${judge(it).answer?.turn.text ?? ''}`)
@@ -281,7 +282,7 @@ describe('attention', () => {
     await eventually(() => expect(attention()).toBe('done'))
     await chat.ended(3)
     expect([...seen.values()]).toEqual(['waiting', 'done'])
-    await call('PATCH', '', { unread: null })
+    await call('PATCH', '', { unread: false })
     await eventually(() => expect(attention()).toBeUndefined())
   })
 

@@ -12,8 +12,8 @@ import { ask, call, finish, timed } from '../transcript/events'
 const withLogs = (logs) => startEngine(mockOf([]).fetch, { logs })
 const search = ({ client }, query) =>
   eventually(async () => {
-    const { hits, unread } = await client.request('GET', `/search?q=${encodeURIComponent(query)}`)
-    expect(unread).toBe(0)
+    const { hits, unindexed } = await client.request('GET', `/search?q=${encodeURIComponent(query)}`)
+    expect(unindexed).toBe(0)
     return hits
   })
 const marked = ({ snippet }) => snippet.map((part, at) => (at % 2 ? `[${part}]` : part)).join('')

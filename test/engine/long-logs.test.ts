@@ -41,7 +41,7 @@ test('the engine numbers the prompts that it logs', async () => {
   const chat = await app.start('a')
   await chat.ended()
   await chat.send('b')
-  const { entries } = await app.client.request('GET', `/conversations/${chat.id}/records`)
+  const { entries } = await app.client.request('GET', `/conversations/${chat.id}/entries`)
   expect(entries.filter(({ type }) => type === 'prompt').map(({ index }) => index)).toEqual([0, 1])
 })
 

@@ -1,9 +1,10 @@
 import { describe, expect, onTestFinished, test, vi } from 'vitest'
 import { createMockAgent } from '../../src/mock/docker-agent/server'
-import { gate, mockOf, never } from '../mock/client'
+import { mockOf, never } from '../mock/client'
 import { shell, transfer } from '../support/calls'
 import { capture, framesOf } from '../support/captures'
 import { eventually, startEngine } from '../support/engine'
+import { gate } from '../support/gate'
 import { outline, payloadsOf, read } from '../support/outline'
 import { R, replayAgent, sse, stored } from '../support/wire'
 
@@ -78,7 +79,7 @@ describe('Stop', () => {
     const scenarios = ['apple', 'birch'].map((word) => ({
       id: word,
       prompt: word,
-      turns: [{ text: [word, more.wait, word] }],
+      turns: [{ text: [word, more.hold, word] }],
     }))
     const app = startEngine(createMockAgent({ scenarios, speed: Number.POSITIVE_INFINITY }).fetch)
     const [a, b] = [await app.start('apple'), await app.start('birch')]
@@ -154,7 +155,7 @@ describe('asks', () => {
     vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'], shouldClearNativeTimers: true })
     onTestFinished(() => vi.useRealTimers())
     const lost = chat.reply(ask, { decision: 'approve' }).catch((error) => error.message)
-    await dropped.wait()
+    await dropped.hold()
     await vi.advanceTimersByTimeAsync(5000)
     vi.useRealTimers()
     expect(await lost).toMatch(/has not acted on this reply/)

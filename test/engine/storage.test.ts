@@ -1,7 +1,8 @@
 import { describe, expect, test } from 'vitest'
 import { createMemoryStore } from '../../src/engine/memory-store'
-import { gate, mockOf, never, openSession, sessionAt } from '../mock/client'
+import { mockOf, never, openSession, sessionAt } from '../mock/client'
 import { eventually, startEngine } from '../support/engine'
+import { gate } from '../support/gate'
 import { outline } from '../support/outline'
 import { R, replayAgent, sse } from '../support/wire'
 
@@ -111,7 +112,7 @@ describe("the server's own sessions", () => {
 
   test('show that another client is running them, and gain its exchange when it ends', async () => {
     const rest = gate()
-    const mock = mockOf([{ text: ['A', rest.wait] }])
+    const mock = mockOf([{ text: ['A', rest.hold] }])
     const session = await openSession(mock)
     const run = (await session.post()).text()
     const chat = startEngine(mock.fetch).open(session.id)
@@ -127,11 +128,11 @@ describe("the server's own sessions", () => {
     await (await sessionAt(mock, id).post('Elsewhere')).text()
     const [asked, slow] = [gate(), gate()]
     const agent = async (request) => (
-      request.url.endsWith(id) && (asked.open(), await slow.wait()), mock.fetch(request)
+      request.url.endsWith(id) && (asked.open(), await slow.hold()), mock.fetch(request)
     )
     const again = startEngine(agent, { logs: app.logs })
     const sending = again.client.request('POST', `/conversations/${id}/prompts`, { text: 'Here' })
-    await asked.wait()
+    await asked.hold()
     await Promise.all([again.client.request('POST', `/conversations/${id}/stop`), sending])
     slow.open()
     expect(await again.open(id).until((last) => last?.notes[0]?.text)).toMatch(/Another client added to this session/)
@@ -173,13 +174,13 @@ describe('the feed', () => {
     const [word, disk, writing] = [gate(), gate(), gate()]
     const memory = createMemoryStore()
     async function append(id, text) {
-      if (text.includes('Unwritten')) await (writing.open(), disk.wait())
+      if (text.includes('Unwritten')) await (writing.open(), disk.hold())
       return memory.append(id, text)
     }
-    const app = startEngine(mockOf([{ text: [word.wait, 'Unwritten'] }]).fetch, { store: { ...memory, append } })
+    const app = startEngine(mockOf([{ text: [word.hold, 'Unwritten'] }]).fetch, { store: { ...memory, append } })
     const chat = await app.start()
     word.open()
-    await writing.wait()
+    await writing.hold()
     expect(JSON.stringify(await firstEvents(app, chat.id, ''))).not.toContain('Unwritten')
     disk.open()
     expect(outline(await chat.ended())).toBe('=> final "Unwritten"')

@@ -6,8 +6,9 @@ import { FORMAT_VERSION } from '../../src/engine/log'
 import { createMemoryStore } from '../../src/engine/memory-store'
 import { LIMITS, MB } from '../../src/transcript/limits'
 import { parseArguments } from '../../src/ui/tools/arguments'
-import { gate, mockOf, never } from '../mock/client'
+import { mockOf, never } from '../mock/client'
 import { eventually, startEngine } from '../support/engine'
+import { gate } from '../support/gate'
 import { outline, payloadsOf, read } from '../support/outline'
 import { R, replayAgent, session, sse } from '../support/wire'
 
@@ -40,7 +41,7 @@ test('a prompt that is retried, at once or after a restart, is sent once', async
 describe('one feed for many tabs', () => {
   test('gives each its own conversation, every word once, wherever it joined', async () => {
     const [second, third] = [gate(), gate()]
-    const app = startEngine(mockOf([{ text: ['one ', second.wait, 'two ', third.wait, 'three'] }]).fetch)
+    const app = startEngine(mockOf([{ text: ['one ', second.hold, 'two ', third.hold, 'three'] }]).fetch)
     const open = new Set()
     const hub = createFeedHub((ids, lastEventId, signal) => {
       open.add(signal)
@@ -78,7 +79,7 @@ describe('one feed for many tabs', () => {
 
 test('a reader that has stalled holds up no run, and is owed one message', async () => {
   const go = gate()
-  const app = startEngine(mockOf([{ text: [go.wait, ...Array(2000).fill('word ')] }]).fetch)
+  const app = startEngine(mockOf([{ text: [go.hold, ...Array(2000).fill('word ')] }]).fetch)
   const chat = await app.start()
   const reader = (await app.client.openFeed([chat.id], '')).body.getReader()
   const next = async () => new TextDecoder().decode((await reader.read()).value)
@@ -94,7 +95,7 @@ test('a conversation leaves memory once it is idle, and not while it is watched 
   const memory = createMemoryStore()
   const store = { ...memory, read: vi.fn((...args) => memory.read(...args)) }
   const rest = gate()
-  const app = startEngine(mockOf([{ text: ['A', rest.wait] }]).fetch, { store })
+  const app = startEngine(mockOf([{ text: ['A', rest.hold] }]).fetch, { store })
   const chat = await app.start()
   async function loadsAfterAWhile() {
     await vi.advanceTimersByTimeAsync(45_000)
@@ -146,7 +147,7 @@ describe.each(Array.from({ length: FORMAT_VERSION }, (_, at) => at + 1))(
     test('is not salvaged if its damaged first line names a newer format', async () => {
       const text = `x${fixture(version).replace(`"version":${version}`, '"version":99')}`
       const app = opened(text)
-      await expect(app.client.request('GET', '/conversations/stored/records')).rejects.toThrow(/left as it is/)
+      await expect(app.client.request('GET', '/conversations/stored/entries')).rejects.toThrow(/left as it is/)
       expect(app.logs.get('stored')).toBe(text)
     })
 

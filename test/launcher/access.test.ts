@@ -154,7 +154,7 @@ test('no id names a file outside the data folder', async () => {
     join(app.dataDir, 'outside.jsonl'),
     readFileSync(join(app.dataDir, 'conversations', `${chat.id}.jsonl`)),
   )
-  expect((await app.get('/api/v1/conversations/..%2Foutside/records')).statusCode).toBe(404)
+  expect((await app.get('/api/v1/conversations/..%2Foutside/entries')).statusCode).toBe(404)
 })
 
 test('it forwards nothing, and no response can be framed or run a foreign script', async () => {

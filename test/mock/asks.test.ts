@@ -1,7 +1,8 @@
 import { setImmediate as settle } from 'node:timers/promises'
 import { expect, test } from 'vitest'
 import type { Call } from '../../src/mock/scenario'
-import { contents, deltas, gate, mockOf, ofType, openSession } from './client'
+import { gate } from '../support/gate'
+import { contents, deltas, mockOf, ofType, openSession } from './client'
 
 const guarded = (result: string): Call => ({ name: 'shell', args: { cmd: result }, approval: true, result })
 const REJECTED = 'The user rejected the tool call.'
@@ -21,7 +22,7 @@ test('a rejection carries its reason, skips the call and takes the other branch'
 })
 
 test('a resume that comes early, or has an unknown verb, gets a 200 and is lost', async () => {
-  const { wait, open } = gate()
+  const { hold: wait, open } = gate()
   const session = await openSession(mockOf([{ calls: [guarded('ran')], hold: wait }]))
   const run = await session.run()
   expect((await session.resume('approve')).status).toBe(200)

@@ -8,14 +8,6 @@ export const PROMPT = 'Go.'
 
 export const never: Gate = () => new Promise(() => {})
 
-export function gate(): { wait: Gate; open: () => void } {
-  let open = () => {}
-  const opened = new Promise<void>((resolve) => {
-    open = resolve
-  })
-  return { wait: () => opened, open }
-}
-
 /** A mock that plays these turns for PROMPT, without waiting. */
 export function mockOf(turns: readonly Turn[], options: MockAgentOptions = {}): MockAgent {
   return createMockAgent({ scenarios: [{ id: 'test', prompt: PROMPT, turns }], speed: Infinity, ...options })

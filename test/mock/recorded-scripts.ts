@@ -1,7 +1,7 @@
 // For each recording of the real server, a script that should make the mock send the same.
 import type { AgentConfig } from '../../src/mock/configs'
 import type { Call, Turn } from '../../src/mock/scenario'
-import { gate } from './client'
+import { gate } from '../support/gate'
 
 export type RecordedScript = {
   turns: Turn[]
@@ -27,10 +27,10 @@ const fail = { message: 'bad request' }
 function background(): Turn[] {
   const [started, finished] = [gate(), gate()]
   const finish = async () => void setImmediate(finished.open)
-  const child = { agent: 'writer', turns: [{ text: [started.wait, 'Fridays are for shipping.'], hold: finish }] }
+  const child = { agent: 'writer', turns: [{ text: [started.hold, 'Fridays are for shipping.'], hold: finish }] }
   const sleep = () => {
     started.open()
-    return finished.wait()
+    return finished.hold()
   }
   return [
     { calls: [call('run_background_agent', { approval: true, child })] },

@@ -4,12 +4,13 @@ import { setImmediate as settle } from 'node:timers/promises'
 import { serve } from '@hono/node-server'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import type { Call, Turn } from '../../src/mock/scenario'
-import { contents, deltas, gate, mockOf, never, ofType, openSession, PROMPT } from './client'
+import { gate } from '../support/gate'
+import { contents, deltas, mockOf, never, ofType, openSession, PROMPT } from './client'
 
 const transfer = (...turns: Turn[]): Call => ({ name: 'transfer_task', args: {}, child: { agent: 'coder', turns } })
 
 test('sends pieces as given, and waits at a gate', async () => {
-  const { wait, open } = gate()
+  const { hold: wait, open } = gate()
   const session = await openSession(mockOf([{ text: ['A piece longer than any delta', wait, ', then more.'] }]))
   const run = await session.run()
   await settle()
@@ -33,7 +34,7 @@ test('sends string arguments as they are', async () => {
 })
 
 test.each(['cancelling the body', 'aborting the request'])('%s kills the run, and keeps partial text', async (how) => {
-  const { wait, open } = gate()
+  const { hold: wait, open } = gate()
   const session = await openSession(mockOf([{ text: ['Half', wait, ' and the rest.'] }]))
   const abort = new AbortController()
   const run = await session.run(PROMPT, 'dev-team', { signal: abort.signal })
@@ -118,7 +119,7 @@ test('calls that a refusal announced never run', async () => {
 })
 
 test('the calls of one turn run concurrently', async () => {
-  const { wait, open } = gate()
+  const { hold: wait, open } = gate()
   const calls = [
     { name: 'shell', args: {}, result: 'slow', hold: wait },
     { name: 'shell', args: {}, result: 'quick' },
@@ -130,7 +131,7 @@ test('the calls of one turn run concurrently', async () => {
 })
 
 test('a background child is unseen, is denied approval, and outlives the run', async () => {
-  const { wait, open } = gate()
+  const { hold: wait, open } = gate()
   const child = transfer({ calls: [{ name: 'shell', args: {}, approval: true }], hold: wait }, { text: 'Late.' })
   const session = await openSession(
     mockOf([{ calls: [{ ...child, name: 'run_background_agent' }] }, { text: 'On it.' }]),

@@ -1,6 +1,7 @@
 import { expect } from '@playwright/test'
-import { gate, never } from '../mock/client'
+import { never } from '../mock/client'
 import { shell } from '../support/calls'
+import { gate } from '../support/gate'
 import { partsOf } from '../support/page'
 import { LOGIN } from './nginx'
 import { test } from './proxy'
@@ -18,7 +19,7 @@ test('the static build chats with the agent behind the proxy, and keeps the conv
   page.on('pageerror', (error) => errors.push(error.message))
   page.on('console', (entry) => entry.type() === 'error' && errors.push(entry.text()))
   const rest = gate()
-  const turns = [{ text: 'Checking.', calls: [shell('echo hi')] }, { text: ['Early ', rest.wait, 'and late.'] }]
+  const turns = [{ text: 'Checking.', calls: [shell('echo hi')] }, { text: ['Early ', rest.hold, 'and late.'] }]
   const { url } = await nginx(turns, { token: 'agent-token' })
   const ui = await openChat(page, url)
   await ui.send()

@@ -1,14 +1,15 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { expect } from '@playwright/test'
-import { gate, never } from '../mock/client'
+import { never } from '../mock/client'
 import { shell } from '../support/calls'
+import { gate } from '../support/gate'
 import { test } from './proxy'
 
 const SILENCE_MS = 120_000
 
 test('field case 11: one word arrives uncompressed while the rest is held', async ({ nginx }) => {
   const rest = gate()
-  const { run, agent } = await nginx([{ text: ['Early', rest.wait, ' and late.'] }])
+  const { run, agent } = await nginx([{ text: ['Early', rest.hold, ' and late.'] }])
   const { response, received } = await run()
   expect(response.headers['content-encoding']).toBeUndefined()
   expect(agent.requests.at(-1).headers['accept-encoding']).toBeUndefined()

@@ -6,7 +6,7 @@ import { join } from 'node:path'
 import { getRequestListener } from '@hono/node-server'
 
 /** The built command, which `npm test` builds first. */
-export const UPSHOT = join(import.meta.dirname, '../../dist/launcher/upshot.js')
+const UPSHOT = join(import.meta.dirname, '../../dist/launcher/upshot.js')
 
 /** Keeps the developer's own configuration, and its hooks, out of the tests. */
 const NOWHERE = join(tmpdir(), 'upshot-no-home')

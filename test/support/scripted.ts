@@ -10,12 +10,3 @@ export function scripted(turnsByPrompt = {}, protocol = 'docker-agent') {
   }))
   return createMock(protocol, { scenarios, speed: Number.POSITIVE_INFINITY })
 }
-
-/** Holds a run, or a hook, until it is opened. */
-export function gate() {
-  let open
-  const opened = new Promise((resolve) => {
-    open = resolve
-  })
-  return { hold: () => opened, open }
-}

@@ -3,8 +3,9 @@ import { afterEach, describe, expect, test, vi } from 'vitest'
 import { createDrafts } from '../../src/chat/drafts'
 import { keysOf } from '../../src/ui/commands/keys'
 import { usePreferences } from '../../src/ui/preferences'
+import { gate } from '../support/gate'
 import { part, renderChat } from '../support/render-app'
-import { gate, scripted } from '../support/scripted'
+import { scripted } from '../support/scripted'
 
 const message = () => screen.getByRole('textbox', { name: 'Message' })
 const all = (name) => [...document.querySelectorAll(`[data-part="${name}"]`)].map(({ textContent }) => textContent)

@@ -1,7 +1,8 @@
 import { screen, waitFor, within } from '@testing-library/react'
 import { expect, test, vi } from 'vitest'
-import { gate, mockOf, openSession } from '../mock/client'
+import { mockOf, openSession } from '../mock/client'
 import { readFile } from '../support/calls'
+import { gate } from '../support/gate'
 import { part, renderChat } from '../support/render-app'
 
 const drawn = vi.hoisted(() => [])
@@ -74,7 +75,7 @@ test('a delta draws no finished exchange and no finished call again', async () =
     {
       id: 'long',
       prompt: 'More',
-      turns: [...steps, { text: ['One', more.wait, ' two', () => new Promise(() => {})] }],
+      turns: [...steps, { text: ['One', more.hold, ' two', () => new Promise(() => {})] }],
     },
   ]
   const { user, press } = await renderChat([], mockOf([], { scenarios }).fetch)
@@ -102,7 +103,7 @@ test('what is typed while a prompt is on its way is kept, and Enter does not sen
   const mock = mockOf([{ text: 'A' }])
   const { user, sent } = await renderChat(
     [],
-    async (request) => (request.method === 'POST' && (await slow.wait()), mock.fetch(request)),
+    async (request) => (request.method === 'POST' && (await slow.hold()), mock.fetch(request)),
   )
   await user.keyboard('{Enter}next')
   slow.open()

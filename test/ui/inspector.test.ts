@@ -56,7 +56,7 @@ test("in an engine's log, merged deltas keep their frames, and Upshot's own even
   )
   const chat = await app.start()
   await chat.ended()
-  const page = (from) => app.client.request('GET', `/conversations/${chat.id}/records?from=${from}`)
+  const page = (from) => app.client.request('GET', `/conversations/${chat.id}/entries?from=${from}`)
   const { entries, to } = await page(0)
   expect(
     traceOf(entries)[0].rows.map(

@@ -100,7 +100,6 @@ const FRAMES = {
 type Frames = typeof FRAMES
 export type WireFrame = { [Type in keyof Frames]: { type: Type } & v.InferOutput<Frames[Type]> }[keyof Frames]
 export type FrameOf<Type extends WireFrame['type']> = Extract<WireFrame, { type: Type }>
-export type WireCall = v.InferOutput<typeof call>
 export type WireTokens = NonNullable<Entry['message']['usage']>
 export type Entry = v.InferOutput<typeof entry>
 

@@ -45,7 +45,7 @@ export async function openSandbox({ conversations }: HandsOn): Promise<Sandbox> 
     })
     const path = `/conversations/${id}`
     const rests = async (): Promise<number> =>
-      (await client.request<Entries>('GET', `${path}/records`)).entries.filter(
+      (await client.request<Entries>('GET', `${path}/entries`)).entries.filter(
         ({ type }) => type === 'end' || type === 'ask',
       ).length
     for (const [index, text] of prompts.entries()) {

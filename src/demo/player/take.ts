@@ -128,5 +128,5 @@ export async function recordTake(story: Story, given: readonly Reply[] = [], cho
     clock.pass(BETWEEN_PROMPTS_MS)
   }
   await engine.close()
-  return { entries: (await client.request<Entries>('GET', `${path}/records`)).entries, replies }
+  return { entries: (await client.request<Entries>('GET', `${path}/entries`)).entries, replies }
 }

@@ -1,20 +1,11 @@
 import { createParser } from 'eventsource-parser'
-import type { Entry } from '../../backends/backend'
 import { causeOf, withFrame } from '../../backends/backend'
+import type { Emit, FileItem, FormatReader } from '../../backends/format-reader'
 import { createRecordingDecoder, readHistory } from '../../backends/recorded'
 import { dataOf, errorLineData } from '../../backends/sse'
 import { LIMITS, MB } from '../../transcript/limits'
 import { isEntry, parseHeader, parseRecord } from '../log'
 import { findJsonFault } from './json-fault'
-
-export type FileItem =
-  | Entry
-  /** What the file says about the events that follow. */
-  | { type: 'context'; cwd?: string; sessionId?: string }
-  | { type: 'fault'; line: number; message: string }
-
-export type Emit = (item: FileItem) => void
-export type FormatReader = { line(text: string, number: number): void; end(): void }
 
 const fault = (line: number, what: string, error: unknown): FileItem => ({
   type: 'fault',

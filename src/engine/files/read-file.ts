@@ -1,9 +1,10 @@
+import type { Emit, FileItem, FormatReader } from '../../backends/format-reader'
 import { createLineSplitter } from '../../backends/lines'
+import { messageLogReader } from '../../backends/recorded'
 import { LIMITS, MB } from '../../transcript/limits'
 import { FORMAT } from '../log'
-import { isAcpLog, readAcpLog } from './acp-log'
 import { decodeText, NOT_TEXT } from './decode-text'
-import { type Emit, type FileItem, type FormatReader, readDocument, readLog, readStream } from './formats'
+import { readDocument, readLog, readStream } from './formats'
 
 const SKIP: FormatReader = { line() {}, end() {} }
 const LONE_SURROGATE = new RegExp(NOT_TEXT, 'u')
@@ -11,7 +12,8 @@ const LONE_SURROGATE = new RegExp(NOT_TEXT, 'u')
 function chooseFormat(text: string, number: number, emit: Emit): FormatReader {
   if (/^((data|event|id|retry)?:|error: ?\{)/.test(text)) return readStream(emit, number)
   if (text.startsWith('{') && text.slice(0, 60).includes(FORMAT)) return readLog(emit, number)
-  if (isAcpLog(text)) return readAcpLog(emit)
+  const messages = messageLogReader(text, emit)
+  if (messages) return messages
   if (/^\s*[{[]/.test(text)) return readDocument(emit, number)
   const what = /^\s*</.test(text) ? 'a page of HTML, not' : 'not'
   emit({ type: 'fault', line: number, message: `this is ${what} an event stream, a stored session or an Upshot log` })

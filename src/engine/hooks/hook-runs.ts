@@ -8,7 +8,7 @@ import { stopPayload } from '../../transcript/stop-payload'
 import { exchangeId } from '../audit/record'
 import { contextOf } from '../audit-exchange'
 import type { Conversation } from '../conversation'
-import type { Services } from '../conversations'
+import type { Services } from '../services'
 import { type Hook, subjectOf } from './hook'
 
 const NO_REASON = 'A Stop hook did not accept this answer, and gave no reason. Check your work and go on.'

@@ -4,9 +4,10 @@ import { toArray } from '../../transcript/list'
 import { EMPTY_TRANSCRIPT, type Exchange, type Transcript } from '../../transcript/model'
 import { reduceAll } from '../../transcript/reduce'
 import type { SearchHit, SearchPlace, SearchResults } from '../contract'
-import type { Conversations, Services } from '../conversations'
+import type { Conversations } from '../conversations'
 import { isDeleted } from '../header'
 import { type Header, isEvent, parseRecords } from '../log'
+import type { Services } from '../services'
 import { documentOf, type SearchDocument } from './documents'
 import { snippetOf } from './snippet'
 import { matchesStarts, wordsOf } from './words'
@@ -44,7 +45,7 @@ export class Search {
   private readonly services: Services
   private readonly conversations: Conversations
   private reading?: Promise<void>
-  private unread = 0
+  private unindexed = 0
 
   constructor(services: Services, conversations: Conversations) {
     this.services = services
@@ -54,7 +55,7 @@ export class Search {
   }
 
   async query(text: string): Promise<SearchResults> {
-    const headers = await this.conversations.all()
+    const headers = await this.conversations.catalog.all()
     this.reading ??= this.catchUp(headers).finally(() => {
       this.reading = undefined
     })
@@ -83,7 +84,7 @@ export class Search {
         ...snippetOf(document[place], words),
       })
     }
-    return { hits, more, unread: this.unread }
+    return { hits, more, unindexed: this.unindexed }
   }
 
   /** A place at a time, so that a common word, which fills the list from answers alone, costs no more than that. */
@@ -102,12 +103,12 @@ export class Search {
     const due = [...headers.values()]
       .filter(({ id, title }) => this.stale.has(id) || this.known.get(id)?.title !== title)
       .sort((a, b) => b.updatedAt - a.updatedAt)
-    this.unread = due.length
+    this.unindexed = due.length
     for (const header of due) {
       this.stale.delete(header.id)
       const transcript = isDeleted(header) ? undefined : await this.read(header.id).catch(() => undefined)
       await this.take(header, transcript ?? EMPTY_TRANSCRIPT)
-      this.unread--
+      this.unindexed--
     }
   }
 

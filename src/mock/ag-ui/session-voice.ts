@@ -1,7 +1,7 @@
 import type { Send, Voice } from '../player/voice'
 import { interruptFor } from './interrupt'
 
-export type Subagent = {
+type Subagent = {
   readonly subagentRunId: string
   readonly name: string
   readonly parentToolCallId: string

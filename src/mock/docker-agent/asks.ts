@@ -1,7 +1,7 @@
 import type { Answer } from '../scenario'
 
-export type Resume = { readonly confirmation: string; readonly reason?: string; readonly tool_name?: string }
-export type Elicited = { readonly action: string; readonly content?: Answer }
+type Resume = { readonly confirmation: string; readonly reason?: string; readonly tool_name?: string }
+type Elicited = { readonly action: string; readonly content?: Answer }
 
 const VERBS = new Set(['approve', 'approve-tool', 'approve-session', 'approve-safe', 'approve-safer', 'reject'])
 

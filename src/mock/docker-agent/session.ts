@@ -1,6 +1,6 @@
 import { estimateTokens } from '../estimate-tokens'
 
-export type Message = {
+type Message = {
   readonly role: 'system' | 'user' | 'assistant' | 'tool'
   readonly content: string
   readonly [field: string]: unknown

@@ -1,6 +1,6 @@
 import { isRecord } from '../tools/arguments'
 
-export type Option = { label: string; value: unknown }
+type Option = { label: string; value: unknown }
 type Schema = Record<string, unknown>
 
 export type Field = {

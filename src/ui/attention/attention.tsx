@@ -26,7 +26,7 @@ export function Attention({ openId = '' }: { openId?: string }): ReactElement {
   const seen = watching && here && here.kind !== 'waiting' ? here.key : undefined
   const { mutate } = useChange(openId)
   useEffect(() => {
-    if (seen !== undefined) mutate({ unread: null })
+    if (seen !== undefined) mutate({ unread: false })
   }, [seen, openId, mutate])
 
   const status = tabStatusOf(seen === undefined ? all : elsewhere, running)

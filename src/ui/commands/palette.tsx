@@ -3,6 +3,7 @@ import { flushSync } from 'react-dom'
 import { useLocation } from 'wouter'
 import { useConversations } from '../../chat/lists'
 import { Modal } from '../modal'
+import { PickField } from '../pick-field'
 import { type Pick, PickList, usePicking } from '../pick-list'
 import { ALL_COMMANDS } from './catalog'
 import { labelOf } from './keys'
@@ -48,17 +49,15 @@ export function Palette({ onClose }: { onClose: () => void }): ReactElement {
   const { active, field, onKeyDown } = usePicking('palette', picks, query)
   return (
     <Modal label="Command palette" onClose={onClose} className="dialog-top">
-      <input
-        {...field}
-        role="combobox"
-        aria-expanded
-        aria-controls={field['aria-controls']}
+      <PickField
+        field={field}
+        hasPicks={picks.length > 0}
+        onClose={onClose}
         aria-label="Command"
         placeholder="Run a command, or go to a conversation"
         value={query}
         onChange={(event) => setQuery(event.target.value)}
         onKeyDown={onKeyDown}
-        className="w-full border-b border-line px-4 py-3 text-base outline-none"
       />
       <PickList id="palette" label="Commands" picks={picks} active={active} className="max-h-[min(24rem,60dvh)]" />
       <p role="status" className="px-4 py-3 text-soft empty:p-0">

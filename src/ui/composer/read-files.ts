@@ -1,4 +1,5 @@
 import type { DraftFile } from '../../chat/drafts'
+import { randomKey } from '../../chat/drafts'
 import { kindOf } from '../../transcript/attachments'
 
 /** Past this no backend takes a file, so it is described and never read. */
@@ -30,7 +31,7 @@ function base64Of(bytes: Uint8Array): string {
 /** Text in any usual encoding becomes UTF-8. Rejects for a folder, or a file that has gone. */
 export async function readFile(file: File): Promise<DraftFile> {
   const { name, size, type } = file
-  const about = { id: crypto.getRandomValues(new Uint32Array(2)).join('-'), name: name || 'Pasted file', size }
+  const about = { id: randomKey(), name: name || 'Pasted file', size }
   const isMedia = kindOf(type) === 'image' || kindOf(type) === 'pdf'
   if (size > READ_UP_TO) return { ...about, mediaType: isMedia ? type : 'text/plain', data: '' }
   const bytes = new Uint8Array(await file.arrayBuffer())

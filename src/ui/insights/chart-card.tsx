@@ -2,7 +2,7 @@ import { type ReactElement, type ReactNode, useState } from 'react'
 import { ScrollBox } from '../scroll-box'
 
 /** A row's first cell names it. */
-export type Table = { head: string[]; rows: string[][] }
+type Table = { head: string[]; rows: string[][] }
 
 type Props = { title: string; note: string; table: Table; wide?: boolean; children: ReactNode }
 

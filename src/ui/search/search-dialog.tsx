@@ -39,9 +39,10 @@ function Hit({ hit: { title, place, at, snippet } }: { hit: SearchHit }): ReactE
 }
 
 function summaryOf(query: string, results?: SearchResults): string {
-  const { hits = [], more, unread = 0 } = results ?? {}
+  const { hits = [], more, unindexed = 0 } = results ?? {}
   if (!query.trim()) return 'Answers come first, then titles, prompts and activity.'
-  if (unread > 0 || !results) return `Still reading ${unread ? formatCount(unread, 'conversation') : 'conversations'}…`
+  if (unindexed > 0 || !results)
+    return `Still reading ${unindexed ? formatCount(unindexed, 'conversation') : 'conversations'}…`
   if (hits.length === 0) return 'Nothing matches.'
   return more ? `The best ${hits.length}. Add a word to narrow them down.` : formatCount(hits.length, 'result')
 }
@@ -58,7 +59,7 @@ export function SearchDialog({ onClose }: { onClose: () => void }): ReactElement
     queryFn: ({ signal }) =>
       client.request<SearchResults>('GET', `/search?${new URLSearchParams({ q: query })}`, undefined, signal),
     placeholderData: keepPreviousData,
-    refetchInterval: ({ state }) => Boolean(state.data?.unread) && WHILE_INDEXING_MS,
+    refetchInterval: ({ state }) => Boolean(state.data?.unindexed) && WHILE_INDEXING_MS,
     gcTime: 0,
   })
   const picks = (data?.hits ?? []).map(

@@ -25,7 +25,6 @@ export const GRAMMARS: Record<Language, () => Promise<{ default: LanguageRegistr
   lua: () => import('shiki/langs/lua.mjs'),
   make: () => import('shiki/langs/make.mjs'),
   markdown: () => import('shiki/langs/markdown.mjs'),
-  nginx: () => import('shiki/langs/nginx.mjs'),
   nix: () => import('shiki/langs/nix.mjs'),
   perl: () => import('shiki/langs/perl.mjs'),
   php: () => import('shiki/langs/php.mjs'),

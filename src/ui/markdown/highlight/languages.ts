@@ -22,7 +22,6 @@ const ALIASES = {
   lua: [],
   make: ['makefile'],
   markdown: ['md', 'mdx'],
-  nginx: [],
   nix: [],
   perl: ['pl'],
   php: [],

@@ -1,8 +1,8 @@
-import { LogDecoder } from '../../backends/acp/log-decoder'
-import { causeOf, withFrame } from '../../backends/backend'
 import type { AgentEvent, EventBody } from '../../transcript/events'
 import { parseJson } from '../../transcript/limits'
-import type { Emit, FormatReader } from './formats'
+import { causeOf, withFrame } from '../backend'
+import type { Emit, FormatReader } from '../format-reader'
+import { LogDecoder } from './log-decoder'
 
 const untimed = (events: EventBody[]): AgentEvent[] => events.map((event) => ({ at: 0, ...event }))
 
