@@ -2,6 +2,7 @@ import { resolve } from 'node:path'
 import tailwindcss from '@tailwindcss/vite'
 import react from '@vitejs/plugin-react'
 import { defineConfig, type Plugin } from 'vitest/config'
+import { notices } from './scripts/notices.mjs'
 
 /** A static host may send no headers of ours, and the page must reach whichever backend the person names. */
 const STATIC_POLICY =
@@ -26,11 +27,13 @@ const woff2Only: Plugin = {
     id.endsWith('katex.min.css') ? code.replace(/,url\([^)]+\.(woff|ttf)\) format\([^)]+\)/g, '') : null,
 }
 
+const licences = notices()
+
 export default defineConfig(({ command, mode }) => ({
   base: mode === 'static' ? './' : '/',
   logLevel: command === 'build' ? 'warn' : 'info',
-  plugins: [react(), tailwindcss(), woff2Only, mode === 'static' && staticFiles],
-  worker: { format: 'es' },
+  plugins: [react(), tailwindcss(), woff2Only, licences.plugin, mode === 'static' && staticFiles],
+  worker: { format: 'es', plugins: () => [licences.forWorkers] },
   resolve: command === 'build' ? { alias: { entities: resolve('src/ui/markdown/parse/entities.ts') } } : {},
   environments: {
     // Nothing is inlined, since the page's Content-Security-Policy allows no data: fonts.
@@ -42,6 +45,16 @@ export default defineConfig(({ command, mode }) => ({
         // The layout engine for diagrams is one module of 1.5 MB, and loads only for a diagram.
         chunkSizeWarningLimit: 1600,
       },
+    },
+    core: {
+      consumer: 'server',
+      build: {
+        outDir: 'dist/core',
+        minify: true,
+        copyPublicDir: false,
+        rolldownOptions: { input: { core: 'src/core/core.ts' }, platform: 'neutral' },
+      },
+      resolve: { noExternal: true },
     },
     ssr: {
       build: {

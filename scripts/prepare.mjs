@@ -42,17 +42,34 @@ function refresh(stampPath, inputs, command) {
   writeFileSync(stamp, wanted)
 }
 
-export function install() {
+function checkNode() {
   const [major, minor] = process.versions.node.split('.').map(Number)
-  if (major < 20 || (major === 20 && minor < 19)) {
-    console.error(`upshot: this is Node ${process.versions.node}, and Upshot needs 20.19 or later.`)
+  // What Vite supports. The built launcher asks for less.
+  if (!(major === 20 ? minor >= 19 : major === 22 ? minor >= 12 : major > 22)) {
+    console.error(
+      `upshot: this is Node ${process.versions.node}, and Upshot needs 20.19 or later in 20, or 22.12 or later.`,
+    )
     process.exit(1)
   }
+}
+
+export function install() {
+  checkNode()
   refresh('node_modules/.upshot-stamp', ['package-lock.json'], 'npm install --include=dev --no-save')
 }
 
 export function build() {
-  const inputs = ['src', 'public', 'index.html', 'vite.config.ts', 'package.json', 'package-lock.json']
+  checkNode()
+  const inputs = [
+    'src',
+    'public',
+    'scripts',
+    'LICENSE',
+    'index.html',
+    'vite.config.ts',
+    'package.json',
+    'package-lock.json',
+  ]
   refresh('dist/launcher/.stamp', inputs, 'npm run --silent build')
 }
 

@@ -1,4 +1,5 @@
 import { type ParseArgsConfig, parseArgs } from 'node:util'
+import { meantBy } from './meant-by'
 import { UsageError } from './terminal'
 
 const COMMON = { help: { type: 'boolean', short: 'h' }, version: { type: 'boolean', short: 'v' } } as const
@@ -8,16 +9,20 @@ type Parsed<Own extends Options> = ReturnType<
   typeof parseArgs<{ options: Own & typeof COMMON; allowPositionals: true }>
 >
 
+function problemWith({ code, message }: NodeJS.ErrnoException, names: string[]): string {
+  const [, flag = ''] = /'(?:-\w, )?(-[^' ]+)/.exec(message) ?? []
+  if (code !== 'ERR_PARSE_ARGS_UNKNOWN_OPTION')
+    return `${flag} ${/does not take/.test(message) ? 'takes no value' : 'needs a value'}; see --help.`
+  const meant = meantBy(flag.replace(/^-+/, ''), names)
+  const advice = meant ? `Did you mean --${meant}?` : `The options are ${names.map((it) => `--${it}`).join(', ')}.`
+  return `there is no option ${flag}. ${advice}`
+}
+
 export function parseCommand<const Own extends Options>(args: string[], own: Own): Parsed<Own> {
   try {
     return parseArgs({ args, options: { ...own, ...COMMON }, allowPositionals: true })
   } catch (error) {
-    const [problem] = (error as Error).message.split(/\.\s/)
-    throw new UsageError(
-      `${problem}. The options are ${Object.keys(own)
-        .map((name) => `--${name}`)
-        .join(', ')}; see --help.`,
-    )
+    throw new UsageError(problemWith(error as NodeJS.ErrnoException, Object.keys({ ...own, ...COMMON })))
   }
 }
 

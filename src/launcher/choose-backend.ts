@@ -2,6 +2,8 @@ import { parseAddress } from '../backends/address'
 import { isProtocol, PROTOCOL_IDS, type Protocol } from '../backends/protocols'
 import { parseHeaders } from './arguments'
 import type { GivenBackend } from './given-backend'
+import { COMMANDS } from './help'
+import { meantBy } from './meant-by'
 import { UsageError } from './terminal'
 
 const string = { type: 'string' } as const
@@ -39,9 +41,14 @@ export function chooseBackend(
     return { command: flags.acp }
   }
   if (!named && (words.length > 1 || (word && word !== 'localhost' && !/[.:]/.test(word)))) {
-    const names = configured.length > 0 ? `, and the backends ${configured.map(({ name }) => name).join(', ')}` : ''
+    const names = configured.flatMap(({ name }) => name ?? [])
+    const meant = meantBy(
+      word ?? '',
+      [...COMMANDS, ...names].filter((it) => it !== word),
+    )
+    const known = `The commands are ${COMMANDS.join(', ')}${names.length > 0 ? `, and the backends ${names.join(', ')}` : ''}`
     throw new UsageError(
-      `"${words.join(' ')}" is neither a command nor one address. The commands are check, demo, mock and read${names}; see --help.`,
+      `"${words.join(' ')}" is neither a command nor one address. ${meant ? `Did you mean ${meant}?` : `${known}; see --help.`}`,
     )
   }
   const url = named || word === undefined ? undefined : parseAddress(word)

@@ -1,4 +1,3 @@
-import { homedir } from 'node:os'
 import { type Backend, BackendError, type BackendOptions } from '../backends/backend'
 import { openBackend } from '../backends/open-backend'
 import type { Protocol } from '../backends/protocols'
@@ -25,5 +24,5 @@ export async function openGiven(given: GivenBackend, options: Omit<BackendOption
   if ('problem' in given) throw new BackendError('no_key', given.problem)
   if ('url' in given) return openBackend({ ...options, ...given }, given.protocol)
   const { createAcpAgent } = await import('./acp/acp-agent')
-  return createAcpAgent({ command: given.command, cwd: given.cwd?.replace(/^~(?=$|[/\\])/, homedir) ?? process.cwd() })
+  return createAcpAgent({ command: given.command, cwd: given.cwd ?? '.' })
 }

@@ -54,7 +54,8 @@ describe('the command line', () => {
   ])('takes %j %j', (words, flags, chosen) => expect(chooseBackend(words, flags, backends)).toMatchObject(chosen))
 
   test.each([
-    [['wrok'], {}, /and the backends work/],
+    [['wrok'], {}, /Did you mean work/],
+    [['elsewhere'], {}, /and the backends work/],
     [['acp'], { acp: 'kimi' }, /whole command in quotes/],
     [[], { protocol: 'acp' }, /--acp "COMMAND"/],
     [[], { acp: 'kimi acp', model: 'm' }, /do not go with --acp/],

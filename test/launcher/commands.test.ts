@@ -46,10 +46,13 @@ test.each([[[]], [['mock']], [['read']]])('%j answers --help and --version', asy
 })
 
 test.each([
-  [['--prot', '1'], /Unknown option '--prot'.*--port/],
-  [['--port'], /--port.*missing/],
+  [['--prot', '1'], /no option --prot\. Did you mean --port\?/],
+  [['--colour'], /no option --colour\. The options are --port, /],
+  [['--port'], /--port needs a value/],
+  [['--data-dir', '--no-open'], /--data-dir needs a value/],
+  [['read', '--json=yes', '-'], /--json takes no value/],
   [['--port', 'eighty'], /takes a number/],
-  [['raed', 'x.sse'], /neither a command nor one address/],
+  [['raed', 'x.sse'], /neither a command nor one address\. Did you mean read\?/],
   [['ftp://127.0.0.1'], /not an HTTP address/],
 
   [['127.0.0.1:1', '--header', 'Bearer hunter2'], /^(?!.*hunter2).*--header takes/],

@@ -6,16 +6,19 @@ import { type Backend, BackendError } from '../../backends/backend'
 import { commandName } from '../command-name'
 import { type AgentCommand, spawnAgent } from './spawn-agent'
 
+const atHome = (path: string): string => path.replace(/^~(?=$|[/\\])/, homedir)
+
 /** Starts nothing until it is first used, and starts the agent again after a crash. */
-export function createAcpAgent({ command, cwd, env }: AgentCommand): Backend {
+export function createAcpAgent({ command, cwd: given, env }: AgentCommand): Backend {
+  const cwd = resolve(atHome(given))
   async function findFolder(path: string): Promise<string> {
-    const folder = resolve(cwd, path.replace(/^~(?=$|[/\\])/, homedir))
+    const folder = resolve(cwd, atHome(path))
     if ((await stat(folder).catch(() => undefined))?.isDirectory()) return folder
     throw new BackendError('no_folder', `There is no folder ${folder} for the agent to work in.`)
   }
   return createAcpBackend({
     name: commandName(command, 'agent'),
-    cwd: resolve(cwd),
+    cwd,
     findFolder,
     start: async () => spawnAgent({ command, cwd: await findFolder('.'), env }),
     now: Date.now,

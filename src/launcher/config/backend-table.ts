@@ -2,13 +2,12 @@ import { dirname, resolve } from 'node:path'
 import { parseAddress } from '../../backends/address'
 import { isProtocol, PROTOCOL_IDS } from '../../backends/protocols'
 import type { GivenBackend } from '../given-backend'
+import { COMMANDS } from '../help'
 import type { Reading, Table } from './reading'
 import { TableReader } from './table-reader'
 
 const FOR_URL = ['protocol', 'model', 'key', 'headers']
 const KEYS = ['name', 'url', ...FOR_URL, 'acp', 'cwd']
-/** The commands, and the id of the scripted agent. */
-const RESERVED = ['check', 'demo', 'mock', 'read']
 
 /** A variable that is not set spoils only its own backend, since the others may be the ones wanted today. */
 export function readBackend(reading: Reading, table: Table, index: number, taken: readonly string[]): GivenBackend {
@@ -17,7 +16,7 @@ export function readBackend(reading: Reading, table: Table, index: number, taken
   reader.allowOnly(KEYS)
   const name = text('name')?.trim() || fail(undefined, '"name" is missing. It is what the sidebar shows.')
   if (taken.includes(name)) fail('name', `another backend is already called "${name}".`)
-  if (RESERVED.includes(name)) fail('name', `"${name}" is one of Upshot's own words. Choose another name.`)
+  if (COMMANDS.includes(name)) fail('name', `"${name}" is one of Upshot's own words. Choose another name.`)
   const [address, command] = [text('url')?.trim(), text('acp')?.trim()]
   if (Boolean(address) === Boolean(command)) fail(address && 'url', 'give either "url" or "acp".')
   const stray = (command ? FOR_URL : ['cwd']).find((key) => key in table)

@@ -3,7 +3,8 @@ import type { HookEvent } from '../../transcript/events'
 import { commandName } from '../command-name'
 import type { Endpoint } from '../hooks/post-payload'
 import type { Command } from '../hooks/run-command'
-import { meantBy, type Reading, readMaxBlocks, type Table } from './reading'
+import { meantBy } from '../meant-by'
+import { type Reading, readMaxBlocks, type Table } from './reading'
 import { TableReader } from './table-reader'
 
 const EVENTS: readonly HookEvent[] = ['Stop', 'StopFailure', 'SubagentStop', 'Notification']

@@ -4,10 +4,11 @@ import envPaths from 'env-paths'
 import { parse, TomlError } from 'smol-toml'
 import { decodeText, NOT_TEXT } from '../../engine/files/decode-text'
 import type { GivenBackend } from '../given-backend'
+import { meantBy } from '../meant-by'
 import { UsageError } from '../terminal'
 import { readBackend } from './backend-table'
 import { type HookConfig, readHook } from './hook-table'
-import { isTable, meantBy, Reading, readMaxBlocks, type Table } from './reading'
+import { isTable, Reading, readMaxBlocks, type Table } from './reading'
 
 const KEYS = ['hooks', 'backends', 'max_blocks']
 

@@ -1,4 +1,3 @@
-import { closest, distance } from 'fastest-levenshtein'
 import { UsageError } from '../terminal'
 
 export type Table = Record<string, unknown>
@@ -39,13 +38,6 @@ export class Reading {
   warn(place: Place, problem: string): void {
     this.warnings.push(`${this.where(place)}: ${problem}`)
   }
-}
-
-/** The known name that `name` is most likely a slip for. */
-export function meantBy(name: string, known: readonly string[]): string | undefined {
-  const plain = (text: string): string => text.toLowerCase().replace(/[_-]/g, '')
-  const nearest = closest(plain(name), known.map(plain))
-  return distance(plain(name), nearest) <= 2 ? known.find((it) => plain(it) === nearest) : undefined
 }
 
 export function isTable(value: unknown): value is Table {

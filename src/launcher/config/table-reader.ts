@@ -1,4 +1,5 @@
-import { isTable, meantBy, type Place, type Reading, type Table } from './reading'
+import { meantBy } from '../meant-by'
+import { isTable, type Place, type Reading, type Table } from './reading'
 
 /** Reads the values of one table in a list, with `${NAME}` taken from the environment. */
 export class TableReader {
