@@ -44,11 +44,9 @@ function refresh(stampPath, inputs, command) {
 
 function checkNode() {
   const [major, minor] = process.versions.node.split('.').map(Number)
-  // What Vite supports. The built launcher asks for less.
+  // What Vite supports. The built launcher runs on any Node from 20.19.
   if (!(major === 20 ? minor >= 19 : major === 22 ? minor >= 12 : major > 22)) {
-    console.error(
-      `upshot: this is Node ${process.versions.node}, and Upshot needs 20.19 or later in 20, or 22.12 or later.`,
-    )
+    console.error(`upshot: this is Node ${process.versions.node}, and Upshot needs 22.12 or later, or 20 from 20.19.`)
     process.exit(1)
   }
 }

@@ -54,7 +54,7 @@ export function Palette({ onClose }: { onClose: () => void }): ReactElement {
         hasPicks={picks.length > 0}
         onClose={onClose}
         aria-label="Command"
-        placeholder="Run a command, or go to a conversation"
+        placeholder="A command or a conversation"
         value={query}
         onChange={(event) => setQuery(event.target.value)}
         onKeyDown={onKeyDown}
