@@ -33,6 +33,8 @@ export default defineConfig(({ command, mode }) => ({
   base: mode === 'static' ? './' : '/',
   logLevel: command === 'build' ? 'warn' : 'info',
   plugins: [react(), tailwindcss(), woff2Only, licences.plugin, mode === 'static' && staticFiles],
+  // The benchmark's pages import packages that are not installed here.
+  optimizeDeps: { entries: ['index.html'] },
   worker: { format: 'es', plugins: () => [licences.forWorkers] },
   resolve: command === 'build' ? { alias: { entities: resolve('src/ui/markdown/parse/entities.ts') } } : {},
   environments: {

@@ -6,8 +6,9 @@ import type { StreamDecoder } from './decoder'
 import { HistoryWriter } from './docker-agent/history'
 import { createStreamDecoder } from './docker-agent/stream-decoder'
 import { History } from './docker-agent/wire'
-import { gatewayFailureIn } from './fields'
+import { gatewayFailureIn, messageIn, recordOf } from './fields'
 import type { Emit, FormatReader } from './format-reader'
+import { excerpt } from './http'
 import { OpenAiDecoder } from './openai/decoder'
 import type { Protocol } from './protocols'
 import { recognise } from './recognise'
@@ -67,6 +68,14 @@ export function createRecordingDecoder(): RecordingDecoder {
 /** For a file of a protocol's messages that is no event stream. */
 export function messageLogReader(firstLine: string, emit: Emit): FormatReader | undefined {
   return isAcpLog(firstLine) ? readAcpLog(emit) : undefined
+}
+
+/** What a server sent in place of a stream, if this is that. */
+export function plainReplyIn(json: unknown): string | undefined {
+  const { error, detail, choices } = recordOf(json)
+  if (error || detail)
+    return `the server answered with an error: ${excerpt(messageIn(json) ?? JSON.stringify(error ?? detail))}`
+  return choices ? 'this is a completion that was not streamed: ask for one with "stream": true' : undefined
 }
 
 /** Throws unless `json` is a stored session. */

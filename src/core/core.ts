@@ -1,91 +1,97 @@
-import { readFile } from '../engine/files/read-file'
-import type { AgentEvent } from '../transcript/events'
+import type { AgentEvent, EventBody } from '../transcript/events'
 import { itemAt, lastItem } from '../transcript/list'
 import { EMPTY_TRANSCRIPT } from '../transcript/model'
-import { reduce } from '../transcript/reduce'
+import { reduceAll } from '../transcript/reduce'
 import type { PayloadContext } from '../transcript/stop-payload'
-import { chunksOf, type Source } from './chunks'
 import { type Exchange, publicExchange } from './exchange'
+import { readRun } from './read-run'
+import { openSource, type Source } from './source'
 
-export type { Ask } from '../transcript/events'
+export type { AnswerState, StopReason } from '../transcript/answer'
 export type { StopPayload } from '../transcript/stop-payload'
-export type { Source } from './chunks'
-export type { Call, Exchange, Turn } from './exchange'
+export type { Status } from '../transcript/view'
+export type { Ask, Call, Exchange, Outcome, Turn } from './exchange'
+export { type Fault, ReadError } from './read-error'
+export type { Source } from './source'
 
-export type Fault = { line: number; message: string }
-
-/** Thrown at the end of a source, once all of it that can be read has been. */
-export class ReadError extends Error {
-  override readonly name = 'ReadError'
-  readonly faults: readonly Fault[]
-
-  constructor(faults: readonly [Fault, ...Fault[]]) {
-    const [{ line, message }, ...others] = faults
-    super(`Line ${line}: ${message}${others.length > 0 ? ` (and ${others.length} more)` : ''}`)
-    this.faults = faults
-  }
-}
+/** With `stop`, a rejection also ends the exchange. */
+export type Reply = { decision: 'approve' } | { decision: 'reject'; reason?: string; stop?: boolean }
 
 export type Conversation = {
-  /** Every exchange so far. One that has not changed is the same object as before. */
+  /** Every exchange so far. The list, and each exchange, is the same object until it changes. */
   readonly exchanges: readonly Exchange[]
   /**
-   * Reads one run, or a file of any number, and yields an exchange each time that it has changed.
+   * Reads one run, or a file of any number, as it is iterated. It yields an exchange each time that it has changed.
    * `prompt` is what was sent, since most protocols do not repeat it. Leave it out for a run that resumes after an ask.
    */
   read(source: Source, options?: { prompt?: string }): AsyncGenerator<Exchange, void>
+  /** Notes what the caller has told the backend, which a stream may not show. It sends nothing. */
+  reply(askId: string, reply: Reply): Exchange
 }
+
+const untimed = (...events: EventBody[]): AgentEvent[] => events.map((event) => ({ at: 0, ...event }))
 
 /** `cwd` is for the payload, where the source names no working directory. */
 export function createConversation({ cwd = '' }: { cwd?: string } = {}): Conversation {
   let transcript = EMPTY_TRANSCRIPT
+  let context: PayloadContext = { cwd }
   const exchanges: Exchange[] = []
+  let snapshot: readonly Exchange[] | undefined
+  /** How often a rejection has ended an exchange. What its run still sends belongs to none. */
+  let stops = 0
 
-  /** Gives the exchanges that these events have changed. */
-  function apply(events: readonly AgentEvent[], context: PayloadContext): Exchange[] {
+  /** Gives the exchanges that have changed. One that has ended never does again, so its payload comes once. */
+  function apply(events: readonly AgentEvent[]): Exchange[] {
     const before = transcript
-    transcript = events.reduce(reduce, transcript)
+    transcript = reduceAll(transcript, events)
     const changed: Exchange[] = []
     for (let index = Math.max(0, before.size - 1); index < transcript.size; index++) {
-      const exchange = itemAt(transcript, index)
-      if (exchange && exchange !== itemAt(before, index))
-        changed.push((exchanges[index] = publicExchange(exchange, context)))
+      const [exchange, earlier] = [itemAt(transcript, index), itemAt(before, index)]
+      if (!exchange || exchange === earlier || earlier?.end) continue
+      changed.push((exchanges[index] = publicExchange(exchange, context)))
+      snapshot = undefined
     }
     return changed
   }
 
   async function* read(source: Source, { prompt }: { prompt?: string } = {}): AsyncGenerator<Exchange, void> {
-    const { chunks, failure } = chunksOf(source)
-    const faults: Fault[] = []
-    let context: PayloadContext = { cwd }
-    let echo = prompt
-    if (prompt !== undefined) yield* apply([{ at: 0, type: 'prompt', text: prompt, from: 'user' }], context)
-    for await (const items of readFile(chunks)) {
-      const events: AgentEvent[] = []
-      for (const item of items) {
-        if (item.type === 'fault') faults.push({ line: item.line, message: item.message })
-        else if (item.type === 'context') context = { cwd: item.cwd ?? cwd, sessionId: item.sessionId }
-        else if (item.type === 'prompt' && item.text.trim() === echo?.trim()) echo = undefined
-        else if (item.type !== 'frame') events.push(item)
+    const opened = openSource(source)
+    const stopsBefore = stops
+    try {
+      if (prompt !== undefined) yield* apply(untimed({ type: 'prompt', text: prompt, from: 'user' }))
+      for await (const batch of readRun(opened, cwd, prompt !== undefined)) {
+        if (stops !== stopsBefore) return
+        context = batch.context
+        yield* apply(batch.events)
+        if (stops !== stopsBefore) return
+        if (!batch.problem) continue
+        // A source with no stream in it, such as an error page, would leave the prompt working for ever.
+        if (exchanges.at(-1)?.status === 'working') yield* apply(untimed({ type: 'end', ...batch.problem.end }))
+        throw batch.problem.error
       }
-      yield* apply(events, context)
+    } finally {
+      opened.close()
     }
-    const [fault, ...others] = faults
-    const last = lastItem(transcript)
-    // A source with no stream in it, such as an error page, would leave the prompt working for ever.
-    if (fault && last && !last.end && last.asks.length === 0)
-      yield* apply(
-        [{ at: 0, type: 'end', kind: failure.length > 0 ? 'disconnected' : 'failed', message: fault.message }],
-        context,
-      )
-    if (failure.length > 0) throw failure[0]
-    if (fault) throw new ReadError([fault, ...others])
+  }
+
+  function reply(askId: string, given: Reply): Exchange {
+    const ask = lastItem(transcript)?.asks.find(({ id }) => id === askId)
+    if (!ask) throw new Error(`No ask with the id "${askId}" is waiting.`)
+    const events: EventBody[] = [{ type: 'reply', askId, reply: given }]
+    if (given.decision === 'reject' && ask.kind === 'approval' && ask.callId !== undefined)
+      events.push({ type: 'result', callId: ask.callId, output: given.reason ?? '', outcome: 'rejected' })
+    if (given.decision === 'reject' && given.stop) {
+      events.push({ type: 'end', kind: 'rejected' })
+      stops++
+    }
+    return apply(untimed(...events))[0] as Exchange
   }
 
   return {
     get exchanges() {
-      return [...exchanges]
+      return (snapshot ??= [...exchanges])
     },
     read,
+    reply,
   }
 }

@@ -1,19 +1,29 @@
 import { type AnswerState, judge } from '../transcript/answer'
-import type { Ask, Outcome } from '../transcript/events'
+import type * as events from '../transcript/events'
 import type * as model from '../transcript/model'
 import { type PayloadContext, type StopPayload, stopPayload } from '../transcript/stop-payload'
 import { type Status, statusOf, turnsInOrder } from '../transcript/view'
 
 /* These shapes are promised to other programs. They are plain data, so that the model behind them is free to change. */
 
-/** `args` is the text that the model wrote, usually JSON. There is no `outcome` until it has a result. */
+export type Outcome = events.Outcome | 'interrupted'
+
+/** What the agent waits on. `schema` is a JSON Schema. */
+export type Ask = { id: string; agent?: string; callId?: string; message?: string } & (
+  | { kind: 'approval'; tool: string; args: string }
+  | { kind: 'form'; schema?: unknown }
+  | { kind: 'url'; url?: string }
+  | { kind: 'limit' }
+)
+
+/** `args` is the text that the model wrote, usually JSON. There is no `outcome` while it is under way. */
 export type Call = { id: string; name: string; args: string; output: string; outcome?: Outcome }
 
 /** One model response. Only a child's has `parentCallId`, and only if the backend says which call it works for. */
 export type Turn = {
-  sessionId: string
+  sessionId?: string
   parentCallId?: string
-  agent: string
+  agent?: string
   reasoning: string
   text: string
   calls: Call[]
@@ -21,8 +31,8 @@ export type Turn = {
 
 /** A prompt and all that follows it, as it stands now. */
 export type Exchange = {
-  /** Its place in the conversation, from 0. */
-  index: number
+  /** Its place in the conversation, from 1. */
+  number: number
   prompt?: string
   status: Status
   answer?: { text: string; state: AnswerState }
@@ -34,17 +44,34 @@ export type Exchange = {
   payload?: StopPayload
 }
 
-function callOf({ id, name, args, output, result }: model.Call): Call {
-  return { id, name, args, output: result?.output ?? output, outcome: result?.outcome }
+function askOf(ask: events.Ask): Ask {
+  const about = { id: ask.id, agent: ask.agent || undefined, callId: ask.callId }
+  if (ask.kind === 'limit') return { ...about, kind: ask.kind }
+  const { message } = ask
+  if (ask.kind === 'approval') return { ...about, message, kind: ask.kind, tool: ask.tool, args: ask.args }
+  return {
+    ...about,
+    message,
+    ...(ask.kind === 'form' ? { kind: ask.kind, schema: ask.schema } : { kind: ask.kind, url: ask.url }),
+  }
 }
 
 function activityOf(exchange: model.Exchange, answer?: model.Turn): Turn[] {
-  return turnsInOrder(exchange).flatMap(({ session: { id: sessionId, parentCallId }, turn }) => {
-    const { agent, reasoning } = turn
+  const callOf = ({ id, name, args, output, result }: model.Call): Call => {
+    const outcome = result?.outcome ?? (exchange.end && 'interrupted')
+    return { id, name, args, output: result?.output ?? output, outcome }
+  }
+  return turnsInOrder(exchange).flatMap(({ session, turn }) => {
     // The thinking that led to the answer is activity too.
-    if (turn === answer && !reasoning) return []
-    const text = turn === answer ? '' : turn.text
-    return { sessionId, parentCallId, agent, reasoning, text, calls: turn.calls.map(callOf) }
+    if (turn === answer && !turn.reasoning) return []
+    return {
+      sessionId: session.id || undefined,
+      parentCallId: session.parentCallId,
+      agent: turn.agent || undefined,
+      reasoning: turn.reasoning,
+      text: turn === answer ? '' : turn.text,
+      calls: turn.calls.map(callOf),
+    }
   })
 }
 
@@ -52,7 +79,7 @@ export function publicExchange(exchange: model.Exchange, context: PayloadContext
   const { answer } = judge(exchange)
   let activity: Turn[] | undefined
   return {
-    index: exchange.index,
+    number: exchange.index + 1,
     prompt: exchange.prompt?.text,
     status: statusOf(exchange),
     answer: answer && { text: answer.turn.text, state: answer.state },
@@ -60,7 +87,7 @@ export function publicExchange(exchange: model.Exchange, context: PayloadContext
     get activity() {
       return (activity ??= activityOf(exchange, answer?.turn))
     },
-    asks: exchange.asks,
+    asks: exchange.asks.map(askOf),
     payload: stopPayload(exchange, context),
   }
 }

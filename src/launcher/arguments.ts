@@ -18,12 +18,20 @@ function problemWith({ code, message }: NodeJS.ErrnoException, names: string[]):
   return `there is no option ${flag}. ${advice}`
 }
 
-export function parseCommand<const Own extends Options>(args: string[], own: Own): Parsed<Own> {
+function parse<const Own extends Options>(args: string[], own: Own): Parsed<Own> {
   try {
     return parseArgs({ args, options: { ...own, ...COMMON }, allowPositionals: true })
   } catch (error) {
     throw new UsageError(problemWith(error as NodeJS.ErrnoException, Object.keys({ ...own, ...COMMON })))
   }
+}
+
+/** An empty value is most often a shell variable that is not set, and an empty host would mean every address. */
+export function parseCommand<const Own extends Options>(args: string[], own: Own): Parsed<Own> {
+  const parsed = parse(args, own)
+  const [empty] = Object.entries(parsed.values).find(([, value]) => value === '') ?? []
+  if (empty) throw new UsageError(`--${empty} needs a value; see --help.`)
+  return parsed
 }
 
 export function parsePort(text: string | undefined, fallback: number): number {

@@ -31,6 +31,8 @@ export function chooseBackend(
   configured: readonly GivenBackend[],
 ): GivenBackend | undefined {
   const [word] = words
+  if (word && COMMANDS.includes(word))
+    throw new UsageError(`the command comes first: upshot ${word}, and then the options.`)
   const protocol = parseProtocol(flags.protocol)
   const named = configured.find(({ name }) => name === words.join(' '))
   if (flags.acp !== undefined) {

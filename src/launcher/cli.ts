@@ -84,7 +84,8 @@ async function read(args: string[]): Promise<void> {
 
 export async function main(args: string[], page: PageSource): Promise<void> {
   try {
-    if (args[0] === 'mock') await mock(args.slice(1))
+    if (args[0] === 'help') await main([...args.slice(1), '--help'], page)
+    else if (args[0] === 'mock') await mock(args.slice(1))
     else if (args[0] === 'read') await read(args.slice(1))
     else if (args[0] === 'check') await check(args.slice(1))
     else if (args[0] === 'demo') await chat(args.slice(1), page, '/demo')

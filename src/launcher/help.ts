@@ -1,6 +1,6 @@
 import { PROTOCOL_IDS } from '../backends/protocols'
 
-export const COMMANDS = ['check', 'demo', 'mock', 'read']
+export const COMMANDS = ['check', 'demo', 'help', 'mock', 'read']
 export const DEFAULT_PORT = 4870
 export const DEFAULT_MOCK_PORT = 8080
 

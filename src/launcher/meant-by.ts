@@ -4,5 +4,7 @@ import { closest, distance } from 'fastest-levenshtein'
 export function meantBy(name: string, known: readonly string[]): string | undefined {
   const plain = (text: string): string => text.toLowerCase().replace(/[_-]/g, '')
   const nearest = closest(plain(name), known.map(plain))
-  return distance(plain(name), nearest) <= 2 ? known.find((it) => plain(it) === nearest) : undefined
+  return distance(plain(name), nearest) <= Math.min(2, name.length / 2)
+    ? known.find((it) => plain(it) === nearest)
+    : undefined
 }

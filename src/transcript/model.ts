@@ -37,6 +37,8 @@ export type Turn = Readonly<{
   agent: string
   reasoning: string
   text: string
+  /** Its text is only white space. Searching the growing text for that would copy all of it on each delta. */
+  blank: boolean
   calls: readonly Call[]
   finish?: FinishReason
   /** Its text is not the one that was streamed. */
@@ -123,5 +125,5 @@ export function rootOf(exchange: Exchange): Session | undefined {
 }
 
 export function hasText(turn: Turn): boolean {
-  return /\S/.test(turn.text)
+  return !turn.blank
 }

@@ -3,20 +3,32 @@ import type { EventOf } from './events'
 import { type Exchange, hasText, type Session, type Turn } from './model'
 import { addUsage } from './reduce-usage'
 
+const isBlank = (text: string): boolean => !/\S/.test(text)
+
 export function openTurn(session: Session): Turn | undefined {
   const turn = latestTurn(session)
   return turn?.finish === undefined ? turn : undefined
 }
 
 export function newTurn(session: Session, at: number): Turn {
-  return { kind: 'turn', index: session.steps.size, at, agent: session.agent, reasoning: '', text: '', calls: [] }
+  return {
+    kind: 'turn',
+    index: session.steps.size,
+    at,
+    agent: session.agent,
+    reasoning: '',
+    text: '',
+    blank: true,
+    calls: [],
+  }
 }
 
 export function addDelta(exchange: Exchange, event: EventOf<'text' | 'reasoning'>): Exchange {
   if (event.delta === '') return exchange
   const session = sessionIn(exchange, event.sessionId)
   const turn = openTurn(session) ?? newTurn(session, event.at)
-  const next = withStep(exchange, session, { ...turn, [event.type]: turn[event.type] + event.delta })
+  const blank = turn.blank && (event.type === 'reasoning' || isBlank(event.delta))
+  const next = withStep(exchange, session, { ...turn, blank, [event.type]: turn[event.type] + event.delta })
   if (event.type === 'reasoning') return next.tally.reasoned ? next : withTally(next, { reasoned: true })
   return turn.text === '' ? withTally(next, { texts: next.tally.texts + 1 }) : next
 }
@@ -33,7 +45,12 @@ export function reviseText(exchange: Exchange, event: EventOf<'revise'>): Exchan
   const turn = latestTurn(session, (it) => hasText(it) || it.calls.length > 0) ?? newTurn(session, event.at)
   const texts = exchange.tally.texts + Number(event.text !== '') - Number(turn.text !== '')
   return withTally(
-    withStep(exchange, session, { ...turn, text: event.text, revised: turn.text === '' ? 'supplied' : 'replaced' }),
+    withStep(exchange, session, {
+      ...turn,
+      text: event.text,
+      blank: isBlank(event.text),
+      revised: turn.text === '' ? 'supplied' : 'replaced',
+    }),
     { texts },
   )
 }
@@ -43,7 +60,7 @@ export function discardTurn(exchange: Exchange, event: EventOf<'discard'>): Exch
   const turn = openTurn(session)
   if (!turn) return exchange
   if (event.only === 'reasoning') return withStep(exchange, session, { ...turn, reasoning: '' })
-  return withTally(withStep(exchange, session, { ...turn, reasoning: '', text: '', calls: [] }), {
+  return withTally(withStep(exchange, session, { ...turn, reasoning: '', text: '', blank: true, calls: [] }), {
     calls: exchange.tally.calls - turn.calls.length,
     texts: exchange.tally.texts - Number(turn.text !== ''),
   })

@@ -4,7 +4,7 @@ import type { Outcome } from './events'
 import { toArray } from './list'
 import { type Exchange, rootOf } from './model'
 
-type ToolUse = { name: string; agent: string; outcome: Outcome | 'interrupted' }
+type ToolUse = { name: string; agent?: string; outcome: Outcome | 'interrupted' }
 
 export type StopPayload = {
   session_id?: string
@@ -20,8 +20,8 @@ export type StopPayload = {
   cost?: number
   duration_ms?: number
 } & (
-  | { hook_event_name: 'Stop'; stop_reason: StopReason }
-  | { hook_event_name: 'StopFailure'; error_type: string; error_message: string }
+  | { hook_event_name: 'Stop'; stop_reason: StopReason; error_type?: never; error_message?: never }
+  | { hook_event_name: 'StopFailure'; error_type: string; error_message: string; stop_reason?: never }
 )
 
 /** `sessionId` stands in when the run failed before the backend named its session. */
@@ -32,7 +32,11 @@ function toolsOf(exchange: Exchange): ToolUse[] {
     .flatMap((session) => toArray(session.steps))
     .flatMap((step) => (step.kind === 'turn' ? step.calls.map((call) => ({ call, agent: step.agent })) : []))
     .sort((a, b) => a.call.order - b.call.order)
-    .map(({ call, agent }) => ({ name: call.name, agent, outcome: call.result?.outcome ?? 'interrupted' }))
+    .map(({ call, agent }) => ({
+      name: call.name,
+      agent: agent || undefined,
+      outcome: call.result?.outcome ?? 'interrupted',
+    }))
 }
 
 export function durationOf({ startedAt, end }: Exchange): number | undefined {

@@ -62,7 +62,8 @@ test.each([
   ['Latin-1', Buffer.from(sse(R.open(), R.says('café')), 'latin1'), 7, /not valid UTF-8/],
   ['broken JSON', '{\n  "id": "R",\n  "messages": [}\n}', 3, /not valid JSON/],
   ['other JSON', '{"message":"session not found"}', 1, /not a stored docker-agent session/],
-  ['JSON with only an id', '{"id":"chatcmpl-1","choices":[]}', 1, /not a stored docker-agent session/],
+  ['JSON with only an id', '{"id":"a"}', 1, /not a stored docker-agent session/],
+  ['a completion', '{"id":"a","choices":[]}', 1, /not streamed/],
   ['an unknown role', '{"id":"R","messages":[{"message":{"role":"Assistant"}}]}', 1, /messages.0.message.role/],
   ['a newer log', '{"format":"upshot-conversation","version":9}\n', 1, /format 9/],
 ])('%s is reported with its line', async (_, file, line, message) => {

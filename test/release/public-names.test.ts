@@ -1,13 +1,16 @@
 // Other programs rely on these. A list here may grow, and nothing in it may change or go.
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { Readable } from 'node:stream'
 import { describe, expect, test } from 'vitest'
+import { createConversation } from '../../src/core/core'
 import { CSV_HEAD } from '../../src/engine/audit/csv'
 import { EVENT_SCHEMAS } from '../../src/engine/event-schema'
 import { parseConfig } from '../../src/launcher/config/load-config'
 import { createMock } from '../../src/mock/create-mock'
 import { capture } from '../support/captures'
 import { eventually, startEngine } from '../support/engine'
+import { startHooked } from '../support/hooked'
 import { runUpshot, serve } from '../support/launcher'
 import { scripted } from '../support/scripted'
 
@@ -134,6 +137,36 @@ describe('the fields of', () => {
       messages.find(({ type }) => type === 'events'),
       'type id from to lastAt events',
     )
+  })
+
+  test("the core's exchanges, and the payloads of the other hooks", async () => {
+    const conversation = createConversation()
+    const seen = []
+    for await (const it of conversation.read(Readable.from(capture('approve.sse').split(/(?<=\n\n)/)))) seen.push(it)
+    expectNames(conversation, 'exchanges read reply')
+    expectNames(seen.at(-1), 'number prompt status answer activity asks payload')
+    expectNames(seen.at(-1).answer, 'text state')
+    expectNames(seen.at(-1).activity[0], 'sessionId parentCallId agent reasoning text calls')
+    expectNames(seen.at(-1).activity[0].calls[0], 'id name args output outcome')
+    expectNames(seen.flatMap(({ asks }) => asks)[0], 'id kind agent callId message tool args')
+
+    const events = ['SubagentStop', 'Notification']
+    const child = {
+      agent: 'coder',
+      turns: [{ calls: [{ name: 'shell', args: {}, approval: true }] }, { text: 'Ran.' }],
+    }
+    const app = await startHooked(
+      events.map((event) => ({ event, command: 'cat >> "$OUT"' })),
+      { 'Go.': [{ calls: [{ name: 'transfer_task', args: {}, child }] }, { text: 'Done.' }] },
+    )
+    const chat = await app.start()
+    const ask = await chat.asked()
+    await eventually(() => expect(app.received()).toHaveLength(1))
+    await chat.reply(ask, { decision: 'approve' })
+    await eventually(() => expect(app.received()).toHaveLength(2))
+    const [notification, subagent] = app.received()
+    expectNames(notification, 'hook_event_name session_id cwd sink notification_type title body severity agent')
+    expectNames(subagent, `${SHARED.replace(' prompt', '')} stop_reason finish_reason agent_name`)
   })
 
   test('upshot check --json', async () => {

@@ -83,15 +83,13 @@ test("the core needs neither Node nor React, and its types hold in a user's proj
   expect(readFileSync(join(installed, 'dist/core/core.js'), 'utf8')).not.toMatch(/\bimport\s*[({"'*]|\brequire\(|node:/)
   writeFileSync(
     join(folder, 'use.ts'),
-    `import { type Ask, type Call, type Conversation, createConversation, type Exchange, type Fault, ReadError, type Source, type StopPayload, type Turn } from 'upshot-chat/core'
-    const conversation: Conversation = createConversation({ cwd: '.' })
-    for await (const exchange of conversation.read('' satisfies Source, { prompt: '' })) {
-      const { activity, asks, payload }: Exchange = exchange
-      const used: [Turn[], Call[] | undefined, readonly Ask[], StopPayload | undefined] = [activity, activity[0]?.calls, asks, payload]
-      // @ts-expect-error
-      const wrong: number | undefined = payload?.response
-    }
-    const faultsOf = (error: ReadError): readonly Fault[] => error.faults`,
+    `import type { AnswerState, Ask, Call, Conversation, Exchange, Fault, Outcome, ReadError, Reply, Source, Status, StopPayload, StopReason, Turn } from 'upshot-chat/core'
+    declare const response: Response, prompt: string, draw: (text: string | undefined, turns: Turn[]) => void
+    const audit = (payload: StopPayload): string | undefined => payload.stop_reason ?? payload.error_type
+    ${/```js\n([^]*?)```/.exec(readFileSync(join(installed, 'docs/core.md'), 'utf8'))[1]}
+    conversation.read(response.body)
+    // @ts-expect-error
+    const wrong: number | undefined = conversation.exchanges[0]?.payload?.response`,
   )
   const tsc = join(ROOT, 'node_modules/typescript/bin/tsc')
   expect(run(`node "${tsc}" --strict --noEmit --module nodenext --target es2022 use.ts`)).toBe('')

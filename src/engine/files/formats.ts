@@ -1,7 +1,7 @@
 import { createParser } from 'eventsource-parser'
 import { causeOf, withFrame } from '../../backends/backend'
 import type { Emit, FileItem, FormatReader } from '../../backends/format-reader'
-import { createRecordingDecoder, readHistory } from '../../backends/recorded'
+import { createRecordingDecoder, plainReplyIn, readHistory } from '../../backends/recorded'
 import { dataOf, errorLineData } from '../../backends/sse'
 import { LIMITS, MB } from '../../transcript/limits'
 import { isEntry, parseHeader, parseRecord } from '../log'
@@ -107,6 +107,8 @@ export function readDocument(emit: Emit, firstLine: number): FormatReader {
         const { line, problem } = findJsonFault(text)
         return emit(fault(firstLine + line, 'this is not valid JSON', problem))
       }
+      const message = plainReplyIn(json)
+      if (message) return emit({ type: 'fault', line: firstLine, message })
       try {
         const { events, ...context } = readHistory(json)
         emit({ type: 'context', ...context })
