@@ -50,7 +50,7 @@ export function judge(exchange: Exchange): Verdict {
   const confirmation = CONFIRMATIONS.get(turn?.finish)
   const { end } = exchange
 
-  if (!end || end.kind === 'waiting') {
+  if (!end) {
     const ground = confirmation ? 'finish' : 'unconfirmed'
     return { answer: spoken && { state: confirmation?.state ?? 'draft', turn: spoken, ground } }
   }

@@ -113,7 +113,8 @@ export type Exchange = Readonly<{
   sources?: readonly Source[]
   hooks: readonly HookReport[]
   tally: Tally
-  end?: Readonly<End & { at: number }>
+  /** A run that ends by waiting does not end its exchange. */
+  end?: Readonly<End & { kind: Exclude<End['kind'], 'waiting'>; at: number }>
 }>
 
 export type Transcript = List<Exchange>

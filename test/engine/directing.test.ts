@@ -93,6 +93,13 @@ describe('the queue', () => {
     expect([await summary(next), next.sent('POST')]).toMatchObject([{ paused: true, queue: [{ text: 'a' }] }, []])
   })
 
+  test('is paused after a crash', async () => {
+    const { app, queue, summary } = await begin([{ hold: gate().hold }])
+    await queue('a')
+    const next = startEngine(scripted().fetch, { logs: new Map(app.logs) })
+    await eventually(async () => expect(await summary(next)).toMatchObject({ paused: true, queue: [{ text: 'a' }] }))
+  })
+
   test('sends at once when the run has already ended', async () => {
     const { chat, queue, atRest } = await begin([{ text: 'Done.' }])
     await atRest()

@@ -44,6 +44,7 @@ describe('a log', () => {
       expect(exchange.notes).toMatchObject([{ text: expect.stringMatching(/^Line \d+ .* damaged/) }])
     }
     expect(logs.get(chat.id).match(/"type":"end"/g)).toHaveLength(1)
+    expect(logs.get(chat.id).split('\n')).toContain('{"at":1,"ty')
   })
 
   test('of a newer format is refused, untouched', async () => {

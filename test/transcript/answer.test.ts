@@ -25,6 +25,23 @@ describe('endings', () => {
       'A',
     ],
     ['Stop pressed after stop', [text('A'), finish('stop'), end('cancelled')], 'final', 'Stop', 'no_tool_calls', 'A'],
+    ['an error after stop', [text('A'), finish('stop'), end('failed')], 'interrupted', 'StopFailure', 'error', 'A'],
+    [
+      'an answer that only history has',
+      [{ type: 'revise', sessionId: 'R', text: 'A' }, end()],
+      'final',
+      'Stop',
+      'no_tool_calls',
+      'A',
+    ],
+    [
+      'a draft that was taken back',
+      [text('A'), { type: 'discard', sessionId: 'R' }, end()],
+      undefined,
+      'Stop',
+      'no_tool_calls',
+      '',
+    ],
     ['the output limit', [text('A'), finish('length'), end()], 'cut-off', 'Stop', 'length', 'A'],
     ['the output limit during reasoning', [reasoning('hm'), finish('length'), end()], 'cut-off', 'Stop', 'length', ''],
     [
