@@ -158,6 +158,20 @@ test('a block that throws shows as plain text beside the others', () => {
   expect(texts(container, '.md-plain')).toEqual(['**bad**'])
 })
 
+test('a block that threw is drawn again once more of it arrives', () => {
+  vi.spyOn(console, 'error').mockImplementation(() => {})
+  const parseInline = parser.parseInline.bind(parser)
+  vi.spyOn(parser, 'parseInline').mockImplementation((source, env) => {
+    if (source.endsWith('bad')) throw new Error('planted')
+    return parseInline(source, env)
+  })
+  const { container, rerender } = render(<Markdown text="**a** bad" streaming />)
+  expect(texts(container, '.md-plain')).toEqual(['**a** bad'])
+  rerender(<Markdown text="**a** badge" streaming />)
+  expect(texts(container, '.md-plain')).toEqual([])
+  expect(texts(container, 'strong')).toEqual(['a'])
+})
+
 test.each([
   ['quotes', '> '.repeat(3000)],
   ['lists', '- '.repeat(3000)],
