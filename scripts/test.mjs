@@ -3,7 +3,7 @@ import { build, install, mustRun } from './prepare.mjs'
 
 install()
 build()
-const options = { stdio: 'inherit', env: { ...process.env, CHROMIUM_PATH: await findChromium() } }
+const options = { stdio: 'inherit', env: { ...process.env, CHROMIUM_PATH: await findChromium({ preferShell: true }) } }
 const playwright = (project) => `npx playwright test --config test/playwright.config.ts --project=${project}`
 const [optIn] = process.argv.slice(2)
 const commands = optIn
