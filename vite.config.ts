@@ -71,8 +71,8 @@ export default defineConfig(({ command, mode }) => ({
   },
   test: {
     testTimeout: 60_000,
-    // The default leaves a core free, which on two is half the machine.
-    maxWorkers: '100%',
+    // Many tests wait on a child process or a timer, so one worker for each core leaves cores idle.
+    maxWorkers: '150%',
     projects: [
       { extends: true, test: { name: 'node', include: ['test/**/*.test.ts'] } },
       {

@@ -10,7 +10,14 @@ const UPSHOT = join(import.meta.dirname, '../../dist/launcher/upshot.js')
 
 /** Keeps the developer's own configuration, and its hooks, out of the tests. */
 const NOWHERE = join(tmpdir(), 'upshot-no-home')
-const ENV = { ...process.env, HOME: NOWHERE, XDG_CONFIG_HOME: NOWHERE, APPDATA: NOWHERE }
+const ENV = {
+  ...process.env,
+  HOME: NOWHERE,
+  XDG_CONFIG_HOME: NOWHERE,
+  APPDATA: NOWHERE,
+  // Node parses these at every start, and the tests' servers speak plain HTTP on loopback.
+  NODE_EXTRA_CA_CERTS: undefined,
+}
 
 export function runUpshot(args, { input = '', ...options } = {}) {
   return new Promise((resolve) => {
