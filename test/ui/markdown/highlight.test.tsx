@@ -1,5 +1,5 @@
 import { act, render } from '@testing-library/react'
-import { afterAll, beforeEach, expect, test, vi } from 'vitest'
+import { afterAll, beforeEach, expect, onTestFinished, test, vi } from 'vitest'
 import type { ColourRequest, Request } from '../../../src/ui/markdown/highlight/messages'
 import { Markdown } from '../../../src/ui/markdown/markdown'
 
@@ -72,6 +72,23 @@ test('replaced code never shows the old lines', async () => {
   expect(container.querySelector('pre')?.textContent).toBe('new\n')
   expect(answer()).toEqual(['new\n'])
   await vi.waitFor(() => expect(container.querySelector('.md-keyword')?.textContent).toBe('new\n'), 10_000)
+})
+
+test('a backlog of colours is drawn a few pieces at a time, the latest first, until all are there', () => {
+  vi.useFakeTimers()
+  onTestFinished(() => vi.useRealTimers())
+  const fence = (pieces) => <Markdown text={`\`\`\`ts\n${'a\n'.repeat(32 * pieces)}b`} streaming />
+  const { container, rerender } = render(fence(0))
+  const coloured = () =>
+    [...container.querySelectorAll('.md-lines')].flatMap((piece, at) => (piece.querySelector('.md-keyword') ? at : []))
+  approach(0)
+  for (let pieces = 0.5; pieces <= 10; pieces += 0.5) rerender(fence(pieces))
+  answer()
+  rerender(fence(11))
+  expect(coloured()).toEqual([7, 8, 9])
+  answer()
+  act(() => void vi.runAllTimers())
+  expect(container.querySelectorAll('.md-keyword')).toHaveLength(32 * 11)
 })
 
 // A failed worker is not started again, so this test comes last.

@@ -17,6 +17,8 @@ export interface Colouring {
 
 /** A little longer than the time between two deltas. */
 const WAIT_FOR_DELTA_MS = 70
+/** A worker that has just loaded a grammar answers its whole backlog at once, which is too much to draw in one frame. */
+const PIECES_AT_ONCE = 3
 
 let fences = 0
 
@@ -29,10 +31,16 @@ export function createColouring(language: Language): Colouring {
   /** Pieces with colours that have not been reported. While the block grows they go with its next delta, and share its frame. */
   const fresh = new Set<number>()
   let growing: ReturnType<typeof setTimeout> | undefined
+  let resting: ReturnType<typeof setTimeout> | undefined
 
+  /** The latest come first, being where the reader of a growing block looks. */
   function report(): void {
-    for (const piece of fresh) listeners.get(piece)?.(progress[piece]?.lines ?? [])
-    fresh.clear()
+    for (const piece of [...fresh].slice(-PIECES_AT_ONCE)) {
+      fresh.delete(piece)
+      listeners.get(piece)?.(progress[piece]?.lines ?? [])
+    }
+    clearTimeout(resting)
+    resting = fresh.size > 0 ? setTimeout(report, WAIT_FOR_DELTA_MS) : undefined
   }
 
   function send(piece: number): void {
@@ -45,7 +53,7 @@ export function createColouring(language: Language): Colouring {
     requestColours({ fence, language, piece, continues: entry.sent !== '', code }, (lines) => {
       entry.lines = [...entry.lines, ...lines]
       fresh.add(piece)
-      if (growing === undefined) report()
+      if (growing === undefined && resting === undefined) report()
     })
     entry.sent += code
   }
