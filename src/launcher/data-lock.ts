@@ -1,21 +1,72 @@
-import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
-import { join } from 'node:path'
+import {
+  constants,
+  copyFileSync,
+  linkSync,
+  lstatSync,
+  mkdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs'
+import { dirname, join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { tell, UsageError } from './terminal'
 
 const ANSWER_MS = 2000
 const STARTING_MS = 10_000
-/** Launchers that take over one stale lock together all write it, and then see whose it is. */
-const TAKEOVER_MS = 60
+const POLL_MS = 20
 const RETRY_MS = 2000
 
 type Owner = { pid: number; since: number; address?: string; query?: string }
 
-function ownerIn(file: string): Owner | undefined {
+const codeOf = (error: unknown): string | undefined => (error as NodeJS.ErrnoException).code
+
+function textIn(file: string): string | undefined {
   try {
-    return JSON.parse(readFileSync(file, 'utf8')) as Owner
+    return readFileSync(file, 'utf8')
+  } catch (error) {
+    if (codeOf(error) !== 'ENOENT') throw error
+    return lstatSync(file, { throwIfNoEntry: false })?.isSymbolicLink() ? '' : undefined
+  }
+}
+
+function ownerOf(text: () => string): Owner | undefined {
+  try {
+    return JSON.parse(text()) as Owner
   } catch {
     return undefined
+  }
+}
+
+/** A lock that is seen half written would be taken for stale, so it is written aside and then put in place. */
+function write(file: string, owner: Owner, place: (draft: string, file: string) => void): void {
+  const draft = `${file}.${owner.pid}`
+  mkdirSync(dirname(file), { recursive: true, mode: 0o700 })
+  try {
+    writeFileSync(draft, JSON.stringify(owner), { mode: 0o600 })
+    place(draft, file)
+  } finally {
+    rmSync(draft, { force: true })
+  }
+}
+
+/** Fails with EEXIST if the file is there. The copy is for file systems that have no hard links. */
+function placeNew(draft: string, file: string): void {
+  try {
+    linkSync(draft, file)
+  } catch {
+    copyFileSync(draft, file, constants.COPYFILE_EXCL)
+  }
+}
+
+function created(file: string): boolean {
+  try {
+    write(file, { pid: process.pid, since: Date.now() }, placeNew)
+    return true
+  } catch (error) {
+    if (codeOf(error) === 'EEXIST' && (error as NodeJS.ErrnoException).syscall !== 'mkdir') return false
+    throw error
   }
 }
 
@@ -24,7 +75,7 @@ async function isAlive({ pid, since, address }: Owner): Promise<boolean> {
   try {
     process.kill(pid, 0)
   } catch (error) {
-    if ((error as NodeJS.ErrnoException).code !== 'EPERM') return false
+    if (codeOf(error) !== 'EPERM') return false
   }
   if (pid === process.pid) return false
   if (!address) return Date.now() - since < STARTING_MS
@@ -36,44 +87,58 @@ async function isAlive({ pid, since, address }: Owner): Promise<boolean> {
 }
 
 /**
+ * Takes the lock, or returns its living owner. A stale lock is removed only under a second lock of the same kind, so
+ * that a launcher that is slow to remove it cannot remove its successor.
+ */
+async function take(file: string): Promise<Owner | undefined> {
+  for (;;) {
+    const seen = textIn(file)
+    if (seen === undefined) {
+      if (created(file)) return undefined
+      continue
+    }
+    const owner = ownerOf(() => seen)
+    if (owner && (await isAlive(owner))) return owner
+    const guard = `${file}.takeover`
+    if (await take(guard)) {
+      await sleep(POLL_MS)
+      continue
+    }
+    try {
+      if (textIn(file) === seen) rmSync(file, { force: true })
+    } finally {
+      rmSync(guard, { force: true })
+    }
+  }
+}
+
+/**
  * Two launchers would each take the other's live runs for abandoned, and close them. The function returned notes this
  * one's address. A folder that cannot be written is locked once it can be.
  */
 export async function lockDataFolder(folder: string, path: string): Promise<(address: string, query: string) => void> {
   const file = join(folder, 'launcher.json')
-  const write = (owner: Owner, flag: string): string | undefined => {
-    try {
-      mkdirSync(folder, { recursive: true, mode: 0o700 })
-      writeFileSync(file, JSON.stringify(owner), { flag, mode: 0o600 })
-      return undefined
-    } catch (error) {
-      return (error as NodeJS.ErrnoException).code
-    }
-  }
-  const own = { pid: process.pid, since: Date.now() }
-  let failure = write(own, 'wx')
-  while (failure === 'EEXIST') {
-    const owner = ownerIn(file)
-    if (owner && (await isAlive(owner))) {
-      const where = owner.address ? `Open ${owner.address}${path}${owner.query ?? ''}` : `It is process ${owner.pid}`
-      throw new UsageError(`another Upshot is using ${folder}. ${where}, or pass --data-dir for a separate one.`)
-    }
-    if (ownerIn(file)?.since !== owner?.since) continue
-    failure = write(own, 'w')?.replace('EEXIST', 'ENOTDIR')
-    await sleep(TAKEOVER_MS)
-    if (!failure && ownerIn(file)?.pid !== own.pid) failure = 'EEXIST'
-  }
-  if (failure)
+  const owner = await take(file).catch((error: unknown) => {
     tell(
-      `upshot: warning: ${folder} cannot be written (${failure}). The chat goes on, and is not saved until it can be.`,
+      `upshot: warning: ${folder} cannot be written (${codeOf(error)}). The chat goes on, and is not saved until it can be.`,
     )
+    return undefined
+  })
+  if (owner) {
+    const where = owner.address ? `Open ${owner.address}${path}${owner.query ?? ''}` : `It is process ${owner.pid}`
+    throw new UsageError(`another Upshot is using ${folder}. ${where}, or pass --data-dir for a separate one.`)
+  }
   process.on('exit', () => {
-    if (ownerIn(file)?.pid === own.pid) rmSync(file, { force: true })
+    if (ownerOf(() => readFileSync(file, 'utf8'))?.pid === process.pid) rmSync(file, { force: true })
   })
 
   let retry: ReturnType<typeof setTimeout> | undefined
   return function publish(address, query) {
     clearTimeout(retry)
-    if (write({ ...own, address, query }, 'w')) retry = setTimeout(publish, RETRY_MS, address, query)
+    try {
+      write(file, { pid: process.pid, since: Date.now(), address, query }, renameSync)
+    } catch {
+      retry = setTimeout(publish, RETRY_MS, address, query)
+    }
   }
 }

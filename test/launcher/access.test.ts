@@ -1,8 +1,9 @@
 import { once } from 'node:events'
-import { mkdtempSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs'
+import { mkdtempSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs'
 import { request } from 'node:http'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
+import { setTimeout as sleep } from 'node:timers/promises'
 import { describe, expect, onTestFinished, test } from 'vitest'
 import { mockOf } from '../mock/client'
 import { eventually, pageOf } from '../support/engine'
@@ -92,6 +93,29 @@ test('of several launchers that find one stale lock, one starts', async () => {
   await first.stop('SIGKILL')
   const starts = await Promise.allSettled(Array.from({ length: 3 }, () => launch([], first.dataDir)))
   expect(starts.map(({ status }) => status).sort()).toEqual(['fulfilled', 'rejected', 'rejected'])
+})
+
+test('a stale lock is left to the launcher that is taking it over, however slow that is', async () => {
+  const folder = scratch()
+  const lock = join(folder, 'launcher.json')
+  const living = JSON.stringify({ pid: process.pid, since: Date.now() + 60_000 })
+  writeFileSync(lock, '')
+  writeFileSync(`${lock}.takeover`, living)
+  const outcome = launch([], folder).catch((error) => error.message)
+  await sleep(1500)
+  writeFileSync(`${lock}.next`, living)
+  renameSync(`${lock}.next`, lock)
+  rmSync(`${lock}.takeover`)
+  expect(await outcome).toContain(`It is process ${process.pid}`)
+})
+
+test('a launcher that died while taking over a lock keeps nobody out', async () => {
+  const first = await launch()
+  await first.stop('SIGKILL')
+  const lock = join(first.dataDir, 'launcher.json')
+  writeFileSync(`${lock}.takeover`, readFileSync(lock))
+  await (await launch([], first.dataDir)).stop()
+  expect(readdirSync(first.dataDir).filter((name) => name.startsWith('launcher'))).toEqual([])
 })
 
 test('beyond loopback the page can add no backend', async () => {
