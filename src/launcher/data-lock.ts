@@ -40,34 +40,35 @@ function ownerOf(text: () => string): Owner | undefined {
 }
 
 /** A lock that is seen half written would be taken for stale, so it is written aside and then put in place. */
-function write(file: string, owner: Owner, place: (draft: string, file: string) => void): void {
+function write<T>(
+  file: string,
+  place: (draft: string, file: string) => T,
+  where?: Pick<Owner, 'address' | 'query'>,
+): T {
+  const owner: Owner = { pid: process.pid, since: Date.now(), ...where }
   const draft = `${file}.${owner.pid}`
   mkdirSync(dirname(file), { recursive: true, mode: 0o700 })
   try {
     writeFileSync(draft, JSON.stringify(owner), { mode: 0o600 })
-    place(draft, file)
+    return place(draft, file)
   } finally {
     rmSync(draft, { force: true })
   }
 }
 
-/** Fails with EEXIST if the file is there. The copy is for file systems that have no hard links. */
-function placeNew(draft: string, file: string): void {
+/** False if the file is there already. The copy is for file systems that have no hard links. */
+function placeNew(draft: string, file: string): boolean {
   try {
     linkSync(draft, file)
   } catch {
-    copyFileSync(draft, file, constants.COPYFILE_EXCL)
+    try {
+      copyFileSync(draft, file, constants.COPYFILE_EXCL)
+    } catch (error) {
+      if (codeOf(error) === 'EEXIST') return false
+      throw error
+    }
   }
-}
-
-function created(file: string): boolean {
-  try {
-    write(file, { pid: process.pid, since: Date.now() }, placeNew)
-    return true
-  } catch (error) {
-    if (codeOf(error) === 'EEXIST' && (error as NodeJS.ErrnoException).syscall !== 'mkdir') return false
-    throw error
-  }
+  return true
 }
 
 /** A process id can be given out again after a crash, so its port must be open too. A busy launcher is slow, not gone. */
@@ -94,7 +95,7 @@ async function take(file: string): Promise<Owner | undefined> {
   for (;;) {
     const seen = textIn(file)
     if (seen === undefined) {
-      if (created(file)) return undefined
+      if (write(file, placeNew)) return undefined
       continue
     }
     const owner = ownerOf(() => seen)
@@ -136,7 +137,7 @@ export async function lockDataFolder(folder: string, path: string): Promise<(add
   return function publish(address, query) {
     clearTimeout(retry)
     try {
-      write(file, { pid: process.pid, since: Date.now(), address, query }, renameSync)
+      write(file, renameSync, { address, query })
     } catch {
       retry = setTimeout(publish, RETRY_MS, address, query)
     }
