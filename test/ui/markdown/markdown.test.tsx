@@ -146,25 +146,24 @@ test('a replaced text leaves nothing of the old one', () => {
   expect(container.textContent).toBe('new [a] text')
 })
 
-test('a block that throws shows as plain text beside the others', () => {
+function throwWhen(isBad) {
   vi.spyOn(console, 'error').mockImplementation(() => {})
   const parseInline = parser.parseInline.bind(parser)
   vi.spyOn(parser, 'parseInline').mockImplementation((source, env) => {
-    if (source.includes('bad')) throw new Error('planted')
+    if (isBad(source)) throw new Error('planted')
     return parseInline(source, env)
   })
+}
+
+test('a block that throws shows as plain text beside the others', () => {
+  throwWhen((source) => source.includes('bad'))
   const container = show('**good**\n\n- **bad**\n- **fine**')
   expect(texts(container, 'strong')).toEqual(['good', 'fine'])
   expect(texts(container, '.md-plain')).toEqual(['**bad**'])
 })
 
 test('a block that threw is drawn again once more of it arrives', () => {
-  vi.spyOn(console, 'error').mockImplementation(() => {})
-  const parseInline = parser.parseInline.bind(parser)
-  vi.spyOn(parser, 'parseInline').mockImplementation((source, env) => {
-    if (source.endsWith('bad')) throw new Error('planted')
-    return parseInline(source, env)
-  })
+  throwWhen((source) => source.endsWith('bad'))
   const { container, rerender } = render(<Markdown text="**a** bad" streaming />)
   expect(texts(container, '.md-plain')).toEqual(['**a** bad'])
   rerender(<Markdown text="**a** badge" streaming />)
