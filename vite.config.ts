@@ -71,8 +71,7 @@ export default defineConfig(({ command, mode }) => ({
   },
   test: {
     testTimeout: 60_000,
-    // Many tests wait on a child process or a timer, so one worker for each core leaves cores idle.
-    maxWorkers: '150%',
+    maxWorkers: '100%',
     projects: [
       { extends: true, test: { name: 'node', include: ['test/**/*.test.ts'] } },
       {

@@ -7,6 +7,7 @@ import { join } from 'node:path'
 import { setTimeout } from 'node:timers/promises'
 import { findChromium } from '../scripts/chromium.mjs'
 import { build, install, root } from '../scripts/prepare.mjs'
+import { reach } from './printed-address.mjs'
 
 install()
 build()
@@ -69,13 +70,7 @@ async function cold(folder, work) {
   const args = [join(root, 'dist/launcher/upshot.js'), '--port', '0', '--data-dir', folder]
   const launcher = spawn(process.execPath, args, { stdio: ['ignore', 'pipe', 'ignore'] })
   try {
-    const ms = await timed(async () =>
-      work(
-        String(await once(launcher.stdout, 'data'))
-          .trim()
-          .replace(/\/$/, ''),
-      ),
-    )
+    const ms = await timed(async () => work(await reach(launcher)))
     const peak = /VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${launcher.pid}/status`, 'utf8'))[1]
     return { ms, 'peak MB': Math.round(peak / 1024) }
   } finally {
@@ -84,15 +79,15 @@ async function cold(folder, work) {
   }
 }
 
-const drain = async (url) => (await fetch(url)).body.pipeTo(new WritableStream())
+const drain = async (response) => (await response).body.pipeTo(new WritableStream())
 
 /** The longest that another request waits while `path` is read. */
 async function readBeside(folder, path) {
   let longest = 0
-  const result = await cold(folder, async (url) => {
-    await drain(`${url}/api/v1/host`)
-    const reading = drain(`${url}/api/v1/audit/${path}`).then(() => true)
-    do longest = Math.max(longest, await timed(() => drain(`${url}/api/v1/host`)))
+  const result = await cold(folder, async ({ call }) => {
+    await drain(call('/host'))
+    const reading = drain(call(`/audit/${path}`)).then(() => true)
+    do longest = Math.max(longest, await timed(() => drain(call('/host'))))
     while (!(await Promise.race([reading, setTimeout(20)])))
   })
   return { ...result, 'longest wait, ms': longest }
@@ -100,8 +95,8 @@ async function readBeside(folder, path) {
 
 async function openPage(browser, folder) {
   const page = await browser.newPage()
-  const result = await cold(folder, async (url) => {
-    await page.goto(`${url}/insights`, { waitUntil: 'commit' })
+  const result = await cold(folder, async ({ at }) => {
+    await page.goto(at('/insights'), { waitUntil: 'commit' })
     await page.waitForFunction(() => document.querySelector('main tbody a'))
   })
   await page.close()

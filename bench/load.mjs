@@ -9,6 +9,7 @@ import { join } from 'node:path'
 import { setTimeout } from 'node:timers/promises'
 import { parseArgs } from 'node:util'
 import { build, install, root } from '../scripts/prepare.mjs'
+import { reach } from './printed-address.mjs'
 
 install()
 build()
@@ -35,8 +36,8 @@ function compare(texts) {
 }
 
 /** The feed stalls until `read` is called, which resolves when every run has ended or the feed has. */
-async function openFeed(url, ids) {
-  const [response] = await once(get(`${url}/api/v1/feed?open=${ids.join(',')}`), 'response')
+async function openFeed({ origin, headers }, ids) {
+  const [response] = await once(get(`${origin}/api/v1/feed?open=${ids.join(',')}`, { headers }), 'response')
   if (response.statusCode !== 200) throw new Error(`The feed answered ${response.statusCode}.`)
   const texts = new Map(ids.map((id) => [id, '']))
   const live = new Set(ids)
@@ -59,10 +60,9 @@ async function openFeed(url, ids) {
   return feed
 }
 
-async function startRun(url) {
+async function startRun({ call }) {
   const body = JSON.stringify({ text: 'Count.', agent: 'load' })
-  const headers = { 'content-type': 'application/json' }
-  const response = await fetch(`${url}/api/v1/conversations`, { method: 'POST', headers, body })
+  const response = await call('/conversations', { method: 'POST', body })
   if (!response.ok) throw new Error(await response.text())
   return (await response.json()).id
 }
@@ -91,13 +91,12 @@ const launcher = spawn(process.execPath, [join(root, 'dist/launcher/upshot.js'),
 })
 const exited = once(launcher, 'exit')
 try {
-  const [address] = await Promise.race([once(launcher.stdout, 'data'), exited])
-  const url = new URL(String(address).trim()).origin
+  const engine = await Promise.race([reach(launcher), exited])
   const held = fromAgent()
   const ids = []
-  while (ids.length < runs) ids.push(await startRun(url))
+  while (ids.length < runs) ids.push(await startRun(engine))
   await held
-  const [reader, stalled] = [await openFeed(url, ids), await openFeed(url, ids)]
+  const [reader, stalled] = [await openFeed(engine, ids), await openFeed(engine, ids)]
 
   const before = { cpu: cpuSeconds(launcher.pid), ms: performance.now() }
   const reading = reader.read().catch(console.error)

@@ -6,6 +6,7 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { findChromium } from '../scripts/chromium.mjs'
 import { build, install, root } from '../scripts/prepare.mjs'
+import { reach } from './printed-address.mjs'
 
 install()
 build()
@@ -54,7 +55,7 @@ const SHAPES = {
 const folder = mkdtempSync(join(tmpdir(), 'upshot-bench-'))
 const args = [join(root, 'dist/launcher/upshot.js'), 'demo', '--port', '0', '--data-dir', folder]
 const launcher = spawn(process.execPath, args, { stdio: ['ignore', 'pipe', 'ignore'] })
-const url = String(await once(launcher.stdout, 'data')).trim()
+const { at } = await reach(launcher)
 const browser = await chromium.launch({
   executablePath: await findChromium(),
   args: ['--disable-background-networking'],
@@ -66,7 +67,7 @@ try {
     writeFileSync(file, make())
     const page = await browser.newPage()
     page.setDefaultTimeout(300_000)
-    await page.goto(`${url}/replay`)
+    await page.goto(at('/demo/replay'))
     await page.evaluate(() => {
       window.longest = 0
       const note = (list) =>

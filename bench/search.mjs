@@ -6,6 +6,7 @@ import { cpus, loadavg, tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { setTimeout } from 'node:timers/promises'
 import { build, install, root } from '../scripts/prepare.mjs'
+import { reach } from './printed-address.mjs'
 
 install()
 build()
@@ -49,8 +50,8 @@ async function timed(work) {
 const command = [join(root, 'dist/launcher/upshot.js'), '--port', '0', '--no-open', '--data-dir', dataDir]
 const launcher = spawn(process.execPath, command, { stdio: ['ignore', 'pipe', 'inherit'] })
 try {
-  const start = await timed(async () => new URL(String(await once(launcher.stdout, 'data')).trim()))
-  const search = async (q) => (await fetch(`${start.value.origin}/api/v1/search?${new URLSearchParams({ q })}`)).json()
+  const start = await timed(() => reach(launcher))
+  const search = async (q) => (await start.value.call(`/search?${new URLSearchParams({ q })}`)).json()
   const indexing = await timed(async () => {
     while ((await search('')).unindexed > 0) await setTimeout(100)
   })

@@ -1,12 +1,36 @@
+import { spawn } from 'node:child_process'
+import { once } from 'node:events'
 import { findChromium } from './chromium.mjs'
-import { build, install, mustRun } from './prepare.mjs'
+import { build, install, mustRun, root } from './prepare.mjs'
 
 install()
 build()
-const options = { stdio: 'inherit', env: { ...process.env, CHROMIUM_PATH: await findChromium({ preferShell: true }) } }
+const env = { ...process.env, CHROMIUM_PATH: await findChromium({ preferShell: true }) }
 const playwright = (project) => `npx playwright test --config test/playwright.config.ts --project=${project}`
-const [optIn] = process.argv.slice(2)
-const commands = optIn
-  ? [playwright(optIn)]
-  : ['npm run --silent lint', 'npm run --silent typecheck', 'npx vitest run', playwright('browser')]
-for (const command of commands) mustRun(command, options)
+
+const STAGES = {
+  'Lint and types': 'npm run --silent lint && npm run --silent typecheck',
+  'Unit tests': 'npx vitest run',
+  'Browser tests': playwright('browser'),
+}
+
+/** A stage's output is printed whole when it ends, so that the stages do not interleave. */
+async function runStage(name, command) {
+  const started = Date.now()
+  const child = spawn(command, { cwd: root, env, shell: true, stdio: ['ignore', 'pipe', 'pipe'] })
+  const output = []
+  for (const stream of [child.stdout, child.stderr]) stream.on('data', (chunk) => output.push(chunk))
+  const [status] = await once(child, 'close')
+  const summary = `${name} ${status === 0 ? 'passed' : 'FAILED'} in ${Math.round((Date.now() - started) / 1000)} s.`
+  console.log(`\n${name}\n\n${Buffer.concat(output).toString()}`)
+  if (status !== 0) process.exitCode = 1
+  return summary
+}
+
+const [project] = process.argv.slice(2)
+if (project) mustRun(playwright(project), { stdio: 'inherit', env })
+else {
+  console.log(`Running side by side: ${Object.keys(STAGES).join(', ').toLowerCase()}.`)
+  const summaries = await Promise.all(Object.entries(STAGES).map(([name, command]) => runStage(name, command)))
+  console.log(summaries.join('\n'))
+}

@@ -2,9 +2,12 @@ import './ui/theme.css'
 import { type ReactElement, StrictMode } from 'react'
 import { createRoot } from 'react-dom/client'
 import { Router, useLocation } from 'wouter'
-import { ChatProvider, createChat } from './chat/chat'
-import type { EngineFetch } from './chat/engine-client'
+import { useStore } from 'zustand'
+import { type Chat, ChatProvider, createChat } from './chat/chat'
+import { createDrafts } from './chat/drafts'
+import { fetchWithToken } from './chat/engine-client'
 import { shareAcrossTabs } from './chat/feed/shared-link'
+import { signInFromAddress, tokenStore } from './chat/launcher-token'
 import { HASH_ROUTING } from './page-host/hash-location'
 import { App } from './ui/app'
 import { lazyPart } from './ui/lazy-part'
@@ -13,30 +16,55 @@ import { warmUpMarkdown } from './ui/markdown/warm-up'
 const WARM_UP_AFTER_MS = 300
 const isStatic = import.meta.env.MODE === 'static'
 const Gallery = lazyPart('The gallery', async () => (await import('./demo/gallery')).Gallery)
+const TokenPage = lazyPart('The sign-in page', async () => (await import('./ui/token-page')).TokenPage)
 
-function reachEngine(): EngineFetch {
-  if (!isStatic) return (url, init) => fetch(url, init)
+function chatWithPageEngine(): Chat {
   const engine = import('./page-host/page-engine').then(({ startPageEngine }) => startPageEngine())
-  return async (url, init) => (await engine).fetch(new Request(`http://engine${url}`, init))
+  return createChat(async (url, init) => (await engine).fetch(new Request(`http://engine${url}`, init)), {
+    drafts: createDrafts(),
+  })
 }
 
-const chat = createChat(reachEngine(), isStatic ? undefined : shareAcrossTabs)
+function chatWithLauncher(): Chat {
+  const token = (): string | undefined => tokenStore.getState().token
+  const chat = createChat(fetchWithToken(token), {
+    drafts: createDrafts(),
+    share: (own) => shareAcrossTabs(own, token),
+  })
+  chat.store.subscribe(({ feedLost }) => {
+    if (feedLost !== 'token') return
+    tokenStore.setState({ token: undefined })
+    chat.store.setState({ feedLost: undefined })
+    chat.queries.clear()
+  })
+  return chat
+}
+
+const chat = isStatic ? chatWithPageEngine() : chatWithLauncher()
 
 function Page(): ReactElement {
   const [path] = useLocation()
+  const token = useStore(tokenStore, (state) => state.token)
   if (/^\/demo(\/|$)/.test(path)) return <Gallery />
+  if (!isStatic && !token) return <TokenPage />
   return (
     <ChatProvider chat={chat}>
-      <App />
+      <App key={token} />
     </ChatProvider>
   )
 }
 
-createRoot(document.getElementById('root') as HTMLElement).render(
-  <StrictMode>
-    <Router {...(isStatic && HASH_ROUTING)}>
-      <Page />
-    </Router>
-  </StrictMode>,
-)
-setTimeout(warmUpMarkdown, WARM_UP_AFTER_MS)
+async function start(): Promise<void> {
+  // The printed address leads to the backend that the launcher was started with, whatever this tab chose before.
+  if (!isStatic && (await signInFromAddress())) chat.drafts.setState({ backend: undefined })
+  createRoot(document.getElementById('root') as HTMLElement).render(
+    <StrictMode>
+      <Router {...(isStatic && HASH_ROUTING)}>
+        <Page />
+      </Router>
+    </StrictMode>,
+  )
+  setTimeout(warmUpMarkdown, WARM_UP_AFTER_MS)
+}
+
+void start()

@@ -20,7 +20,8 @@ export default defineConfig({
     },
   },
   projects: [
-    { name: 'browser', testDir: 'browser', fullyParallel: true },
+    { name: 'browser', testDir: 'browser', fullyParallel: true, grepInvert: /@long/ },
+    { name: 'long', testDir: 'browser', fullyParallel: true, grep: /@long/ },
     { name: 'live', testDir: 'live' },
     { name: 'nginx', testDir: 'nginx' },
   ],

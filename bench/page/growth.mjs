@@ -42,8 +42,8 @@ export function longConversation(api, runs) {
     let problem
     const after = await repeated(runs, async () => {
       copyFileSync(kept, logOf('long'))
-      const [result] = await withLauncher(folder, api, ({ url, cpuMs }) =>
-        measure(`${url}/c/long`, 'W1s', { api, cpuBeside: cpuMs }),
+      const [result] = await withLauncher(folder, api, ({ at, cpuMs }) =>
+        measure(at('/c/long'), 'W1s', { api, cpuBeside: cpuMs }),
       )
       problem ??= result.failed ?? result.error
       return result

@@ -4,6 +4,7 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { root } from '../../scripts/prepare.mjs'
+import { reach } from '../printed-address.mjs'
 
 export const UPSHOT = join(root, 'dist/launcher/upshot.js')
 const MS_PER_TICK = 10
@@ -41,13 +42,9 @@ export async function withLauncher(folder, api, work) {
   const args = [UPSHOT, ...backend, '--port', '0', '--no-open', '--data-dir', folder, '--config', config]
   const child = spawn(process.execPath, args, { stdio: ['ignore', 'pipe', 'ignore'] })
   try {
-    const url = String(await once(child.stdout, 'data')).trim()
-    const call = (method, path, body) =>
-      fetch(`${url}/api/v1${path}`, {
-        method,
-        ...(body && { headers: { 'content-type': 'application/json' }, body: JSON.stringify(body) }),
-      })
-    return await work({ url, call, cpuMs: () => cpuMs(child.pid), peakMB: () => peakMB(child.pid) })
+    const { at, call: send } = await reach(child)
+    const call = (method, path, body) => send(path, { method, body: JSON.stringify(body) })
+    return await work({ url: at('/'), at, call, cpuMs: () => cpuMs(child.pid), peakMB: () => peakMB(child.pid) })
   } finally {
     child.kill()
     await once(child, 'close')

@@ -66,7 +66,7 @@ function explain({ url, headers = {}, now }: BackendOptions, response: Response,
   const answered = `${url} answered ${status}${detail && ` (${detail})`}.`
   if (status === 401) {
     const had = Object.keys(headers).length > 0 ? 'it did not accept the one given' : 'none was given'
-    return `${url} answered 401: it needs a valid token or API key, and ${had}. Give one in Connect, or with --header "Authorization: Bearer TOKEN".`
+    return `${url} answered 401: it needs a valid token or API key, and ${had}. Give one in Connect, or with --header 'Authorization: Bearer \${TOKEN}', which reads the variable TOKEN.`
   }
   if (status === 429 || (status === 503 && response.headers.has('retry-after')))
     return `${answered} It ${status === 429 ? 'has had too many requests' : 'is not ready'}. Try again ${whenToRetry(response.headers.get('retry-after'), now())}.`

@@ -1,4 +1,5 @@
-const CREDENTIAL = /auth(?!.*(user|name))|(?<!idempotency-)key|token|secret|cookie|pass|session/i
+/** Fits the name of a header, a query parameter or a variable that holds a credential. */
+export const CREDENTIAL_NAME = /auth(?!.*(user|name))|(?<!idempotency-)key|token|secret|cookie|pass|session/i
 
 /** A secret's characters as they are, or as any JSON writer escapes them. */
 function spellingsOf(secret: string): string {
@@ -9,25 +10,52 @@ function spellingsOf(secret: string): string {
   })
 }
 
-export function hider(values: readonly string[], leastLength: number): (text: string) => string {
-  const secrets = values
+export const HIDDEN = '[hidden]'
+
+/** The secret parts of header values, longest first: a value without its scheme, and each value of a cookie. */
+export function secretsIn(values: readonly string[], leastLength: number): string[] {
+  return values
     .map((value) => value.replace(/^(Bearer|Basic)\s+/i, ''))
     .flatMap((value) => [value, ...value.split(/;\s*/).map((pair) => pair.replace(/^[\w-]+=(?=[^=])/, ''))])
     .filter(({ length }) => length >= leastLength)
     .sort((a, b) => b.length - a.length)
+}
+
+/** What people give to a local server that wants a key and does not check it. */
+const PLACEHOLDER =
+  /^(lm-?studio|llama-?cpp|localhost|not?[-_](needed|used|required|key)|anything|whatever|placeholder)$/i
+
+/** The credentials that can be masked in what an agent says and does. A short one could be any word there. */
+export function maskable(values: readonly string[]): string[] {
+  const secrets = secretsIn(
+    values.map((value) => value.trim()),
+    6,
+  )
+  return secrets.filter((secret) => !/^[a-z]{6,7}$/i.test(secret) && !PLACEHOLDER.test(secret))
+}
+
+export function hider(values: readonly string[], leastLength: number): (text: string) => string {
+  const secrets = secretsIn(values, leastLength)
   const pattern = new RegExp(secrets.map(spellingsOf).join('|'), 'g')
-  return (text) => (secrets.length > 0 ? text.replace(pattern, '[hidden]') : text)
+  return (text) => (secrets.length > 0 ? text.replace(pattern, HIDDEN) : text)
 }
 
 /** For what an agent says and does. A short value, or that of an ordinary header, could be any word in it. */
 export function contentHider(headers: Record<string, string> = {}): (text: string) => string {
-  return hider(
-    Object.entries(headers).flatMap(([name, value]) => (CREDENTIAL.test(name) ? value : [])),
-    8,
-  )
+  const values = Object.entries(headers).flatMap(([name, value]) => (CREDENTIAL_NAME.test(name) ? value : []))
+  return hider(maskable(values), 1)
 }
 
 /** For an error, where a server is apt to repeat whichever header it disliked. */
 export function errorHider(headers: Record<string, string> = {}): (text: string) => string {
   return hider(Object.values(headers), 4)
+}
+
+/** Whether two texts agree before the first and after the last secret that either has hidden. */
+export function sameButForHidden(one: string, other: string): boolean {
+  const fits = (masked: string, text: string): boolean =>
+    masked.includes(HIDDEN) &&
+    text.startsWith(masked.slice(0, masked.indexOf(HIDDEN))) &&
+    text.endsWith(masked.slice(masked.lastIndexOf(HIDDEN) + HIDDEN.length))
+  return one === other || fits(one, other) || fits(other, one)
 }

@@ -4,7 +4,7 @@ import { useStore } from 'zustand'
 import { lastItem } from '../transcript/list'
 import type { Exchange, Transcript } from '../transcript/model'
 import { type Clock, wallClock } from './clock'
-import { createDrafts, type DraftStore } from './drafts'
+import { createPassingDrafts, type DraftStore } from './drafts'
 import { createEngineClient, type EngineClient, type EngineFetch } from './engine-client'
 import { createFeedHub, type FeedLink } from './feed/hub'
 import { createFolds, type FoldStore } from './folds'
@@ -22,17 +22,21 @@ export type Chat = {
   takes: { prompts: boolean; replies: boolean }
 }
 
-export function createChat(fetch: EngineFetch, share = (own: FeedLink) => own): Chat {
+type ChatOptions = { drafts?: DraftStore; share?: (own: FeedLink) => FeedLink }
+
+/** With no options a chat reaches nothing but `fetch`: no browser storage, and no feed of another tab. */
+export function createChat(fetch: EngineFetch, { drafts = createPassingDrafts(), share }: ChatOptions = {}): Chat {
   const client = createEngineClient(fetch)
   // The engine is on this machine, so the browser's idea of being offline does not apply.
   const always = { networkMode: 'always', retry: false } as const
   const queries = new QueryClient({ defaultOptions: { queries: always, mutations: always } })
+  const link = createFeedHub((...request) => client.openFeed(...request))
   return {
     client,
-    link: share(createFeedHub((...request) => client.openFeed(...request))),
+    link: share?.(link) ?? link,
     store: createChatStore(),
     queries,
-    drafts: createDrafts(),
+    drafts,
     folds: createFolds(),
     clock: wallClock,
     takes: { prompts: true, replies: true },

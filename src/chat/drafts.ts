@@ -16,6 +16,8 @@ export type Drafts = {
   /** The settings chosen and not yet sent, by conversation. Those for a new one are kept, by backend. */
   settings: Record<string, Record<string, string> | undefined>
   cwd: string
+  /** Where this tab's new conversations go. Another tab's choice does not change it. */
+  backend?: string
   /** The last prompt not known to have arrived. Sent again it has the same key, so it runs at most once. */
   attempts: Record<string, { text: string; key: string } | undefined>
 }

@@ -11,7 +11,13 @@ export type EngineClient = {
   openFeed(ids: readonly string[], lastEventId: string, signal: AbortSignal): Promise<Response>
 }
 
-export const BASE = '/api/v1'
+const BASE = '/api/v1'
+
+/** Reaches the launcher that served this page. */
+export function fetchWithToken(token: () => string | undefined): EngineFetch {
+  return (url, init) =>
+    fetch(url, { ...init, headers: { ...(init.headers as object), authorization: `Bearer ${token()}` } })
+}
 
 /** A character takes at most three bytes, and measuring is slow. */
 const isTooLarge = (body: string): boolean =>

@@ -9,8 +9,6 @@ import {
 import type { Insights } from '../engine/audit/contract'
 import type { ExportFormat } from '../engine/audit/export'
 import { useChat } from './chat'
-import { BASE } from './engine-client'
-import { useHost } from './lists'
 
 /** `query` holds the engine's filters. The last result stays while the next one loads. */
 export function useInsights(query: string): UseQueryResult<Insights> {
@@ -26,14 +24,7 @@ export function useInsights(query: string): UseQueryResult<Insights> {
   return useQuery({ ...options, placeholderData: keepPreviousData })
 }
 
-/** Gives an address to save. The launcher's streams to disk, but an engine in the page has none, so it fills a blob. */
-export function useExport(query: string): UseMutationResult<string, Error, ExportFormat> {
+export function useExport(query: string): UseMutationResult<Blob, Error, ExportFormat> {
   const { client } = useChat()
-  const isServed = useHost()?.keepsRuns
-  return useMutation({
-    async mutationFn(format) {
-      const path = `/audit/export.${format}?${query}`
-      return isServed ? BASE + path : URL.createObjectURL(await client.file(path))
-    },
-  })
+  return useMutation({ mutationFn: (format) => client.file(`/audit/export.${format}?${query}`), gcTime: 0 })
 }

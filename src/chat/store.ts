@@ -23,12 +23,14 @@ export type ChatState = {
   /** Absent until the feed has said. */
   attention?: Readonly<Record<string, Attention>>
   feedLost?: 'unreachable' | 'token'
+  /** The conversations that this tab has deleted, the latest last, for Undo. */
+  deleted: readonly string[]
 }
 
 export type ChatStore = StoreApi<ChatState>
 
 export function createChatStore(): ChatStore {
-  return createStore<ChatState>(() => ({ transcripts: new Map(), running: {} }))
+  return createStore<ChatState>(() => ({ transcripts: new Map(), running: {}, deleted: [] }))
 }
 
 export function applyMessage(state: ChatState, message: LinkMessage): Partial<ChatState> {

@@ -14,7 +14,7 @@ export function contextOf({ header }: Conversation): PayloadContext {
 export async function audit(conversation: Conversation, exchange: Exchange, store: AuditStore): Promise<void> {
   const payload = stopPayload(exchange, contextOf(conversation))
   try {
-    if (payload) await store.append(auditRecord(conversation.header, exchange, payload))
+    if (payload) await store.append(auditRecord(conversation.header, exchange, conversation.mask(payload)))
   } catch (error) {
     const text = `The audit cannot be written (${causeOf(error)}). Upshot adds what is missing when it next starts.`
     const warned = conversation.missesAudit || conversation.unsaved

@@ -2,6 +2,7 @@ import { Hono } from 'hono'
 import * as v from 'valibot'
 import type { Offer } from '../backends/backend'
 import { PROTOCOL_IDS } from '../backends/protocols'
+import { maskable } from '../backends/secrets'
 import type { Connect } from './contract'
 import type { Conversations } from './conversations'
 import { Refusal } from './refusal'
@@ -16,14 +17,12 @@ const Choose = v.union([
 const NOTHING: Offer = { settings: [], commands: [] }
 
 export type Listeners = {
-  /** Connect has taken a credential. What it returns is added to that response's headers. */
-  onCredential?: () => Record<string, string>
   onConnected?: (backend: Omit<Connect, 'token'>) => void
 }
 
 /** Each read is about the current backend, unless `id` in its query names another. */
 export function backendRoutes(
-  { connections, host, onCredential, onConnected }: Services & Listeners,
+  { connections, host, credentials, onConnected }: Services & Listeners,
   conversations: Conversations,
 ): Hono {
   return new Hono()
@@ -31,18 +30,20 @@ export function backendRoutes(
     .get('/backend', async (c) => c.json(await connections.info(c.req.query('id'))))
     .put('/backend', async (c) => {
       const choice = await bodyOf(c, Choose)
-      if ('id' in choice) connections.select(choice.id)
-      else if (host.canConnect) await connections.connect(choice)
-      else
+      if ('url' in choice && !host.canConnect)
         throw new Refusal(
           403,
           'forbidden',
           'This Upshot listens beyond loopback, so it reaches only the backends that it was started with.',
         )
-      const info = await connections.info()
-      if ('url' in choice) onConnected?.({ url: info.address ?? choice.url, protocol: choice.protocol })
-      const headers = 'token' in choice && choice.token?.trim() ? onCredential?.() : undefined
-      return c.json(info, 200, headers)
+      const id = 'id' in choice ? choice.id : await connections.connect(choice)
+      connections.select(id)
+      const info = await connections.info(id)
+      if ('url' in choice) {
+        credentials.add(maskable([choice.token ?? '']))
+        onConnected?.({ url: info.address ?? choice.url, protocol: choice.protocol })
+      }
+      return c.json(info)
     })
     .get('/backend/agents', async (c) => {
       const { backend } = await connections.use(c.req.query('id'))

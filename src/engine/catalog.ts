@@ -39,7 +39,9 @@ export class Catalog {
   async onBackend(backendId?: string): Promise<ConversationSummary[]> {
     const listed = await listedBy(await this.services.connections.use(backendId))
     await this.all()
-    return listed.filter(({ id }) => !isDeleted(this.headers.get(id))).map(summarise)
+    return listed
+      .filter(({ id }) => !isDeleted(this.headers.get(id)))
+      .map((header) => summarise({ ...header, title: this.services.mask(header.title) }))
   }
 
   statuses(): Record<string, RunStatus> {

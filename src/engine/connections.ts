@@ -78,7 +78,8 @@ export class Connections {
     this.changed()
   }
 
-  async connect({ url, token = '', protocol }: Connect): Promise<void> {
+  /** Resolves with the backend's id. */
+  async connect({ url, token = '', protocol }: Connect): Promise<string> {
     const address = parseAddress(url)
     const bearer = token.trim().replace(/^Bearer\s+/i, '')
     // Checked here because `fetch` would quote a bad header value in its error.
@@ -93,7 +94,7 @@ export class Connections {
     const summary = this.list().find((it) => it.address === address) ?? { id: address, address }
     this.known.set(summary.id, { ...summary, open: async () => backend })
     this.opened.delete(summary.id)
-    this.select(summary.id)
+    return summary.id
   }
 
   async close(): Promise<void> {

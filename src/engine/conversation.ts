@@ -21,6 +21,7 @@ export type ConversationHost = {
   store: LogStore
   audit: AuditStore
   keepsEachDelta?: boolean
+  mask<Value>(value: Value): Value
   /** New events have been written, and can be fed. */
   written(conversation: Conversation): void
   headerChanged(header: Header): void
@@ -149,12 +150,19 @@ export class Conversation {
   }
 
   update(set: Meta['set']): void {
-    this.header = { ...this.header, ...set }
+    // A queued prompt is sent as it was typed, so only the log's copy of it is masked.
+    this.header = { ...this.header, ...this.mask(set), ...(set.queue && { queue: set.queue }) }
     this.host.headerChanged(this.header)
     this.record({ type: 'meta', set })
   }
 
-  record(given: LogRecord): void {
+  mask<Value>(value: Value): Value {
+    return this.host.mask(value)
+  }
+
+  /** Every record passes here, so this is where credentials are masked. */
+  record(raw: LogRecord): void {
+    const given = raw.type === 'file' ? raw : this.mask(raw)
     const numbered = given.type === 'prompt' && given.from !== 'steer'
     const record = numbered ? { ...given, index: this.transcript.size } : given
     this.pending.push(isEvent(record) ? this.absorb(record) : record)

@@ -27,6 +27,7 @@ export class Conversations {
       store: services.store,
       audit: services.audit,
       keepsEachDelta: services.keepsEachDelta,
+      mask: services.mask,
       written: ({ header: { id }, unsaved }) => {
         this.unsaved[unsaved ? 'add' : 'delete'](id)
         services.changes.notify(id)
@@ -92,7 +93,8 @@ export class Conversations {
     return ids.some((it) => it.toLowerCase() === id.toLowerCase())
   }
 
-  private begin(header: Header, events: readonly LogRecord[]): Conversation {
+  private begin(given: Header, events: readonly LogRecord[]): Conversation {
+    const header = { ...given, title: this.services.mask(given.title) }
     const conversation = new Conversation(this.host, header)
     for (const event of events) conversation.record(event)
     this.catalog.set(header)

@@ -18,12 +18,17 @@ import { CLOSED_MIDWAY } from './mend'
 import { OtherClients } from './other-clients'
 import { problemOf, Refusal } from './refusal'
 import { Runs } from './runs'
+import { Secrets } from './secrets'
 import { Trash } from './trash'
 
 export type EngineOptions = Listeners & {
   store: LogStore
   audit: AuditStore
   hooks?: readonly Hook[]
+  /** The values to mask in every conversation. */
+  credentials?: readonly string[]
+  /** What opens this engine. No model is given it, so no stream is held back for it. */
+  token?: string
   /** The first is where new conversations go. */
   connections: readonly [KnownBackend, ...KnownBackend[]]
   openBackend: OpenBackend
@@ -49,7 +54,9 @@ export function createEngine(options: EngineOptions): Engine {
   const { audit, host } = options
   const changes = new Changes(options.now())
   const connections = new Connections(options.connections, options.openBackend, () => changes.listChanged('backends'))
-  const services = { ...options, connections, changes }
+  const [credentials, token] = [new Secrets(options.credentials), new Secrets(options.token ? [options.token] : [])]
+  const mask = <Value>(value: Value): Value => token.hide(credentials.hide(value))
+  const services = { ...options, connections, changes, credentials, mask }
   const conversations = new Conversations(services)
   const runs = new Runs(services, conversations)
 
@@ -98,8 +105,8 @@ export function createEngine(options: EngineOptions): Engine {
     })
     .notFound((c) => c.json({ code: 'not_found', message: `There is no route ${c.req.method} ${c.req.path}.` }, 404))
     .onError((error, c) => {
-      if (error instanceof Refusal) return c.json(problemOf(error), error.status)
-      return c.json(problemOf(error), error instanceof BackendError ? 502 : 500)
+      const status = error instanceof Refusal ? error.status : error instanceof BackendError ? 502 : 500
+      return c.json(mask(problemOf(error)), status)
     })
 
   return {

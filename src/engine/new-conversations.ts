@@ -15,7 +15,7 @@ async function filled(adding: Promise<Conversation>, records: readonly LogRecord
 
 /** For a first prompt. One whose key has been seen gets the conversation that it began. */
 export async function createConversation(
-  { connections, now, newId }: Services,
+  { connections, now, newId, mask }: Services,
   conversations: Conversations,
   { text, agent, cwd, key, backend }: NewConversation,
   signal: AbortSignal,
@@ -24,7 +24,7 @@ export async function createConversation(
   const begun = headers.find((header) => header.key === key)
   if (begun) return conversations.open(begun.id)
   const current = await connections.use(backend)
-  const title = titleFrom(text)
+  const title = titleFrom(mask(text))
   const session = (await current.backend.create?.({ title, cwd: cwd || undefined }, signal)) ?? { id: newId() }
   signal.throwIfAborted()
   return conversations.add({ ...headerFor(current, { ...session, title, createdAt: now() }), agent, key })

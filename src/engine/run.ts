@@ -5,10 +5,12 @@ import { readFile, withFiles } from './attachments'
 import { catchUp } from './catch-up'
 import type { RunStatus } from './contract'
 import type { Conversation } from './conversation'
+import { PieceMasker } from './piece-masker'
 import { problemOf } from './refusal'
 import { Replies } from './replies'
+import type { Secrets } from './secrets'
 import { returnSteers, steerTaken } from './steering'
-import type { TypedSecrets } from './typed-secrets'
+import { typedSecrets } from './typed-secrets'
 
 const CATCH_UP_MS = 5000
 const RECONCILE_MS = 2000
@@ -19,7 +21,9 @@ export type Prompt = Message & { from: 'user' | 'hook'; agent?: string; cwd: str
 
 export type RunHost = {
   now: () => number
-  secrets: TypedSecrets
+  credentials: Secrets
+  /** What has been typed into this conversation's masked fields. */
+  typed: Secrets
   /** Its status or its asks have changed, or it is over. */
   changed(): void
   /** An event of the backend's has been recorded. */
@@ -33,6 +37,7 @@ export class Run {
   readonly backend: Backend
   private readonly host: RunHost
   private readonly replies: Replies
+  private readonly masker: PieceMasker
   private readonly aborter = new AbortController()
   private prompted = Promise.resolve()
   /** It has taken over an exchange that waits, and has sent nothing yet. */
@@ -47,6 +52,7 @@ export class Run {
     this.conversation = conversation
     this.backend = backend
     this.host = host
+    this.masker = new PieceMasker([host.credentials, host.typed])
     this.replies = new Replies(conversation, backend, {
       now: host.now,
       isOver: () => this.ending !== undefined,
@@ -113,11 +119,16 @@ export class Run {
     const files = await Promise.all(
       stored.map(async (file) => ({ ...file, data: await readFile(conversation, file.id) })),
     )
-    const past = async (): Promise<Entry[]> => withFiles(await conversation.stored())
+    async function past(): Promise<Entry[]> {
+      const entries = withFiles(await conversation.stored())
+      // The log masks a credential, and the agent still gets the words that the person sent.
+      const prompt = text && entries.findLast(({ type }) => type === 'prompt')
+      return entries.map((entry) => (entry === prompt ? { ...entry, text } : entry))
+    }
     const input = { sessionId, text, files, agent, cwd, settings: { all, changed }, past }
     for await (const item of backend.run(input, this.aborter.signal)) {
       if (this.over) continue
-      for (const entry of this.host.secrets.pass(item)) {
+      for (const entry of this.masker.pass(item)) {
         if (entry.type === 'end') return entry.kind === 'done' ? this.reconcile(entry) : entry
         this.take(entry)
       }
@@ -125,8 +136,9 @@ export class Run {
     return { kind: 'disconnected' }
   }
 
-  private take(item: Entry): void {
+  private take(given: Entry): void {
     const { conversation, replies, ask: before } = this
+    const item = conversation.mask(given)
     replies.before(item)
     conversation.record(item)
     if (item.type === 'frame') return
@@ -145,7 +157,7 @@ export class Run {
       exchange && backend.reconcile?.(header.sessionId, exchange, this.aborter.signal),
     )
     if (this.over || !events) return end
-    for (const event of events) conversation.record(this.host.secrets.hide(event))
+    for (const event of events) conversation.record(this.masker.hide(event))
     this.host.reconciled(events)
     return end
   }
@@ -154,11 +166,11 @@ export class Run {
     const { conversation, backend } = this
     this.replies.logSending()
     if (!this.over) {
-      for (const entry of this.host.secrets.release()) conversation.record(entry)
+      for (const entry of this.masker.release()) conversation.record(entry)
       const { waitsOn, protocol } = conversation.header
       const at = this.host.now()
       if (kind !== 'waiting' || !waitsOn)
-        conversation.record(this.host.secrets.hide({ at, type: 'end', kind, code, message }))
+        conversation.record(this.masker.hide({ at, type: 'end', kind, code, message }))
       if ((waitsOn ?? undefined) !== this.ask?.id) conversation.update({ waitsOn: this.ask?.id ?? null })
       if (backend.protocol && backend.protocol !== protocol) conversation.update({ protocol: backend.protocol })
       returnSteers(conversation, at)
@@ -180,7 +192,7 @@ export class Run {
     try {
       const ask = this.replies.find(askId)
       if (reply.decision === 'reject' && reply.stop) return await this.rejectAndStop(ask, reply)
-      if (reply.decision === 'approve') this.host.secrets.learn(ask, reply.content)
+      if (reply.decision === 'approve') this.host.typed.add(typedSecrets(ask, reply.content))
       await this.replies.deliver(ask, reply)
       if (this.awaitsReplies && reply.decision === 'reject') this.logRejection(ask, reply.reason)
     } finally {

@@ -10,9 +10,9 @@ import { HookRuns } from './hooks/hook-runs'
 import { forkConversation } from './new-conversations'
 import { Refusal, writtenElsewhere } from './refusal'
 import { type Prompt, Run } from './run'
+import { Secrets } from './secrets'
 import type { Services } from './services'
 import { steer } from './steering'
-import { TypedSecrets } from './typed-secrets'
 
 const HOOKS_AT_CLOSE_MS = 3000
 /** Ending an exchange between two runs sends nothing, so it works also when its backend is away. */
@@ -25,7 +25,7 @@ export class Runs {
   private readonly conversations: Conversations
   private readonly hooks: HookRuns
   private readonly aftermath: Aftermath
-  private readonly secrets = new Map<string, TypedSecrets>()
+  private readonly typed = new Map<string, Secrets>()
   /** The key of each conversation's latest steer, so that a retry of it steers no more. */
   private readonly lastSteers = new Map<string, string | undefined>()
   private closing = false
@@ -94,17 +94,18 @@ export class Runs {
   }
 
   private begin(conversation: Conversation, backend: Backend, release: () => Promise<void>): Run {
-    const { changes, now } = this.services
+    const { changes, now, credentials } = this.services
     const { id } = conversation.header
     let ended = (_last: number): void => {}
     const over = new Promise<number>((resolve) => {
       ended = resolve
     })
-    const secrets = this.secrets.get(id) ?? new TypedSecrets()
-    this.secrets.set(id, secrets)
+    const typed = this.typed.get(id) ?? new Secrets()
+    this.typed.set(id, typed)
     const run: Run = new Run(conversation, backend, {
       now,
-      secrets,
+      credentials,
+      typed,
       saw: (event) => this.hooks.saw(conversation, event),
       reconciled: (events) => this.hooks.reconciled(conversation, events),
       changed: () => {
@@ -127,8 +128,9 @@ export class Runs {
 
   async fork(source: Conversation, index: number): Promise<string> {
     const { id } = (await forkConversation(this.services, this.conversations, source, index)).header
-    const secrets = this.secrets.get(source.header.id)
-    if (secrets) this.secrets.set(id, secrets.copy())
+    // The fork's backend has the same history, and so can repeat them.
+    const typed = this.typed.get(source.header.id)
+    if (typed) this.typed.set(id, typed.copy())
     return id
   }
 

@@ -4,6 +4,7 @@ import type { Connections } from './connections'
 import type { HostInfo } from './contract'
 import type { Hook } from './hooks/hook'
 import type { LogStore } from './log'
+import type { Secrets } from './secrets'
 
 /** What every part of the engine is given. */
 export type Services = {
@@ -11,6 +12,10 @@ export type Services = {
   audit: AuditStore
   hooks?: readonly Hook[]
   host: HostInfo
+  /** Those of the configuration and of Connect. They are masked also where a stream splits them. */
+  credentials: Secrets
+  /** Masks the credentials and the host's own token, in text that is whole. */
+  mask: <Value>(value: Value) => Value
   connections: Connections
   changes: Changes
   now: () => number

@@ -1,4 +1,5 @@
 import { type ParseArgsConfig, parseArgs } from 'node:util'
+import { type Credentials, type Environment, expandVariables } from './credentials'
 import { meantBy } from './meant-by'
 import { UsageError } from './terminal'
 
@@ -40,13 +41,26 @@ export function parsePort(text: string | undefined, fallback: number): number {
   throw new UsageError(`--port takes a number from 0 to 65535, not "${text}".`)
 }
 
-export function parseHeaders(lines: readonly string[]): Record<string, string> {
+export function parseHeaders(lines: readonly string[], credentials: Credentials): Record<string, string> {
   return Object.fromEntries(
     lines.map((line) => {
-      const [, name, value] = /^\s*([\w!#$%&'*+.^`|~-]+)\s*:([\t -~]*)$/.exec(line) ?? []
+      const { text, variables, unset } = expandVariables(line, credentials.env)
+      if (unset) throw new UsageError(`--header reads the environment variable ${unset}, which is not set.`)
+      const [, name, value] = /^([\w!#$%&'*+.^`|~-]+)\s*:([\t -~]*)$/.exec(text.trim()) ?? []
       // The line is not repeated, since it is likely to hold a credential.
       if (!name || value === undefined) throw new UsageError('--header takes "NAME: VALUE", in ASCII and on one line.')
+      credentials.addHeader(name, value, variables)
       return [name.toLowerCase(), value.trim()]
     }),
   )
+}
+
+export function parseEnvironment(names: readonly string[], credentials: Credentials): Environment {
+  for (const name of names) {
+    if (!/^[a-z_]\w*$/i.test(name))
+      throw new UsageError('--env takes only the name of a variable. Set its value in the environment.')
+    if (!credentials.env[name]) throw new UsageError(`--env asks for the variable ${name}, which is not set.`)
+    credentials.addIfNamedAsSecret(name)
+  }
+  return Object.fromEntries(names.map((name) => [name, credentials.env[name]]))
 }

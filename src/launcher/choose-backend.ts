@@ -1,6 +1,7 @@
 import { parseAddress } from '../backends/address'
 import { isProtocol, PROTOCOL_IDS, type Protocol } from '../backends/protocols'
-import { parseHeaders } from './arguments'
+import { parseEnvironment, parseHeaders } from './arguments'
+import type { Config } from './config/load-config'
 import type { GivenBackend } from './given-backend'
 import { COMMANDS } from './help'
 import { meantBy } from './meant-by'
@@ -14,9 +15,10 @@ export const BACKEND_FLAGS = {
   model: string,
   protocol: string,
   acp: string,
+  env: { type: 'string', multiple: true },
 } as const
 
-type Flags = { header?: string[]; model?: string; protocol?: string; acp?: string }
+type Flags = { header?: string[]; model?: string; protocol?: string; acp?: string; env?: string[] }
 
 export function parseProtocol(text: string | undefined): Protocol | undefined {
   if (text === undefined || isProtocol(text)) return text
@@ -28,19 +30,22 @@ export function parseProtocol(text: string | undefined): Protocol | undefined {
 export function chooseBackend(
   words: readonly string[],
   flags: Flags,
-  configured: readonly GivenBackend[],
+  { backends: configured, credentials }: Pick<Config, 'backends' | 'credentials'>,
 ): GivenBackend | undefined {
   const [word] = words
   if (word && COMMANDS.includes(word))
     throw new UsageError(`the command comes first: upshot ${word}, and then the options.`)
   const protocol = parseProtocol(flags.protocol)
   const named = configured.find(({ name }) => name === words.join(' '))
+  const env = parseEnvironment(flags.env ?? [], credentials)
+  if (flags.env && flags.acp === undefined && !(named && 'command' in named))
+    throw new UsageError('--env goes only with --acp, or with the name of an ACP backend.')
   if (flags.acp !== undefined) {
     if (!flags.acp.trim() || word !== undefined)
       throw new UsageError('--acp takes the whole command in quotes, as in --acp "kimi acp", and no address.')
     if (flags.header || flags.model || protocol)
       throw new UsageError('--header, --model and --protocol do not go with --acp.')
-    return { command: flags.acp }
+    return { command: flags.acp, env }
   }
   if (!named && (words.length > 1 || (word && word !== 'localhost' && !/[.:]/.test(word)))) {
     const names = configured.flatMap(({ name }) => name ?? [])
@@ -59,8 +64,9 @@ export function chooseBackend(
   if (!base || !('url' in base)) {
     if ((flags.header || flags.model) && !(named && 'problem' in named))
       throw new UsageError('--header and --model need the URL that they are for.')
-    return named
+    return named && 'command' in named ? { ...named, env: { ...named.env, ...env } } : named
   }
-  const headers = { ...base.headers, ...parseHeaders(flags.header ?? []) }
+  credentials.addAddress(base.url, [])
+  const headers = { ...base.headers, ...parseHeaders(flags.header ?? [], credentials) }
   return { ...base, headers, protocol: protocol ?? base.protocol, model: flags.model ?? base.model }
 }

@@ -3,7 +3,7 @@ import { BackendError } from '../backends/backend'
 import { parseCommand, parsePort } from './arguments'
 import { BACKEND_FLAGS, chooseBackend, parseProtocol } from './choose-backend'
 import { type Config, loadConfig } from './config/load-config'
-import { needsGuarding } from './given-backend'
+import { withoutOthersCredentials } from './given-backend'
 import { DEFAULT_MOCK_PORT, DEFAULT_PORT, HELP } from './help'
 import { createHook } from './hooks/create-hook'
 import { printAnswers } from './read-command'
@@ -35,16 +35,15 @@ async function chat(args: string[], page: PageSource, path = ''): Promise<void> 
     ...BACKEND_FLAGS,
   })
   if (informed(values, HELP.chat)) return
-  const { hooks, backends: configured } = await configFrom(values.config)
-  const chosen = chooseBackend(positionals, values, configured)
+  const config = await configFrom(values.config)
+  const { hooks, backends: configured, credentials } = config
+  const chosen = chooseBackend(positionals, values, config)
   const backends = chosen ? [chosen, ...configured.filter(({ name }) => name !== chosen.name)] : configured
   const scripted = chosen ? undefined : parseProtocol(values.protocol)
   await serveChat({
-    hooks: hooks.map(createHook),
-    holdsCredential:
-      backends.some(needsGuarding) ||
-      hooks.some(({ target }) => 'url' in target && target.secrets.length + Object.keys(target.headers).length > 0),
-    backends,
+    hooks: hooks.map((hook) => createHook(hook, credentials)),
+    backends: backends.map((backend) => withoutOthersCredentials(backend, credentials)),
+    credentials: credentials.values,
     scripted,
     host: values.host,
     port: parsePort(values.port, DEFAULT_PORT),
@@ -66,13 +65,16 @@ async function check(args: string[]): Promise<void> {
   const flags = { json: boolean, prompt: string, agent: string, timeout: { type: 'string', default: '120' } } as const
   const { values, positionals } = parseCommand(args, { ...flags, ...BACKEND_FLAGS })
   if (informed(values, HELP.check)) return
-  const given = chooseBackend(positionals, values, (await configFrom(values.config)).backends)
+  const config = await configFrom(values.config)
+  const given = chooseBackend(positionals, values, config)
   if (!given) throw new UsageError('check needs an address, the name of a configured backend, or --acp "COMMAND".')
   const seconds = Number(values.timeout)
   if (!(seconds > 0 && seconds <= 86_400))
     throw new UsageError(`--timeout takes a number of seconds, not "${values.timeout}".`)
   const { checkBackend } = await import('./check/check-command')
-  process.exitCode = await checkBackend(given, { ...values, seconds })
+  const { credentials } = config
+  const options = { ...values, seconds, credentials: credentials.values }
+  process.exitCode = await checkBackend(withoutOthersCredentials(given, credentials), options)
 }
 
 async function read(args: string[]): Promise<void> {

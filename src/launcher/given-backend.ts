@@ -3,11 +3,16 @@ import { openBackend } from '../backends/open-backend'
 import type { Protocol } from '../backends/protocols'
 import type { BackendSummary } from '../engine/contract'
 import { commandName } from './command-name'
+import type { Credentials, Environment } from './credentials'
 
 export type Server = { url: string; protocol?: Protocol; headers: Record<string, string>; model?: string }
 
 /** A backend from the command line or the configuration. One with a `problem` is listed, and says why it cannot be used. */
-export type GivenBackend = { name?: string } & (Server | { command: string; cwd?: string } | { problem: string })
+export type GivenBackend = { name?: string } & (
+  | Server
+  | { command: string; cwd?: string; env?: Environment }
+  | { problem: string }
+)
 
 export function summaryOf(given: GivenBackend): BackendSummary {
   if ('url' in given) return { id: given.name ?? given.url, name: given.name, address: given.url }
@@ -15,14 +20,14 @@ export function summaryOf(given: GivenBackend): BackendSummary {
   return { id: given.name ?? `acp:${name}`, name }
 }
 
-/** Whoever can use it can spend a credential, or run commands as this user. */
-export function needsGuarding(given: GivenBackend): boolean {
-  return 'command' in given || ('url' in given && Object.keys(given.headers).length > 0)
+/** Call it once all credentials are known. */
+export function withoutOthersCredentials(given: GivenBackend, credentials: Credentials): GivenBackend {
+  return 'command' in given ? { ...given, env: credentials.environmentFor(given.env) } : given
 }
 
 export async function openGiven(given: GivenBackend, options: Omit<BackendOptions, 'url'>): Promise<Backend> {
   if ('problem' in given) throw new BackendError('no_key', given.problem)
   if ('url' in given) return openBackend({ ...options, ...given }, given.protocol)
   const { createAcpAgent } = await import('./acp/acp-agent')
-  return createAcpAgent({ command: given.command, cwd: given.cwd ?? '.' })
+  return createAcpAgent({ command: given.command, cwd: given.cwd ?? '.', env: given.env })
 }

@@ -20,11 +20,12 @@ Usage
 
 Options
   --port NUMBER           Port to listen on; 0 picks a free one (default ${DEFAULT_PORT})
-  --host ADDRESS          Address to listen on (default 127.0.0.1); any other needs the printed token
+  --host ADDRESS          Address to listen on (default 127.0.0.1)
   --no-open               Do not open a browser
   --data-dir FOLDER       Where conversations are stored (default: your user's data folder)
   --config FILE           TOML file of backends and hooks (default: upshot/config.toml in your user's config folder)
-  --header "NAME: VALUE"  Send this header to URL; can be repeated
+  --header 'NAME: \${VAR}' Send this header to URL, with the value of the variable VAR; can be repeated
+  --env NAME              Let the ACP agent have this variable, though it is a credential; can be repeated
   --model NAME            Model to run in place of the agent's own
   --protocol NAME         What URL speaks (default: found by asking it): ${PROTOCOLS}
   -h, --help              Show help, also for a command
@@ -50,7 +51,7 @@ Options
   --prompt TEXT           What to ask (default: to count to twenty)
   --agent NAME            Which of the server's agents to ask (default: its first)
   --timeout SECONDS       How long to wait for the answer (default 120)
-  --protocol, --header, --model, --config    As for the chat
+  --protocol, --header, --model, --env, --config    As for the chat
 
 The exit status is 0 if all is well, 1 for an answer with faults, 2 for a wrong command line, and 3 for no answer.
 `,

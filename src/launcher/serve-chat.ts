@@ -1,4 +1,4 @@
-import { createServer, type RequestListener, type Server } from 'node:http'
+import { createServer, type RequestListener, type Server, type ServerResponse } from 'node:http'
 import { hostname } from 'node:os'
 import { resolve } from 'node:path'
 import { setFlagsFromString } from 'node:v8'
@@ -6,11 +6,12 @@ import envPaths from 'env-paths'
 import type { BackendInfo, Problem } from '../engine/contract'
 import type { Engine } from '../engine/engine'
 import type { Hook } from '../engine/hooks/hook'
-import { Access, storedToken } from './access'
+import { hasToken, storedToken } from './access'
 import { lockDataFolder } from './data-lock'
 import { summaryOf } from './given-backend'
 import { isLoopback, refusalOf, SAFE_HEADERS } from './guard'
 import { listen, listenerFor } from './listen'
+import { openBrowser } from './open-browser'
 import { type BackendChoice, startEngine } from './start-engine'
 import { tell } from './terminal'
 
@@ -22,7 +23,8 @@ export type ChatOptions = BackendChoice & {
   port: number
   dataDir?: string
   hooks: readonly Hook[]
-  holdsCredential: boolean
+  /** The values to mask in every conversation. */
+  credentials: readonly string[]
   /** The address that is printed and opened. */
   path: string
   openBrowser: boolean
@@ -57,35 +59,26 @@ async function tellProtocol(engine: Engine, partner: string): Promise<void> {
   )
 }
 
-async function openBrowser(address: string): Promise<void> {
-  const { default: open } = await import('open')
-  const failed = (): void => tell('No browser could be opened. Open the address yourself.')
-  await open(address).then((child) => child.on('error', failed), failed)
+const NEEDS_TOKEN =
+  'Upshot needs its token. Open the address that it printed in its terminal, or send "Authorization: Bearer TOKEN".'
+
+function refuse(response: ServerResponse, status: number, problem: Problem): void {
+  response.writeHead(status, { 'content-type': 'application/json', 'cache-control': 'no-store' })
+  response.end(JSON.stringify(problem))
 }
 
 export async function serveChat(options: ChatOptions): Promise<void> {
   // With much memory to spare, V8 lets garbage grow to several times the live heap.
   setFlagsFromString('--heap-growing-percent=30')
-  const { backends, scripted, hooks, host, path } = options
+  const { backends, scripted, hooks, credentials, host, path } = options
   const local = isLoopback(host)
   const names = local
     ? undefined
     : [...new Set([host, hostname(), `${hostname()}.local`].map((name) => name.toLowerCase()))]
   const dataDir = resolve(options.dataDir ?? envPaths('upshot', { suffix: '' }).data)
   const publish = await lockDataFolder(dataDir, path)
-  const access = new Access(!local || options.holdsCredential ? storedToken(dataDir) : undefined)
-  let origin = ''
-  const query = (): string => (access.token ? `?token=${access.token}` : '')
-  const address = (): string => (access.token ? `${origin}${path || '/'}${query()}` : origin + path)
-
-  function onCredential(): Record<string, string> {
-    const headers = access.tighten()
-    publish(origin, query())
-    if ('set-cookie' in headers)
-      tell(`Upshot now holds a credential, so another browser needs this address: ${address()}`)
-    return headers
-  }
-  const engine = startEngine({ backends, scripted, dataDir, hooks, canConnect: local, onCredential })
+  const token = storedToken(dataDir)
+  const engine = startEngine({ backends, scripted, dataDir, hooks, credentials, token, canConnect: local })
 
   const server = createServer()
   const api = listenerFor((request) => engine.fetch(request))
@@ -93,18 +86,19 @@ export async function serveChat(options: ChatOptions): Promise<void> {
   server.on('request', (request, response) => {
     response.setHeaders(new Map(Object.entries(SAFE_HEADERS)))
     const message = refusalOf(request, names)
-    if (message)
-      response
-        .writeHead(403, { 'content-type': 'application/json' })
-        .end(JSON.stringify({ code: 'forbidden', message }))
-    else if (access.admits(request, response)) (request.url?.startsWith('/api/') ? api : page)(request, response)
+    if (message) refuse(response, 403, { code: 'forbidden', message })
+    // The page's files hold nothing private, and the page is what tells a visitor how to get in.
+    else if (!request.url?.startsWith('/api/')) page(request, response)
+    else if (hasToken(request, token)) api(request, response)
+    else refuse(response, 401, { code: 'unauthorized', message: NEEDS_TOKEN })
   })
 
-  origin = await listen(server, host, options.port)
-  access.listensOn(Number(new URL(origin).port))
-  publish(origin, query())
+  const origin = await listen(server, host, options.port)
+  const query = `?token=${token}`
+  const address = `${origin}${path || '/'}${query}`
+  publish(origin, query)
   closeOnSignals(engine)
-  process.stdout.write(`${address()}\n`)
+  process.stdout.write(`${address}\n`)
   const first = scripted ? undefined : backends[0] && summaryOf(backends[0])
   const partner = first?.name ?? first?.address
   tell(
@@ -115,5 +109,5 @@ export async function serveChat(options: ChatOptions): Promise<void> {
       'It listens beyond this machine, on plain HTTP: whoever has the address, or can read the traffic, can run the agent.',
     )
   if (partner) void tellProtocol(engine, partner)
-  if (options.openBrowser) await openBrowser(address())
+  if (options.openBrowser) await openBrowser(address)
 }

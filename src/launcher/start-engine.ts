@@ -16,7 +16,8 @@ export type BackendChoice = {
   scripted?: Protocol
 }
 
-type Options = Pick<EngineOptions, 'hooks' | 'onCredential'> & BackendChoice & { dataDir: string; canConnect: boolean }
+type Options = Pick<EngineOptions, 'hooks' | 'credentials' | 'token'> &
+  BackendChoice & { dataDir: string; canConnect: boolean }
 
 const now = Date.now
 

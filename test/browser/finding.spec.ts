@@ -14,7 +14,7 @@ async function openLong(app, page, path, long = LONG) {
   mkdirSync(join(app.dataDir, 'conversations'))
   for (const [id, log] of logsOf({ long, short: [said('Hello', 'Hi')] }))
     writeFileSync(join(app.dataDir, 'conversations', `${id}.jsonl`), log)
-  await page.goto((await app.launch()).url + path)
+  await page.goto((await app.launch()).at(path))
 }
 
 const frames = (page) =>

@@ -13,20 +13,23 @@ const ASKING = STORIES.find(({ title }) => title === 'Approve a command')
 
 const slider = (page) => page.getByRole('slider', { name: 'Position' })
 const atEnd = (page) => slider(page).evaluate((input) => input.value === input.max)
-const openGallery = async (app, page, path = '') => page.goto((await app.launch('demo')).url + path)
+const openGallery = async (app, page, path = '') => page.goto((await app.launch('demo')).at(`/demo${path}`))
 
-for (const [half, colorScheme] of ['light', 'dark'].entries()) {
-  test(`every story plays to its ending, with no axe violation (half ${half + 1}, ${colorScheme})`, async ({
-    app,
-    page,
-    ui,
-  }) => {
+/** Node checks every story's ending. These few show most of what only a browser can draw. */
+const SAMPLE = ['tool-views', 'approve-edit', 'form', 'model-error', 'hook-limit', 'markdown']
+
+for (const [which, colorScheme, stories] of [
+  ['a sample of the stories', 'dark', STORIES.filter(({ id }) => SAMPLE.includes(id))],
+  ['@long: every story', 'light', STORIES],
+  ['@long: every story', 'dark', STORIES],
+]) {
+  test(`${which} plays to its ending, with no axe violation (${colorScheme})`, async ({ app, page, ui }) => {
     test.setTimeout(300_000)
     await page.emulateMedia({ colorScheme, reducedMotion: 'reduce' })
     await openGallery(app, page)
     await expect(slider(page)).toBeVisible()
     await expectAccessible(page)
-    for (const { id, title } of STORIES.filter((_, index) => index % 2 === half)) {
+    for (const { id, title } of stories) {
       await test.step(id, async () => {
         await page.locator(`nav[aria-label="Stories"] a[href="/demo/${id}"]`).click()
         await expect(page.locator('h1')).toHaveText(title)

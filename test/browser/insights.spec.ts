@@ -26,7 +26,7 @@ test('Insights sums, filters and exports the audit, and names a damaged line', a
     join(app.dataDir, 'audit.jsonl'),
     `${jsonl(record(1, { cost: 1.5, ...calls('shell:ok') }), failed)}{"time":"20`,
   )
-  await page.goto(`${(await app.launch()).url.replace(/\/$/, '')}/insights`)
+  await page.goto((await app.launch()).at('/insights'))
   await expect(ui.notice).toContainText('Skipped 1 damaged line. See line 3')
   await ui.button('Show table: Cost').click()
   await expect(page.getByRole('region', { name: 'Cost' }).locator('tbody tr')).toHaveText([

@@ -32,7 +32,7 @@ async function expectAnswers(page, payloads) {
 
 /** One page serves them all, since opening a page costs more than checking a recording. */
 function testEach(title, extension, check) {
-  test(title, async ({ app, page, ui }) => {
+  test(`@long: ${title}`, async ({ app, page, ui }) => {
     test.setTimeout(240_000)
     let agent = replayAgent({})
     const { launcher } = await app.open((request) => agent(request))

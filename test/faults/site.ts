@@ -46,14 +46,14 @@ export async function startSite() {
     checked: new Map(),
     /** It waits out a restart, which spares a follower its back-off. */
     async fetch(path, init) {
-      const { url } = await launcher
-      if (!path.includes('/feed')) return fetch(url + path, init)
+      const running = await launcher
+      if (!path.includes('/feed')) return running.fetch(path, init)
       const cutter = new AbortController()
       const cut = () => cutter.abort()
       init.signal.throwIfAborted()
       init.signal.addEventListener('abort', cut)
       feeds.add(cut)
-      return fetch(url + path, { ...init, signal: cutter.signal })
+      return running.fetch(path, { ...init, signal: cutter.signal })
     },
     cutFeeds() {
       for (const cut of feeds) cut()

@@ -17,7 +17,7 @@ import { scripted } from '../support/scripted'
 const words = (text) => text.trim().split(/\s+/)
 const expectNames = (object, names) => expect(new Set(Object.keys(object))).toEqual(new Set(words(names)))
 
-const BACKEND = 'config header model protocol acp'
+const BACKEND = 'config header model protocol acp env'
 const CHAT = `port host no-open data-dir ${BACKEND}`
 
 test.each([
@@ -37,7 +37,7 @@ test.each([
 test('the keys of the configuration', () => {
   const hooks = words('Stop StopFailure SubagentStop Notification').map(
     (event) =>
-      `[[hooks]]\nevent = "${event}"\ncommand = "true"\nmatcher = ".*"\ntimeout = 5\nname = "n"\nmax_blocks = 3`,
+      `[[hooks]]\nevent = "${event}"\ncommand = "true"\nmatcher = ".*"\ntimeout = 5\nname = "n"\nmax_blocks = 3\nenv = ["KEY"]`,
   )
   const backends = words('docker-agent ag-ui ai-sdk openai').map(
     (id) =>
@@ -45,7 +45,7 @@ test('the keys of the configuration', () => {
   )
   const others = [
     '[[hooks]]\nevent = "Stop"\nurl = "http://h.test"\nheaders = { X-A = "b" }',
-    '[[backends]]\nname = "k"\nacp = "k acp"\ncwd = "."',
+    '[[backends]]\nname = "k"\nacp = "k acp"\ncwd = "."\nenv = ["KEY"]',
   ]
   const config = parseConfig('c.toml', ['max_blocks = 2', ...hooks, ...backends, ...others].join('\n'), { KEY: 'k1' })
   expect(config.warnings).toEqual([])

@@ -54,7 +54,9 @@ export async function startUpshot(args, { env, cwd } = {}) {
   const url = token ? new URL(address).origin : address
   const call = (path, init = {}) =>
     fetch(url + path, { ...init, headers: { ...init.headers, ...(token && { authorization: `Bearer ${token}` }) } })
-  return { address, url, token, fetch: call, stop, pid: child.pid, stderr: () => stderr }
+  /** The address of a page, with the token. */
+  const at = (path) => `${url}${path}${path.includes('?') ? '&' : '?'}token=${token}`
+  return { address, url, at, token, fetch: call, stop, pid: child.pid, stderr: () => stderr }
 }
 
 /** Puts a fetch handler on a loopback socket, and notes the requests that it gets. */

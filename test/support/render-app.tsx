@@ -1,6 +1,7 @@
 import { render, screen } from '@testing-library/react'
 import userEvent from '@testing-library/user-event'
 import { ChatProvider, createChat } from '../../src/chat/chat'
+import { createDrafts } from '../../src/chat/drafts'
 import { App } from '../../src/ui/app'
 import { mockOf } from '../mock/client'
 import { startEngine } from './engine'
@@ -13,7 +14,7 @@ export async function renderChat(turns, agent = mockOf(turns).fetch) {
   for (const storage of [sessionStorage, localStorage]) storage.clear()
   const app = startEngine(agent)
   render(
-    <ChatProvider chat={createChat(app.engineFetch)}>
+    <ChatProvider chat={createChat(app.engineFetch, { drafts: createDrafts() })}>
       <App />
     </ChatProvider>,
   )

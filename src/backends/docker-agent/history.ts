@@ -1,4 +1,5 @@
 import type { AgentEvent, End, Picture } from '../../transcript/events'
+import { sameButForHidden } from '../secrets'
 import { agentOf, type Block, buildTree, isPrompt, type StoredCall, type StoredTurn, textOf } from './history-tree'
 import { planOf } from './plan'
 import { outcomeOf, usageOf } from './results'
@@ -121,7 +122,7 @@ export function entriesAfter(entries: readonly Entry[], known: readonly string[]
   let start: number | undefined
   for (const [index, entry] of entries.entries()) {
     if (!isPrompt(entry)) continue
-    const found = wanted.indexOf(textOf(entry).trim(), next)
+    const found = wanted.findIndex((it, at) => at >= next && sameButForHidden(it, textOf(entry).trim()))
     if (found >= 0) next = found + 1
     start = found >= 0 ? undefined : (start ?? index)
   }

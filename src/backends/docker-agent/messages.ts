@@ -1,5 +1,6 @@
 import { BackendError, type RunInput } from '../backend'
 import { partsOf } from '../prompt-parts'
+import { sameButForHidden } from '../secrets'
 import { isPrompt, textOf } from './history-tree'
 import type { Entry } from './wire'
 
@@ -21,7 +22,9 @@ export function forkIndexOf(entries: readonly Entry[], prompts: readonly string[
   const users = entries.filter(({ message }) => message.role === 'user')
   let [from, found] = [0, -1]
   for (const text of prompts) {
-    found = users.findIndex((entry, index) => index >= from && isPrompt(entry) && textOf(entry).trim() === text.trim())
+    found = users.findIndex(
+      (entry, index) => index >= from && isPrompt(entry) && sameButForHidden(textOf(entry).trim(), text.trim()),
+    )
     if (found >= 0) from = found + 1
   }
   if (found >= 0) return found

@@ -4,7 +4,7 @@ import type { FromWorker, ToWorker } from './worker'
 type Subscription = { interest: Interest; deliver: (message: LinkMessage) => void; leave?: () => void }
 
 /** Reads the feed through the browser's shared worker, or through `own` where there can be none. */
-export function shareAcrossTabs(own: FeedLink): FeedLink {
+export function shareAcrossTabs(own: FeedLink, token: () => string | undefined): FeedLink {
   if (typeof SharedWorker === 'undefined') return own
   const subscriptions = new Map<number, Subscription>()
   let count = 0
@@ -12,7 +12,7 @@ export function shareAcrossTabs(own: FeedLink): FeedLink {
 
   function start(number: number, subscription: Subscription): void {
     const post = (message: ToWorker): void => port?.postMessage(message)
-    post({ subscription: number, interest: subscription.interest })
+    post({ subscription: number, interest: subscription.interest, token: token() })
     subscription.leave = port ? () => post({ subscription: number }) : own(subscription.interest, subscription.deliver)
   }
 

@@ -1,18 +1,21 @@
 // A shared worker. A browser allows six connections to a host, so all its tabs read the feed through this one.
-import { createEngineClient } from '../engine-client'
+import { createEngineClient, fetchWithToken } from '../engine-client'
 import { createFeedHub, type Interest, type LinkMessage } from './hub'
 
 /** Without an interest it ends the subscription with that number. */
-export type ToWorker = { subscription: number; interest?: Interest }
+export type ToWorker = { subscription: number; interest?: Interest; token?: string }
 export type FromWorker = { subscription: number; message: LinkMessage }
 
-const client = createEngineClient((url, init) => fetch(url, init))
+/** A worker has no localStorage, so each tab passes the token on. */
+let latestToken: string | undefined
+const client = createEngineClient(fetchWithToken(() => latestToken))
 const link = createFeedHub((...request) => client.openFeed(...request))
 
 addEventListener('connect', (event) => {
   const port = (event as MessageEvent).ports[0] as MessagePort
   const leaves = new Map<number, () => void>()
-  port.onmessage = ({ data: { subscription, interest } }: MessageEvent<ToWorker>) => {
+  port.onmessage = ({ data: { subscription, interest, token } }: MessageEvent<ToWorker>) => {
+    latestToken = token ?? latestToken
     leaves.get(subscription)?.()
     leaves.delete(subscription)
     if (interest)

@@ -1,5 +1,4 @@
 import { type Chat, createChat } from '../../chat/chat'
-import { createPassingDrafts } from '../../chat/drafts'
 import { createMemoryAudit } from '../../engine/audit/memory-audit'
 import type { Entries } from '../../engine/contract'
 import { createEngine } from '../../engine/engine'
@@ -31,10 +30,7 @@ export async function openSandbox({ conversations }: HandsOn): Promise<Sandbox> 
     newId: randomId,
     host: { keepsRuns: true, canConnect: false, cwd: '' },
   })
-  const chat = {
-    ...createChat((url, init) => engine.fetch(new Request(`http://story${url}`, init))),
-    drafts: createPassingDrafts(),
-  }
+  const chat = createChat((url, init) => engine.fetch(new Request(`http://story${url}`, init)))
   const { client } = chat
 
   async function play({ prompts, queued = [], files }: Opening): Promise<string> {

@@ -138,7 +138,12 @@ export class HookRuns {
       // Written first, so that a crash cannot leave a hook that ran without a trace.
       await conversation.flush()
       aborter.signal.throwIfAborted()
-      const outcome = await hook.run(payload, `${exchangeId(conversation.header, exchange)}:${id}`, aborter.signal)
+      const outcome = await hook.run({
+        payload: conversation.mask(payload),
+        id: `${exchangeId(conversation.header, exchange)}:${id}`,
+        isCwdGuessed: !conversation.header.cwd,
+        signal: aborter.signal,
+      })
       if (outcome.status !== 'blocked') return outcome
       if (event !== 'Stop')
         return { ...outcome, status: 'failed', text: `Only a Stop hook can block. ${outcome.text ?? ''}`.trim() }

@@ -1,6 +1,15 @@
 import type { HookEvent, HookOutcome } from '../../transcript/events'
 import type { HookPayload } from '../../transcript/hook-payloads'
 
+export type Delivery = {
+  payload: HookPayload
+  /** The same for each try of one payload. */
+  id: string
+  /** The conversation has no working directory of its own, so the payload's `cwd` is only where Upshot runs. */
+  isCwdGuessed: boolean
+  signal: AbortSignal
+}
+
 /** The host makes these from its configuration. No route and no backend can add one. */
 export type Hook = {
   event: HookEvent
@@ -11,8 +20,7 @@ export type Hook = {
   matcher?: RegExp
   /** How many times in a row a block may send the agent back to work. */
   maxBlocks: number
-  /** `deliveryId` is the same for each try of one payload. */
-  run(payload: HookPayload, deliveryId: string, signal: AbortSignal): Promise<HookOutcome>
+  run(delivery: Delivery): Promise<HookOutcome>
 }
 
 /** What a matcher is tried on, as in Kimi: for `Stop` it is the empty string. */

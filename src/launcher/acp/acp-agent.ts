@@ -4,6 +4,8 @@ import { resolve } from 'node:path'
 import { createAcpBackend } from '../../backends/acp/adapter'
 import { type Backend, BackendError } from '../../backends/backend'
 import { commandName } from '../command-name'
+import { withheldIn } from '../credentials'
+import { namingWithheld } from './name-withheld'
 import { type AgentCommand, spawnAgent } from './spawn-agent'
 
 const atHome = (path: string): string => path.replace(/^~(?=$|[/\\])/, homedir)
@@ -16,11 +18,12 @@ export function createAcpAgent({ command, cwd: given, env }: AgentCommand): Back
     if ((await stat(folder).catch(() => undefined))?.isDirectory()) return folder
     throw new BackendError('no_folder', `There is no folder ${folder} for the agent to work in.`)
   }
-  return createAcpBackend({
+  const backend = createAcpBackend({
     name: commandName(command, 'agent'),
     cwd,
     findFolder,
     start: async () => spawnAgent({ command, cwd: await findFolder('.'), env }),
     now: Date.now,
   })
+  return namingWithheld(backend, withheldIn(env))
 }

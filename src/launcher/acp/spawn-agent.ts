@@ -11,7 +11,7 @@ const STDERR_CHARACTERS = 2000
 const STDERR_LINES = 20
 const LAST_OUTPUT_MS = 250
 
-/** `env` is added to the launcher's own. */
+/** `env` is laid over the launcher's own, and what it leaves undefined is withheld. */
 export type AgentCommand = { command: string; cwd: string; env?: Record<string, string | undefined> }
 
 export async function spawnAgent({ command, cwd, env }: AgentCommand): Promise<Peer> {

@@ -1,4 +1,5 @@
 import { excerpt } from '../../backends/http'
+import { Secrets } from '../../engine/secrets'
 import type { GivenBackend } from '../given-backend'
 import { inert } from '../terminal'
 import { type Finding, type Report, reportOn } from './findings'
@@ -21,12 +22,14 @@ function inWords({ findings, answer }: Report): string {
   return inert([...lines, ...(answer ? ['', `It answered: ${excerpt(answer, 200)}`] : [])].join('\n'))
 }
 
+type Options = { json?: boolean; prompt?: string; agent?: string; seconds: number; credentials: readonly string[] }
+
 /** Resolves with the exit status. */
 export async function checkBackend(
   given: GivenBackend,
-  { json, prompt = PROMPT, agent, seconds }: { json?: boolean; prompt?: string; agent?: string; seconds: number },
+  { json, prompt = PROMPT, agent, seconds, credentials }: Options,
 ): Promise<number> {
-  const report = reportOn(await runTrial(given, { prompt, agent, seconds }))
+  const report = new Secrets(credentials).hide(reportOn(await runTrial(given, { prompt, agent, seconds })))
   process.stdout.write(`${json ? JSON.stringify(report) : inWords(report)}\n`)
   if (report.answer === undefined) return 3
   return report.findings.some(({ level }) => level === 'fault') ? 1 : 0

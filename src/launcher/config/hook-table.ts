@@ -9,7 +9,7 @@ import { TableReader } from './table-reader'
 
 const EVENTS: readonly HookEvent[] = ['Stop', 'StopFailure', 'SubagentStop', 'Notification']
 const NOTIFICATIONS = ['permission_prompt', 'elicitation_dialog']
-const KEYS = ['event', 'command', 'url', 'headers', 'matcher', 'timeout', 'name', 'max_blocks']
+const KEYS = ['event', 'command', 'url', 'headers', 'env', 'matcher', 'timeout', 'name', 'max_blocks']
 
 export type HookConfig = {
   event: HookEvent
@@ -19,14 +19,17 @@ export type HookConfig = {
   target: Command | Endpoint
 }
 
-function readEndpoint(reader: TableReader, address: string, timeout: number): Endpoint {
-  const url = reader.expand('url', address)
+function readEndpoint({ credentials }: Reading, reader: TableReader, address: string, timeout: number): Endpoint {
+  const { text: url, variables } = reader.expand('url', address)
   const headers = reader.headers()
   if (reader.unset) reader.fail(reader.unset.key, reader.unset.problem)
   const parsed = URL.canParse(url) ? new URL(url) : undefined
   if (!parsed || !/^https?:$/.test(parsed.protocol) || parsed.username)
     reader.fail('url', '"url" must start with http:// or https://, and hold no user name.')
-  return { url, headers, timeout, secrets: reader.secrets }
+  credentials.addAddress(url, [])
+  // A webhook's address is often its only credential.
+  for (const name of variables) credentials.addVariable(name)
+  return { url, headers, timeout, secrets: variables.map((name) => credentials.env[name] ?? '') }
 }
 
 function readMatcher(
@@ -81,9 +84,10 @@ export function readHook(reading: Reading, table: Table, index: number, maxBlock
   if (/^\w:[\t\n\r\f\b]/.test(command ?? ''))
     fail('command', "a backslash in double quotes is an escape. Put the path in 'single quotes'.")
   if (command && headers) fail('headers', '"headers" goes only with "url".')
+  if (url && 'env' in table) fail('env', '"env" goes only with "command".')
   const target = command
-    ? { command, timeout, folder: dirname(resolve(reading.path)) }
-    : readEndpoint(reader, url ?? '', timeout)
+    ? { command, timeout, folder: dirname(resolve(reading.path)), env: reader.environment() }
+    : readEndpoint(reading, reader, url ?? '', timeout)
   return {
     event,
     name: text('name') || ('url' in target ? new URL(target.url).host : commandName(target.command, 'hook')),

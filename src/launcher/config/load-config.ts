@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import envPaths from 'env-paths'
 import { parse, TomlError } from 'smol-toml'
 import { decodeText, NOT_TEXT } from '../../engine/files/decode-text'
+import { Credentials, type Environment } from '../credentials'
 import type { GivenBackend } from '../given-backend'
 import { meantBy } from '../meant-by'
 import { UsageError } from '../terminal'
@@ -12,7 +13,7 @@ import { isTable, Reading, readMaxBlocks, type Table } from './reading'
 
 const KEYS = ['hooks', 'backends', 'max_blocks']
 
-export type Config = { hooks: HookConfig[]; backends: GivenBackend[]; warnings: string[] }
+export type Config = { hooks: HookConfig[]; backends: GivenBackend[]; credentials: Credentials; warnings: string[] }
 
 function parseToml(path: string, text: string): Table {
   const bad = text.split('\n').findIndex((line) => new RegExp(NOT_TEXT, 'u').test(line))
@@ -36,10 +37,10 @@ function parseToml(path: string, text: string): Table {
   }
 }
 
-export function parseConfig(path: string, raw: string, env: Reading['env']): Config {
+export function parseConfig(path: string, raw: string, env: Environment): Config {
   const text = raw.replace(/^\ufeff/, '').replace(/\r{0,2}\n|\r/g, '\n')
   const top = parseToml(path, text)
-  const reading: Reading = new Reading(path, text, env)
+  const reading: Reading = new Reading(path, text, new Credentials(env))
   for (const key of Object.keys(top).filter((it) => !KEYS.includes(it))) {
     if (['event', 'command', 'url'].includes(key))
       reading.fail(
@@ -69,7 +70,7 @@ export function parseConfig(path: string, raw: string, env: Reading['env']): Con
         backends.map(({ name = '' }) => name),
       ),
     )
-  return { hooks, backends, warnings: reading.warnings }
+  return { hooks, backends, credentials: reading.credentials, warnings: reading.warnings }
 }
 
 /** The usual file need not exist. One that is named must. */

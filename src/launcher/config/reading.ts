@@ -1,3 +1,4 @@
+import type { Credentials } from '../credentials'
 import { UsageError } from '../terminal'
 
 export type Table = Record<string, unknown>
@@ -8,13 +9,13 @@ export type Place = { list?: 'hooks' | 'backends'; index?: number; key?: string 
 /** One file being read. It knows where things are, for its errors and warnings. */
 export class Reading {
   readonly path: string
-  readonly env: Record<string, string | undefined>
+  readonly credentials: Credentials
   readonly warnings: string[] = []
   private readonly lines: string[]
 
-  constructor(path: string, text: string, env: Reading['env']) {
+  constructor(path: string, text: string, credentials: Credentials) {
     this.path = path
-    this.env = env
+    this.credentials = credentials
     this.lines = text.split('\n')
   }
 

@@ -1,10 +1,9 @@
+import { type Environment, type Expanded, expandVariables, SECRET_VARIABLE } from '../credentials'
 import { meantBy } from '../meant-by'
 import { isTable, type Place, type Reading, type Table } from './reading'
 
 /** Reads the values of one table in a list, with `${NAME}` taken from the environment. */
 export class TableReader {
-  /** What came from the environment. */
-  readonly secrets: string[] = []
   /** The first variable that was wanted and is not set. */
   unset?: { key: string; problem: string }
   private readonly reading: Reading
@@ -35,31 +34,47 @@ export class TableReader {
     }
   }
 
-  expand(key: string, text: string): string {
-    return text.replace(/\$\{(\w+)\}/g, (_, name: string) => {
-      const value = this.reading.env[name]
-      if (value) this.secrets.push(value)
-      else this.unset ??= { key, problem: `the environment variable ${name} is not set.` }
-      return value ?? ''
-    })
+  expand(key: string, template: string): Expanded {
+    const expanded = expandVariables(template, this.reading.credentials.env)
+    if (expanded.unset) this.unset ??= { key, problem: `the environment variable ${expanded.unset} is not set.` }
+    return expanded
   }
 
-  /** `label` names it in an error, which never quotes it. */
-  headerValue(key: string, value: unknown, label: string): string {
+  /** The value of the header `name`, which is written under `key`. An error never quotes it. */
+  headerValue(key: string, name: string, value: unknown): string {
     if (typeof value === 'string' && /\$[A-Z_]{2}/.test(value))
       this.reading.warn({ ...this.place, key }, 'a variable is read only with braces, as in ${TOKEN}.')
-    const text = typeof value === 'string' ? this.expand(key, value).trim() : '\n'
-    return /[^\t -~]/.test(text) ? this.fail(key, `${label} must be ASCII text on one line.`) : text
+    const { text, variables } = this.expand(key, typeof value === 'string' ? value : '\0')
+    if (/[^\t -~]/.test(text.trim()) || !/^[\w-]+$/.test(name))
+      this.fail(key, `${key === 'key' ? '"key"' : `the header "${name}"`} must be ASCII text on one line.`)
+    this.reading.credentials.addHeader(name, text, variables)
+    return text.trim()
   }
 
   headers(): Record<string, string> {
     const { headers = {} } = this.table
     if (!isTable(headers))
       return this.fail('headers', '"headers" must be a table, such as { Authorization = "Bearer ${TOKEN}" }.')
-    const pairs = Object.entries(headers).map(([name, value]) => {
-      const text = this.headerValue('headers', /^[\w-]+$/.test(name) && value, `the header "${name}"`)
-      return [name.toLowerCase(), text] as const
-    })
-    return Object.fromEntries(pairs)
+    return Object.fromEntries(
+      Object.entries(headers).map(([name, value]) => [name.toLowerCase(), this.headerValue('headers', name, value)]),
+    )
+  }
+
+  /** The variables that a program asks for: a list of names, or a table of values. One that is not set is left out. */
+  environment(): Environment {
+    const { env = [] } = this.table
+    const pairs = Array.isArray(env) ? env.map((name) => [name, `\${${name}}`]) : isTable(env) && Object.entries(env)
+    if (!pairs || pairs.some(([name, value]) => !/^[a-z_]\w*$/i.test(String(name)) || typeof value !== 'string'))
+      return this.fail('env', '"env" must be a list of the names of variables, such as ["API_KEY"].')
+    const { credentials } = this.reading
+    const own: Environment = {}
+    for (const [name, template] of pairs as [string, string][]) {
+      const { text, variables, unset } = expandVariables(template, credentials.env)
+      if (unset) this.reading.warn({ ...this.place, key: 'env' }, `the environment variable ${unset} is not set.`)
+      else own[name] = text
+      for (const variable of variables) credentials.addIfNamedAsSecret(variable)
+      if (!unset && SECRET_VARIABLE.test(name)) credentials.addValue(text)
+    }
+    return own
   }
 }

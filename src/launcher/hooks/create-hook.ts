@@ -1,10 +1,15 @@
 import type { Hook } from '../../engine/hooks/hook'
 import type { HookConfig } from '../config/hook-table'
+import type { Credentials } from '../credentials'
 import { postPayload } from './post-payload'
 import { runCommand } from './run-command'
 
-export function createHook({ event, name, matcher, maxBlocks, target }: HookConfig): Hook {
-  const run: Hook['run'] = (payload, deliveryId, signal) =>
-    'url' in target ? postPayload(target, payload, deliveryId, signal) : runCommand(target, payload, signal)
-  return { event, name, key: 'url' in target ? undefined : target.command, matcher, maxBlocks, run }
+export function createHook({ target, ...rest }: HookConfig, credentials: Credentials): Hook {
+  if ('url' in target) return { ...rest, run: (delivery) => postPayload(target, delivery) }
+  const command = { ...target, env: credentials.environmentFor(target.env) }
+  return {
+    ...rest,
+    key: JSON.stringify([target.command, target.env]),
+    run: (delivery) => runCommand(command, delivery),
+  }
 }

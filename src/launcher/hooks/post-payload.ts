@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { causeOf } from '../../backends/backend'
 import { contentHider, hider } from '../../backends/secrets'
+import type { Delivery } from '../../engine/hooks/hook'
 import type { HookOutcome } from '../../transcript/events'
-import type { HookPayload } from '../../transcript/hook-payloads'
 import { KEPT_BYTES, verdictIn } from './deny'
 import { Excerpt } from './excerpt'
 
@@ -47,9 +47,7 @@ async function post({ url, headers }: Endpoint, body: string, deliveryId: string
 /** The timeout covers every try. */
 export async function postPayload(
   endpoint: Endpoint,
-  payload: HookPayload,
-  deliveryId: string,
-  signal: AbortSignal,
+  { payload, id: deliveryId, signal }: Delivery,
 ): Promise<HookOutcome> {
   const { timeout, secrets } = endpoint
   const aborter = new AbortController()

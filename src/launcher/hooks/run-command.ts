@@ -2,8 +2,9 @@ import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { stat } from 'node:fs/promises'
 import { within } from '../../backends/within'
+import type { Delivery } from '../../engine/hooks/hook'
 import type { HookOutcome } from '../../transcript/events'
-import type { HookPayload } from '../../transcript/hook-payloads'
+import type { Environment } from '../credentials'
 import { KEPT_BYTES, verdictIn } from './deny'
 import { Excerpt } from './excerpt'
 import { killGroup, outliveLeader, trackGroup } from './process-group'
@@ -14,20 +15,19 @@ const LAST_OUTPUT_MS = 250
 const NO_SCRIPT = /^\S*(python[\d.]*|sh|dash): (\d+: )?(can't open|cannot open) .*$/i
 const STDOUT_BYTES = 2 * 1024 * 1024
 
-export type Command = { command: string; timeout: number; folder: string }
+export type Command = { command: string; timeout: number; folder: string; env?: Environment }
 
 /** The payload goes only to standard input, so nothing that a model wrote is ever read by the shell. */
 export async function runCommand(
-  { command, timeout, folder }: Command,
-  payload: HookPayload,
-  signal: AbortSignal,
+  { command, timeout, folder, env }: Command,
+  { payload, signal }: Delivery,
 ): Promise<HookOutcome> {
   const exists = (await stat(payload.cwd).catch(() => undefined))?.isDirectory()
   signal.throwIfAborted()
   const child = spawn(command, {
     shell: true,
     cwd: exists ? payload.cwd : undefined,
-    env: { ...process.env, UPSHOT_CONFIG_DIR: folder },
+    env: { ...process.env, ...env, UPSHOT_CONFIG_DIR: folder },
     detached: process.platform !== 'win32',
     windowsHide: true,
   })

@@ -28,10 +28,7 @@ const ELSEWHERE: Partial<Record<RunStatus, string>> = {
   'other-tab': 'Another tab is running this conversation. Answer or stop it there.',
 }
 
-const LOST = {
-  unreachable: 'Upshot itself cannot be reached. Check that it is still running in its terminal.',
-  token: 'Upshot now needs its token. Open the address that it printed in its terminal.',
-}
+const FEED_LOST = 'Upshot itself cannot be reached. Check that it is still running in its terminal.'
 
 type Props = { id?: string; onMenu: () => void; onConnect: () => void; inspecting: boolean; onInspect: () => void }
 
@@ -85,14 +82,7 @@ export function ConversationPage({ id, onMenu, onConnect, inspecting, onInspect 
           )}
           <div className="column shrink-0 pb-2.5 empty:hidden">{id !== undefined && <CurrentPlan id={id} />}</div>
           <div className="column still-layer flex max-h-full shrink-0 flex-col gap-2.5 pb-4">
-            {feedLost && (
-              <Notice
-                alert
-                level="warning"
-                title={feedLost === 'token' ? 'Token needed' : 'Reconnecting'}
-                text={LOST[feedLost]}
-              />
-            )}
+            {feedLost && <Notice alert level="warning" title="Reconnecting" text={FEED_LOST} />}
             {elsewhere && <Notice level="info" text={elsewhere} />}
             {id !== undefined && <OpenAsk id={id} />}
             {summary && queue.length + steering.length > 0 && (

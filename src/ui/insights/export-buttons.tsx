@@ -1,17 +1,13 @@
 import { Download } from 'lucide-react'
 import type { ReactElement } from 'react'
 import { useExport } from '../../chat/insights'
+import { download } from '../download'
 import { Notice } from '../notice'
 
 const FORMATS = [
   ['csv', 'CSV'],
   ['jsonl', 'JSON Lines'],
 ] as const
-
-function save(href: string, name: string): void {
-  Object.assign(document.createElement('a'), { href, download: name }).click()
-  URL.revokeObjectURL(href)
-}
 
 export function ExportButtons({ query, isEmpty }: { query: string; isEmpty: boolean }): ReactElement {
   const { mutate, isPending, error } = useExport(query)
@@ -23,7 +19,9 @@ export function ExportButtons({ query, isEmpty }: { query: string; isEmpty: bool
           type="button"
           className="button"
           disabled={isEmpty}
-          onClick={() => isPending || mutate(format, { onSuccess: (href) => save(href, `upshot-audit.${format}`) })}
+          onClick={() =>
+            isPending || mutate(format, { onSuccess: (file) => download(`upshot-audit.${format}`, [file]) })
+          }
         >
           <Download />
           Export {name}

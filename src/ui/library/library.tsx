@@ -1,8 +1,9 @@
-import { type ReactElement, useState } from 'react'
+import { type ReactElement, useEffect, useState } from 'react'
+import { useChatState } from '../../chat/chat'
 import { useConversations } from '../../chat/lists'
 import { useCommand } from '../commands/registry'
 import { lazyPart } from '../lazy-part'
-import { useToast } from './toast'
+import { showToast, useToast } from './toast'
 import { useLibrary } from './use-library'
 
 const SearchDialog = lazyPart('Search', async () => (await import('../search/search-dialog')).SearchDialog)
@@ -13,8 +14,10 @@ const ToastView = lazyPart('A message', async () => (await import('./toast-view'
 export function Library({ openId, onLeave }: { openId?: string; onLeave: () => void }): ReactElement {
   const open = useConversations().find(({ id }) => id === openId)
   const [dialog, setDialog] = useState<'search' | 'export'>()
-  const { toast, deleted } = useToast()
-  const lastDeleted = deleted.at(-1)
+  const { toast } = useToast()
+  // A message about this chat must not follow the person into a story's chat, or back.
+  useEffect(() => () => showToast(), [])
+  const lastDeleted = useChatState((state) => state.deleted.at(-1))
   const { pin, remove, restore, importLogs } = useLibrary()
   const close = (): void => setDialog(undefined)
 

@@ -2,7 +2,7 @@ import { useLocation } from 'wouter'
 import { useChat } from '../../chat/chat'
 import type { ConversationSummary } from '../../engine/contract'
 import { focusComposer } from '../composer/focus-composer'
-import { showToast, useToast } from './toast'
+import { showToast } from './toast'
 
 export type LibraryActions = {
   pin: (conversation: ConversationSummary) => void
@@ -23,7 +23,7 @@ export function useLibrary(): LibraryActions {
     focusComposer()
   }
   const restore = reporting(async (id: string) => {
-    useToast.setState(({ deleted }) => ({ deleted: deleted.filter((it) => it !== id) }))
+    store.setState(({ deleted }) => ({ deleted: deleted.filter((it) => it !== id) }))
     await client.request('POST', `/conversations/${id}/restore`)
     store.setState({ problem: undefined })
     showToast({ text: 'The conversation is back.', brief: true })
@@ -38,7 +38,7 @@ export function useLibrary(): LibraryActions {
         : 'Deleted'
       await client.request('DELETE', `/conversations/${id}`)
       showToast({ text: `${verb} “\u2068${title}\u2069”.`, offersUndo: true })
-      useToast.setState(({ deleted }) => ({ deleted: [...deleted, id] }))
+      store.setState(({ deleted }) => ({ deleted: [...deleted, id] }))
       if (path !== `/c/${id}`) return
       navigate('/', { replace: true })
       focusComposer()

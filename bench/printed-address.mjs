@@ -1,0 +1,14 @@
+import { once } from 'node:events'
+
+/** Waits for the address that a launcher prints. `at` gives the address of a page, and `call` fetches a route. */
+export async function reach(launcher) {
+  const { origin, searchParams } = new URL(String(await once(launcher.stdout, 'data')).trim())
+  const token = searchParams.get('token')
+  const headers = { authorization: `Bearer ${token}` }
+  return {
+    origin,
+    headers,
+    at: (path) => `${origin}${path}?token=${token}`,
+    call: (path, init) => fetch(`${origin}/api/v1${path}`, { ...init, headers }),
+  }
+}

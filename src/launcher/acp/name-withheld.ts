@@ -1,0 +1,41 @@
+import { type Backend, BackendError, type Entry } from '../../backends/backend'
+
+const MAY_BE_LOGIN = /auth|log.?in|sign.?in|api.?key|token|credential|\b40[13]\b|exited|did not answer/i
+
+/** An agent cannot know that Upshot kept a variable from it, so each failure that could follow from that names it. */
+export function namingWithheld(backend: Backend, withheld: readonly string[]): Backend {
+  if (withheld.length === 0) return backend
+  const [first] = withheld
+  const hint = `Upshot kept ${withheld.join(', ')} from this agent, since the configuration uses ${withheld.length > 1 ? 'them as credentials' : 'it as a credential'}. To pass one on, start with --env ${first}, or add env = ["${first}"] to the agent's entry.`
+  const explain = (message: string): string =>
+    MAY_BE_LOGIN.test(message) || withheld.some((name) => message.includes(name)) ? `${message}\n${hint}` : message
+
+  function rethrow(error: unknown): never {
+    throw error instanceof BackendError ? new BackendError(error.code, explain(error.message)) : error
+  }
+
+  async function* run(...args: Parameters<Backend['run']>): AsyncGenerator<Entry> {
+    let isSilent = true
+    try {
+      for await (const entry of backend.run(...args)) {
+        if (['text', 'call', 'compaction'].includes(entry.type)) isSilent = false
+        // Some agents end the turn as usual, with no word, when their login fails.
+        if (entry.type === 'end' && entry.kind === 'done' && isSilent)
+          yield { at: entry.at, type: 'notice', level: 'warning', text: hint }
+        yield entry.type === 'end' && entry.message ? { ...entry, message: explain(entry.message) } : entry
+      }
+    } catch (error) {
+      rethrow(error)
+    }
+  }
+
+  const { create, offer, list } = backend
+  return {
+    ...backend,
+    run,
+    check: () => backend.check().catch(rethrow),
+    create: create && ((...args) => create(...args).catch(rethrow)),
+    offer: offer && ((about) => offer(about).catch(rethrow)),
+    list: list && (() => list().catch(rethrow)),
+  }
+}
