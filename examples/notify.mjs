@@ -3,7 +3,11 @@ import { spawnSync } from 'node:child_process'
 import { json } from 'node:stream/consumers'
 
 const payload = await json(process.stdin)
-const title = payload.title ?? `${payload.agent ?? 'The agent'} ${payload.error_type ? 'did not finish' : 'is done'}`
+const ENDINGS = { no_tool_calls: 'has answered', length: 'was cut off', refusal: 'refused to answer' }
+const ending = payload.error_type
+  ? 'did not finish'
+  : (payload.response && ENDINGS[payload.stop_reason]) || 'gave no answer'
+const title = payload.title ?? `${payload.agent ?? 'The agent'} ${ending}`
 const body = (payload.body ?? payload.error_message ?? payload.response).slice(0, 200)
 
 function show(command, args) {

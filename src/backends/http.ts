@@ -54,9 +54,14 @@ async function detailOf(response: Response, headers: BackendOptions['headers']):
 }
 
 /** https://www.rfc-editor.org/rfc/rfc9110#field.retry-after */
-function whenToRetry(header: string | null, now: number): string {
-  const seconds = /^[\d.]+$/.test(header ?? '') ? Number(header) : (Date.parse(header ?? '') - now) / 1000
-  if (!(seconds > 0)) return 'in a while'
+export function secondsToRetry({ headers }: Response, now: number): number {
+  const header = headers.get('retry-after') ?? ''
+  const seconds = /^[\d.]+$/.test(header) ? Number(header) : (Date.parse(header) - now) / 1000
+  return seconds > 0 ? seconds : 0
+}
+
+function whenToRetry(seconds: number): string {
+  if (seconds === 0) return 'in a while'
   const [amount, unit] = seconds > 120 ? [Math.ceil(seconds / 60), 'minute'] : [Math.ceil(seconds), 'second']
   return `in ${amount} ${unit}${amount === 1 ? '' : 's'}`
 }
@@ -69,7 +74,7 @@ function explain({ url, headers = {}, now }: BackendOptions, response: Response,
     return `${url} answered 401: it needs a valid token or API key, and ${had}. Give one in Connect, or with --header 'Authorization: Bearer \${TOKEN}', which reads the variable TOKEN.`
   }
   if (status === 429 || (status === 503 && response.headers.has('retry-after')))
-    return `${answered} It ${status === 429 ? 'has had too many requests' : 'is not ready'}. Try again ${whenToRetry(response.headers.get('retry-after'), now())}.`
+    return `${answered} It ${status === 429 ? 'has had too many requests' : 'is not ready'}. Try again ${whenToRetry(secondsToRetry(response, now()))}.`
   if (status === 403) return `${answered} It refuses this client. Check the token, and which hosts the server allows.`
   if (status === 404 || status === 405)
     return `${answered} Check that this is the address of the agent's API, and its protocol.`

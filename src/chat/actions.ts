@@ -62,9 +62,12 @@ export function useStop(id: string): Action<void> {
   return useMutation({ mutationFn: () => client.request('POST', `${pathOf(id)}/stop`) })
 }
 
-export function useSkipHooks(id: string): Action<void> {
+/** `exchange` counts from 1. The action takes the id of the hook's report. */
+export function useSkipHook(id: string, exchange: number): Action<string> {
   const { client } = useChat()
-  return useMutation({ mutationFn: () => client.request('DELETE', `${pathOf(id)}/hooks`) })
+  return useMutation({
+    mutationFn: (hook) => client.request('DELETE', `${pathOf(id)}/hooks/${hook}?exchange=${exchange}`),
+  })
 }
 
 export function useReply(id: string, askId: string): Action<Reply> {

@@ -1,4 +1,5 @@
 import { judge } from '../transcript/answer'
+import { troubleWith } from '../transcript/endings'
 import { itemAt } from '../transcript/list'
 import type { Exchange } from '../transcript/model'
 import { audit } from './audit-exchange'
@@ -75,11 +76,11 @@ export class Aftermath {
       exchanges.map((exchange) => this.hooks.ended(conversation, exchange, wasStopped ? undefined : resume)),
     )
     const { exchange, header } = conversation
-    const ending = exchange?.index === last ? judge(exchange).ending : undefined
-    if (!ending || this.runs.isLive(header.id)) return
+    if (exchange?.index !== last || !exchange.end || this.runs.isLive(header.id)) return
     await this.sendQueued(conversation)
-    if (!this.runs.isLive(header.id) && !wasStopped)
-      conversation.update({ unread: { kind: failed ? 'failed' : 'done', key: `${last}:${exchange?.end?.at}` } })
+    if (this.runs.isLive(header.id) || wasStopped) return
+    const label = troubleWith(exchange, judge(exchange))
+    conversation.update({ unread: { kind: label ? 'failed' : 'done', key: `${last}:${exchange.end.at}`, label } })
   }
 
   async advance(conversation: Conversation): Promise<void> {

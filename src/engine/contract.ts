@@ -61,8 +61,8 @@ export type ConversationSummary = {
 /** What is approved without asking: everything, or these tools. */
 export type Approvals = { approvesAll?: boolean; approves?: string[] }
 
-/** Why a conversation needs a person. `key` differs for each occasion. */
-export type Attention = { kind: 'waiting' | 'done' | 'failed'; key: string }
+/** Why a conversation needs a person. `key` differs for each occasion. `label` says what went wrong, such as "Blocked". */
+export type Attention = { kind: 'waiting' | 'done' | 'failed'; key: string; label?: string }
 
 /** `data` is base64. */
 export type Upload = { name: string; mediaType: string; data: string }

@@ -161,7 +161,10 @@ export function conversationRoutes(services: Services, conversations: Conversati
       act((c) => runs.stop(param(c, 'id'))),
     )
     .delete(
-      '/:id/hooks',
-      act(async (c) => runs.skipHooks(param(c, 'id'))),
+      '/:id/hooks/:hook?',
+      act(async (c) => {
+        const exchange = Number(c.req.query('exchange')) || undefined
+        runs.hooks.skip(param(c, 'id'), { exchange, hook: c.req.param('hook') })
+      }),
     )
 }

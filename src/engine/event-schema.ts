@@ -48,6 +48,7 @@ const report = v.object({
   status: v.picklist(['running', 'passed', 'blocked', 'failed', 'interrupted']),
   text: maybeText,
   stderr: maybeText,
+  folder: maybeText,
   unsent: v.optional(v.picklist(['limit', 'overtaken', 'stopped'])),
 })
 

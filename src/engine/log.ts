@@ -29,7 +29,7 @@ const changeable = {
   approvesAll: v.optional(v.boolean()),
   approves: v.optional(v.array(v.string())),
   /** It has come to rest, and nobody has looked since. */
-  unread: v.nullish(v.object({ kind: v.picklist(['done', 'failed']), key: v.string() })),
+  unread: v.nullish(v.object({ kind: v.picklist(['done', 'failed']), key: v.string(), label: v.optional(v.string()) })),
   pinned: v.optional(v.boolean()),
   deletedAt: v.nullish(v.number()),
   /** The first exchange that may not be in the audit yet. The next start finishes the work from there. */

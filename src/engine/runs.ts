@@ -20,10 +20,10 @@ const NO_BACKEND: Backend = { protocol: '', async check() {}, async *run() {} }
 
 /** The live runs, at most one to a conversation. */
 export class Runs {
+  readonly hooks: HookRuns
   private readonly live = new Map<string, Run>()
   private readonly services: Services
   private readonly conversations: Conversations
-  private readonly hooks: HookRuns
   private readonly aftermath: Aftermath
   private readonly typed = new Map<string, Secrets>()
   /** The key of each conversation's latest steer, so that a retry of it steers no more. */
@@ -174,10 +174,6 @@ export class Runs {
 
   async stop(id: string): Promise<void> {
     await (await this.runOf(id, false))?.finish({ kind: 'cancelled' })
-  }
-
-  skipHooks(id: string): void {
-    this.hooks.interrupt(id)
   }
 
   async close(message: string): Promise<void> {

@@ -22,7 +22,7 @@ export class Trash {
   async delete(id: string): Promise<void> {
     const conversation = await this.conversations.open(id)
     if (conversation.header.queue?.length) await conversation.edit(() => conversation.update({ paused: true }))
-    this.runs.skipHooks(id)
+    this.runs.hooks.abandon(id)
     await this.runs.stop(id)
     await conversation.edit(() => conversation.update({ deletedAt: this.now(), unread: null }))
     await this.sweep()

@@ -7,6 +7,8 @@ const ORDINARY = /^(PATH|HOME|USER|USERNAME|LOGNAME|HOST|HOSTNAME|PORT|PWD|SHELL
 /** Stricter than for a header, since SSH_AUTH_SOCK and SESSION_MANAGER are no secrets. */
 export const SECRET_VARIABLE = /(KEY|TOKEN|SECRET|PASS|PASSWORD)$/i
 
+const ABOUT_LOGIN = /auth|log.?in|sign.?in|api.?key|token|credential|\b40[13]\b/i
+
 /** Long, with no space, and more than the bare address of a server. */
 const looksRandom = (value: string): boolean => /^\S{16,}$/.test(value) && !/^https?:\/\/[^/?@]+\/?$/.test(value)
 
@@ -69,6 +71,11 @@ export class Credentials {
 
 export function withheldIn(env: Environment = {}): string[] {
   return Object.keys(env).filter((name) => env[name] === undefined)
+}
+
+/** Whether a program's error could follow from the lack of one of these variables. */
+export function mayLack(withheld: readonly string[], error: string): boolean {
+  return withheld.some((name) => error.includes(name) || ABOUT_LOGIN.test(error))
 }
 
 export type Expanded = { text: string; variables: string[]; unset?: string }

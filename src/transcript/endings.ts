@@ -36,3 +36,13 @@ export function describeEnding(exchange: Exchange, { answer, ending }: Verdict):
       : 'The agent ended without saying anything.',
   )
 }
+
+/** A word or two on why an exchange that has come to rest must not be announced as done. */
+export function troubleWith(exchange: Exchange, verdict: Verdict): string | undefined {
+  const { answer, ending } = verdict
+  if (ending?.event === 'StopFailure') return 'Failed'
+  const checks = exchange.hooks.filter(({ event }) => event === 'Stop')
+  if (checks.some(({ status }) => status === 'blocked')) return 'Blocked'
+  if (checks.some(({ status }) => status === 'failed')) return 'Hook failed'
+  return answer?.state === 'stand-in' ? undefined : describeEnding(exchange, verdict)?.title
+}

@@ -66,6 +66,8 @@ export type HookOutcome = {
   /** The reason for a block, or what went wrong. */
   text?: string
   stderr?: string
+  /** Where a command ran. */
+  folder?: string
 }
 
 /** One run of one hook. A later report with the same id replaces an earlier one. */

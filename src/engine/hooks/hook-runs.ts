@@ -12,9 +12,12 @@ import type { Services } from '../services'
 import { type Hook, subjectOf } from './hook'
 
 const NO_REASON = 'A Stop hook did not accept this answer, and gave no reason. Check your work and go on.'
+const SKIPPED = 'It was skipped.'
 
+/** One run of a Stop hook: the number of its exchange, from 1, and the id of its report. */
+export type Check = { exchange?: number; hook?: string }
 type Verdict = { hook: Hook; report: HookReport }
-type Running = { id: string; checks: boolean; aborter: AbortController; done: Promise<unknown> }
+type Running = Required<Check> & { id: string; checks: boolean; aborter: AbortController; done: Promise<unknown> }
 
 /** How often this hook has sent the agent back since the person's last prompt. */
 function blocksBefore({ transcript }: Conversation, { index }: Exchange, { name }: Hook): number {
@@ -41,8 +44,19 @@ export class HookRuns {
     return [...this.running].filter(({ checks }) => checks).map(({ id }) => id)
   }
 
-  interrupt(id: string): void {
-    for (const it of this.running) if (it.id === id && it.checks) it.aborter.abort('It was skipped.')
+  /** Ends the Stop hooks that fit. What the others decide still counts. */
+  skip(id: string, { exchange, hook }: Check): void {
+    for (const it of this.checksOf(id))
+      if (it.exchange === (exchange ?? it.exchange) && it.hook === (hook ?? it.hook)) it.aborter.abort(SKIPPED)
+  }
+
+  /** Ends every Stop hook of a conversation, and no block goes to the agent. */
+  abandon(id: string): void {
+    for (const { aborter } of this.checksOf(id)) aborter.abort('The conversation was deleted while it ran.')
+  }
+
+  private checksOf(id: string): Running[] {
+    return [...this.running].filter((it) => it.id === id && it.checks)
   }
 
   close(): void {
@@ -84,13 +98,13 @@ export class HookRuns {
     const payload = stopPayload(exchange, contextOf(conversation))
     const verdicts = payload ? await this.fire(conversation, exchange, payload) : []
     const blocks = verdicts.filter(({ report }) => report.status === 'blocked')
-    const skipped = verdicts.some(({ report }) => report.status === 'interrupted')
+    const abandoned = verdicts.some(({ report }) => report.status === 'interrupted' && report.text !== SKIPPED)
     const overtaken = conversation.transcript.size > exchange.index + 1
     const spent = ({ hook }: Verdict): boolean => blocksBefore(conversation, exchange, hook) >= hook.maxBlocks
     const hold = (held: readonly Verdict[], unsent: HookReport['unsent']): void => {
       for (const { report } of held) this.log(conversation, exchange, { ...report, unsent })
     }
-    if (overtaken || skipped || !resume) return hold(blocks, overtaken ? 'overtaken' : 'stopped')
+    if (overtaken || abandoned || !resume) return hold(blocks, overtaken ? 'overtaken' : 'stopped')
     hold(blocks.filter(spent), 'limit')
     const sent = blocks.filter((block) => !spent(block))
     if (sent.length > 0)
@@ -166,7 +180,14 @@ export class HookRuns {
         this.services.changes.notify()
         return { hook, report }
       })
-    const running = { id: conversation.header.id, checks: event === 'Stop', aborter, done }
+    const running = {
+      id: conversation.header.id,
+      exchange: exchange.index + 1,
+      hook: id,
+      checks: event === 'Stop',
+      aborter,
+      done,
+    }
     this.running.add(running)
     void done.finally(conversation.pin())
     this.services.changes.notify()

@@ -13,7 +13,7 @@ export type Delivery = {
 /** The host makes these from its configuration. No route and no backend can add one. */
 export type Hook = {
   event: HookEvent
-  /** Shown in the page and written to the log, so it holds no secret. */
+  /** Shown in the page and written to the log, so it holds no secret. No two hooks of an event share one. */
   name: string
   /** Of the hooks with one key that match a payload, only the first runs. */
   key?: string

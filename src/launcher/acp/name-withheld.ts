@@ -1,6 +1,7 @@
 import { type Backend, BackendError, type Entry } from '../../backends/backend'
+import { mayLack } from '../credentials'
 
-const MAY_BE_LOGIN = /auth|log.?in|sign.?in|api.?key|token|credential|\b40[13]\b|exited|did not answer/i
+const GAVE_NO_CAUSE = /exited|did not answer/i
 
 /** An agent cannot know that Upshot kept a variable from it, so each failure that could follow from that names it. */
 export function namingWithheld(backend: Backend, withheld: readonly string[]): Backend {
@@ -8,7 +9,7 @@ export function namingWithheld(backend: Backend, withheld: readonly string[]): B
   const [first] = withheld
   const hint = `Upshot kept ${withheld.join(', ')} from this agent, since the configuration uses ${withheld.length > 1 ? 'them as credentials' : 'it as a credential'}. To pass one on, start with --env ${first}, or add env = ["${first}"] to the agent's entry.`
   const explain = (message: string): string =>
-    MAY_BE_LOGIN.test(message) || withheld.some((name) => message.includes(name)) ? `${message}\n${hint}` : message
+    GAVE_NO_CAUSE.test(message) || mayLack(withheld, message) ? `${message}\n${hint}` : message
 
   function rethrow(error: unknown): never {
     throw error instanceof BackendError ? new BackendError(error.code, explain(error.message)) : error
@@ -29,7 +30,11 @@ export function namingWithheld(backend: Backend, withheld: readonly string[]): B
     }
   }
 
-  const { create, offer, list } = backend
+  const [create, offer, list] = [
+    backend.create?.bind(backend),
+    backend.offer?.bind(backend),
+    backend.list?.bind(backend),
+  ]
   return {
     ...backend,
     run,

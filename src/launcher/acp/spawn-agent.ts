@@ -5,10 +5,11 @@ import { stripVTControlCharacters } from 'node:util'
 import type { Peer } from '../../backends/acp/link'
 import { BackendError, causeOf } from '../../backends/backend'
 import { within } from '../../backends/within'
-import { watchOver } from './watchdog'
+import { watchOver } from '../watchdog'
 
 const STDERR_CHARACTERS = 2000
 const STDERR_LINES = 20
+const GRACE_MS = 1000
 const LAST_OUTPUT_MS = 250
 
 /** `env` is laid over the launcher's own, and what it leaves undefined is withheld. */
@@ -25,14 +26,14 @@ export async function spawnAgent({ command, cwd, env }: AgentCommand): Promise<P
   await once(child, 'spawn').catch((error: unknown) => {
     throw new BackendError('agent_exited', `The agent could not be started (${causeOf(error)}).`)
   })
-  const stop = watchOver(child)
+  const watch = watchOver(child, { graceMs: GRACE_MS, holdsInput: true })
   let stderr = ''
   child.stderr.setEncoding('utf8').on('data', (text: string) => {
     stderr = (stderr + text).slice(-STDERR_CHARACTERS)
   })
   const drained = once(child.stderr, 'close')
   const ended = once(child, 'exit').then(async ([status, killer]) => {
-    void stop()
+    void watch.end()
     await within(LAST_OUTPUT_MS, drained)
     return killer ? `was ended by ${killer}` : `exited with status ${status}`
   })
@@ -41,6 +42,6 @@ export async function spawnAgent({ command, cwd, env }: AgentCommand): Promise<P
     output: Readable.toWeb(child.stdout) as ReadableStream<Uint8Array>,
     ended,
     stderr: () => stripVTControlCharacters(stderr).trim().split('\n').slice(-STDERR_LINES).join('\n'),
-    stop,
+    stop: () => watch.end(),
   }
 }

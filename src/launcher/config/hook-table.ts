@@ -96,3 +96,14 @@ export function readHook(reading: Reading, table: Table, index: number, maxBlock
     target,
   }
 }
+
+/** A hook's blocks are counted by its name, so the second `npm` of an event becomes `npm 2`. */
+export function namedApart(hooks: readonly HookConfig[]): HookConfig[] {
+  const taken = new Set<string>()
+  return hooks.map((hook) => {
+    let name = hook.name
+    for (let number = 2; taken.has(`${hook.event} ${name}`); number++) name = `${hook.name} ${number}`
+    taken.add(`${hook.event} ${name}`)
+    return { ...hook, name }
+  })
+}

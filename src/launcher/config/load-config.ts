@@ -8,7 +8,7 @@ import type { GivenBackend } from '../given-backend'
 import { meantBy } from '../meant-by'
 import { UsageError } from '../terminal'
 import { readBackend } from './backend-table'
-import { type HookConfig, readHook } from './hook-table'
+import { type HookConfig, namedApart, readHook } from './hook-table'
 import { isTable, Reading, readMaxBlocks, type Table } from './reading'
 
 const KEYS = ['hooks', 'backends', 'max_blocks']
@@ -59,7 +59,9 @@ export function parseConfig(path: string, raw: string, env: Environment): Config
   }
 
   const maxBlocks = readMaxBlocks(reading, top, undefined, 1)
-  const hooks = tablesOf('hooks').flatMap((table, index) => readHook(reading, table, index, maxBlocks) ?? [])
+  const hooks = namedApart(
+    tablesOf('hooks').flatMap((table, index) => readHook(reading, table, index, maxBlocks) ?? []),
+  )
   const backends: GivenBackend[] = []
   for (const [index, table] of tablesOf('backends').entries())
     backends.push(

@@ -1,10 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { causeOf } from '../../backends/backend'
+import { secondsToRetry } from '../../backends/http'
 import { contentHider, hider } from '../../backends/secrets'
 import type { Delivery } from '../../engine/hooks/hook'
 import type { HookOutcome } from '../../transcript/events'
-import { KEPT_BYTES, verdictIn } from './deny'
-import { Excerpt } from './excerpt'
+import { createPatientFetch } from '../patient-fetch'
+import { awakeTimeout } from './awake-timeout'
+import { complaintIn, verdictOf } from './webhook-answer'
 
 /** A shorter value is no secret, and hiding it would spoil ordinary words and numbers. */
 const SECRET_LENGTH = 6
@@ -12,6 +14,8 @@ const BACKOFF_MS = [250, 1000, 4000]
 
 /** `secrets` are the values that came from the environment. A server may repeat them, and a report must not. */
 export type Endpoint = { url: string; headers: Record<string, string>; timeout: number; secrets: readonly string[] }
+
+const fetch = createPatientFetch()
 
 type Try = HookOutcome & { retry?: boolean; waitMs?: number }
 
@@ -24,16 +28,14 @@ async function post({ url, headers }: Endpoint, body: string, deliveryId: string
       ...headers,
     }
     const response = await fetch(url, { method: 'POST', headers: all, body, redirect: 'manual', signal })
-    const answer = new Excerpt(KEPT_BYTES)
-    for await (const chunk of response.body ?? []) answer.add(chunk)
-    if (response.ok) return verdictIn(answer.toString())
+    if (response.ok) return await verdictOf(response)
     const { status } = response
     return {
       status: 'failed',
       text: `It answered ${status}${status < 400 ? ', and no redirect is followed' : ''}.`,
-      stderr: answer.toString().trim() || undefined,
+      stderr: await complaintIn(response),
       retry: status === 408 || status === 429 || status >= 500,
-      waitMs: Number(response.headers.get('retry-after')) * 1000 || 0,
+      waitMs: secondsToRetry(response, Date.now()) * 1000,
     }
   } catch (error) {
     return {
@@ -51,22 +53,22 @@ export async function postPayload(
 ): Promise<HookOutcome> {
   const { timeout, secrets } = endpoint
   const aborter = new AbortController()
-  const timer = setTimeout(
-    () => aborter.abort(new Error(`no answer within its timeout of ${timeout} s`)),
-    timeout * 1000,
-  )
+  const limit = awakeTimeout(timeout * 1000)
+  limit.signal.addEventListener('abort', () => aborter.abort(new Error(`no answer within its timeout of ${timeout} s`)))
   signal.addEventListener('abort', () => aborter.abort())
   const body = JSON.stringify(payload)
   let last = await post(endpoint, body, deliveryId, aborter.signal)
   let tries = 1
   for (const wait of BACKOFF_MS) {
-    const waited =
-      last.retry && (await sleep(Math.min(2 ** 30, Math.max(wait, last.waitMs ?? 0)), true, aborter).catch(() => false))
+    const waitMs = Math.max(wait, last.waitMs ?? 0)
+    const waited = last.retry && waitMs < timeout * 1000 && (await sleep(waitMs, true, aborter).catch(() => false))
     if (!waited) break
     last = await post(endpoint, body, deliveryId, aborter.signal)
     tries++
   }
-  clearTimeout(timer)
+  limit.cancel()
+  // This closes a body that the server has left open.
+  aborter.abort()
   const { pathname, search } = new URL(endpoint.url)
   const values = Object.values(endpoint.headers).flatMap((value) => [value, value.replace(/^\w+\s+/, '')])
   const hideAll = hider([...secrets, ...values, pathname, search.slice(1)], SECRET_LENGTH)

@@ -6,10 +6,10 @@ import { CopyButton } from '../copy-button'
 import { formatCost, formatTokens } from '../format'
 import { HookChips } from '../hooks/hook-chips'
 
-type Props = { id: string; text: string; spent: Tally['spent']; checks: readonly HookReport[] }
+type Props = { id: string; exchange: number; text: string; spent: Tally['spent']; checks: readonly HookReport[] }
 
 /** With no text it only holds its room, so that confirming an answer scrolls nothing. */
-export const AnswerFooter = memo(function AnswerFooter({ id, text, spent, checks }: Props) {
+export const AnswerFooter = memo(function AnswerFooter({ id, exchange, text, spent, checks }: Props) {
   const { input, output, cost, unpriced } = sumOf([...spent.values()])
   const figures = [
     input + output > 0 && formatTokens(input + output),
@@ -22,7 +22,7 @@ export const AnswerFooter = memo(function AnswerFooter({ id, text, spent, checks
           <CopyButton label="Copy answer" text={() => text.trim()} />
         </span>
       )}
-      {checks.length > 0 && <HookChips id={id} checks={checks} />}
+      {checks.length > 0 && <HookChips id={id} exchange={exchange} checks={checks} />}
       {text && <span className="ms-auto">{figures.filter(Boolean).join(' · ')}</span>}
     </div>
   )

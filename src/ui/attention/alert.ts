@@ -1,7 +1,7 @@
 import type { Attention } from '../../engine/contract'
 import { usePreferences } from '../preferences'
 import { chime } from './chime'
-import { STATUS_WORDS } from './tab-status'
+import { wordsFor } from './tab-status'
 
 const TOLD = 'upshot.told'
 const REMEMBERED = 50
@@ -24,12 +24,12 @@ async function isFirst(occasion: string): Promise<boolean> {
   })
 }
 
-export async function alert(id: string, { kind, key }: Attention, title: string, open: () => void): Promise<void> {
-  if (!(await isFirst(`${id}:${kind}:${key}`))) return
+export async function alert(id: string, need: Attention, title: string, open: () => void): Promise<void> {
+  if (!(await isFirst(`${id}:${need.kind}:${need.key}`))) return
   const { notices, sound } = usePreferences.getState()
-  if (sound) chime(kind)
+  if (sound) chime(need.kind)
   if (!notices || Notification.permission !== 'granted') return
-  const notice = new Notification(`${STATUS_WORDS[kind]} · Upshot`, { body: title, tag: id, silent: true })
+  const notice = new Notification(`${wordsFor(need)} · Upshot`, { body: title, tag: id, silent: true })
   notice.onclick = () => {
     window.focus()
     open()

@@ -3,6 +3,7 @@ import { useChat } from '../../chat/chat'
 import type { ChatState } from '../../chat/store'
 import { judge } from '../../transcript/answer'
 import { describeEnding } from '../../transcript/endings'
+import type { HookReport } from '../../transcript/events'
 import { itemAt, lastItem } from '../../transcript/list'
 import type { Exchange, Transcript } from '../../transcript/model'
 import { withoutMarks } from '../format'
@@ -18,6 +19,11 @@ function wordsAtEnd(exchange: Exchange): string {
   const rest = text.length > SPOKEN_CHARACTERS ? '… The rest is on the page.' : ''
   const answer = text && `${label ? 'Text so far' : 'Answer'}: ${withoutMarks(text.slice(0, SPOKEN_CHARACTERS))}${rest}`
   return [label && `${label.title}. ${label.detail}`, answer].filter(Boolean).join(' ')
+}
+
+function wordsForHook({ name, status }: HookReport): string | undefined {
+  if (status === 'blocked') return `This answer was blocked by ${name}.`
+  return status === 'failed' ? `The hook ${name} failed.` : undefined
 }
 
 /** Says when work starts and how it ends, and nothing between. An ask announces itself. */
@@ -43,6 +49,12 @@ export function Announcer({ id }: { id?: string }): ReactElement {
         : justBegun && now.size === 1 && Date.now() - last.startedAt < SHOWN_MS
       const ended = lastBefore && !lastBefore.end ? itemAt(now, lastBefore.index) : undefined
       for (const it of [ended, isFresh ? last : undefined]) if (it?.end) say(`${id}:${it.index}:end`, wordsAtEnd(it))
+      const checked = lastBefore && itemAt(now, lastBefore.index)
+      for (const report of checked?.hooks ?? []) {
+        const words = wordsForHook(report)
+        const isNews = !lastBefore?.hooks.some((it) => it.id === report.id && it.status === report.status)
+        if (words && isNews) say(`${id}:${checked?.index}:${report.id}`, words)
+      }
       if (!last.end && (isFresh || !was)) say(`${id}:${last.index}`, 'The agent is working.')
     })
   }, [store, id])

@@ -6,7 +6,7 @@ import { useConversations } from '../../chat/lists'
 import type { Attention as Need } from '../../engine/contract'
 import { useCommand } from '../commands/registry'
 import { usePreferences } from '../preferences'
-import { byUrgency, iconOf, STATUS_WORDS, tabStatusOf } from './tab-status'
+import { byUrgency, iconOf, tabStatusOf, wordsFor } from './tab-status'
 import { useTitle } from './use-title'
 import { isWatched, useWatching } from './watching'
 
@@ -31,7 +31,7 @@ export function Attention({ openId = '' }: { openId?: string }): ReactElement {
 
   const status = tabStatusOf(seen === undefined ? all : elsewhere, running)
   const kind = status?.kind
-  useTitle('status', status && `${STATUS_WORDS[status.kind]}${status.count > 1 ? ` (${status.count})` : ''}`)
+  useTitle('status', status && `${wordsFor(status)}${status.count > 1 ? ` (${status.count})` : ''}`)
   useEffect(() => {
     const link = document.querySelector<HTMLLinkElement>('link[rel=icon]')
     if (!link || !kind) return undefined
@@ -46,7 +46,7 @@ export function Attention({ openId = '' }: { openId?: string }): ReactElement {
 
   const onNeed = useEffectEvent((id: string, need: Need) => {
     const title = conversations.find((it) => it.id === id)?.title ?? 'A conversation'
-    if (id !== openId) setSaid({ key: id + need.key, text: `${STATUS_WORDS[need.kind]}: ${title}` })
+    if (id !== openId) setSaid({ key: id + need.key, text: `${wordsFor(need)}: ${title}` })
     const { notices, sound } = usePreferences.getState()
     if (!(notices || sound) || isWatched(id)) return
     import('./alert').then(({ alert }) => alert(id, need, title, () => navigate(`/c/${id}`))).catch(() => {})

@@ -1,8 +1,12 @@
 import type { Attention, RunStatus } from '../../engine/contract'
 
-export type TabStatus = { kind: Attention['kind'] | 'working'; count: number }
+export type TabStatus = { kind: Attention['kind'] | 'working'; count: number; label?: string }
 
-export const STATUS_WORDS = { waiting: 'Needs you', failed: 'Failed', done: 'Done', working: 'Working' }
+const STATUS_WORDS = { waiting: 'Needs you', failed: 'Failed', done: 'Done', working: 'Working' }
+
+export function wordsFor({ kind, label }: Omit<TabStatus, 'count'>): string {
+  return label ?? STATUS_WORDS[kind]
+}
 
 /** Each has a shape of its own, since a tab's icon has no room for words. */
 const ICONS: Record<TabStatus['kind'], [colour: string, path: string]> = {
@@ -30,9 +34,13 @@ export function tabStatusOf(
   attention: Readonly<Record<string, Attention>>,
   running: Readonly<Record<string, RunStatus>>,
 ): TabStatus | undefined {
-  const all = byUrgency(attention)
-  const kind = all[0]?.[1].kind
-  if (kind) return { kind, count: all.filter(([, it]) => it.kind === kind).length }
+  const all = byUrgency(attention).map(([, it]) => it)
+  const [first] = all
+  if (first) {
+    const alike = all.filter(({ kind }) => kind === first.kind)
+    const label = alike.every((it) => it.label === first.label) ? first.label : undefined
+    return { kind: first.kind, count: alike.length, label }
+  }
   const count = Object.keys(running).length
   return count > 0 ? { kind: 'working', count } : undefined
 }

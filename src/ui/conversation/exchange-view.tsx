@@ -72,6 +72,7 @@ export const ExchangeView = memo(function ExchangeView({ id, exchange, isLast }:
       {(answer || checks.length > 0) && (
         <AnswerFooter
           id={id}
+          exchange={exchange.index + 1}
           text={answer && answer.state !== 'draft' ? answer.turn.text : ''}
           spent={exchange.tally.spent}
           checks={checks}

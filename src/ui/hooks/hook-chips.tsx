@@ -1,42 +1,51 @@
 import { Check } from 'lucide-react'
 import type { ReactElement } from 'react'
-import { useSkipHooks } from '../../chat/actions'
+import { useSkipHook } from '../../chat/actions'
 import { useChat } from '../../chat/chat'
 import type { HookReport } from '../../transcript/events'
 import { focusComposer } from '../composer/focus-composer'
 import { Spinner } from '../spinner'
+
+/** A long path keeps its last two names, which tell folders apart. */
+const shortPath = (path: string): string => (path.length > 32 ? path.replace(/^.+(?=([/\\][^/\\]+){2}$)/, '…') : path)
 
 /** A Stop hook that is running or has passed. Any other outcome is a notice, and other hooks are silent when they work. */
 export function isCheck({ event, status }: HookReport): boolean {
   return event === 'Stop' && (status === 'running' || status === 'passed')
 }
 
-export function HookChips({ id, checks }: { id: string; checks: readonly HookReport[] }): ReactElement {
+type Props = { id: string; exchange: number; checks: readonly HookReport[] }
+
+export function HookChips({ id, exchange, checks }: Props): ReactElement {
   const { takes } = useChat()
-  const skip = useSkipHooks(id)
+  const skip = useSkipHook(id, exchange)
   return (
     <>
-      {checks.map(({ id: key, name, status }) => (
+      {checks.map(({ id: key, name, status, folder }) => (
         <span
           key={key}
-          className={`flex max-w-full items-center gap-1 rounded-full py-0.5 ps-1.5 pe-2.5 [&_svg]:size-3 ${status === 'passed' ? 'bg-wash text-accent' : 'bg-shade'}`}
+          role="group"
+          aria-label={name}
+          title={folder && `${name} ran in ${folder}`}
+          className={`flex max-w-full items-center gap-1 rounded-full py-0.5 ps-1.5 pe-2.5 [&_svg]:size-3 [&_svg]:shrink-0 ${status === 'passed' ? 'bg-wash text-accent' : 'bg-shade'}`}
         >
           {status === 'passed' ? <Check /> : <Spinner />}
           <span className="truncate">{`${name} ${status === 'passed' ? 'passed' : 'is checking'}`}</span>
+          {folder && <span className="min-w-0 shrink-[9] truncate">in {shortPath(folder)}</span>}
+          {takes.prompts && status === 'running' && (
+            <button
+              type="button"
+              className="text-button -my-2 px-1"
+              onClick={() => {
+                skip.mutate(key)
+                focusComposer()
+              }}
+            >
+              Skip
+            </button>
+          )}
         </span>
       ))}
-      {takes.prompts && checks.some(({ status }) => status === 'running') && (
-        <button
-          type="button"
-          className="text-button px-1"
-          onClick={() => {
-            skip.mutate()
-            focusComposer()
-          }}
-        >
-          Skip
-        </button>
-      )}
     </>
   )
 }

@@ -10,7 +10,7 @@ const UNSENT = {
 }
 
 function HookNotice({
-  report: { event, name, status, text = '', stderr, unsent },
+  report: { event, name, status, text = '', stderr, unsent, folder },
   isLast,
 }: {
   report: HookReport
@@ -22,12 +22,13 @@ function HookNotice({
         <Output label={label} text={body} />
       </div>
     )
+  const place = folder ? ` It ran in ${folder}.` : ''
   if (status === 'blocked') {
     return (
       <Notice
         level="warning"
         title={`Blocked by ${name}`}
-        text={unsent ? UNSENT[unsent] : 'The hook did not accept this answer.'}
+        text={(unsent ? UNSENT[unsent] : 'The hook did not accept this answer.') + place}
       >
         {(unsent || isLast) && output('Its reason', text)}
       </Notice>
@@ -37,7 +38,7 @@ function HookNotice({
     <Notice
       level={status === 'failed' ? 'error' : 'info'}
       title={`The ${event} hook ${name} ${status === 'failed' ? 'failed' : 'was cut off'}`}
-      text={text}
+      text={text + place}
     >
       {output('Its error output', stderr)}
     </Notice>

@@ -17,7 +17,6 @@ const MARKS = {
   done: (
     <span role="img" aria-label="Unread answer" className="me-1 size-2 shrink-0 rounded-full border-4 border-accent" />
   ),
-  failed: <span className="shrink-0 text-xs font-medium text-bad">Failed</span>,
 } satisfies Record<string, ReactNode>
 
 /** A shortcut for the mouse. The keyboard and touch have the same commands in the conversation's menu. */
@@ -57,6 +56,7 @@ export const ConversationRow = memo(function ConversationRow({ conversation, ope
     const kind = running[id] === 'waiting' ? 'waiting' : attention?.[id]?.kind
     return running[id] && kind !== 'waiting' ? 'working' : kind
   })
+  const trouble = useChatState(({ attention }) => attention?.[id]?.label ?? 'Failed')
   return (
     <li
       className="relative"
@@ -76,7 +76,11 @@ export const ConversationRow = memo(function ConversationRow({ conversation, ope
         >
           {title}
         </span>
-        {mark && MARKS[mark]}
+        {mark === 'failed' ? (
+          <span className="shrink-0 text-xs font-medium text-bad">{trouble}</span>
+        ) : (
+          mark && MARKS[mark]
+        )}
         {!mark && elsewhere && (
           <span className="max-w-20 shrink-0 truncate text-xs text-soft">{formatBackend(backend)}</span>
         )}

@@ -1,0 +1,51 @@
+import type { HookOutcome } from '../../transcript/events'
+import { parseJson } from '../../transcript/limits'
+import { withinAwake } from './awake-timeout'
+import { KEPT_BYTES, VERDICT_BYTES, verdictIn } from './deny'
+import { Excerpt } from './excerpt'
+
+/** How long the rest of a body is awaited once it can no longer be a deny. */
+const LAST_OUTPUT_MS = 500
+
+function isWholeJson(text: string): boolean {
+  try {
+    return text.endsWith('}') && parseJson(text) !== undefined
+  } catch {
+    return false
+  }
+}
+
+/** The verdict of a 2xx answer. A server may leave its body open, so it is read only until the verdict is known. */
+export async function verdictOf({ body }: Response): Promise<HookOutcome> {
+  const answer = new Excerpt(VERDICT_BYTES)
+  const text = (): string => answer.toString().trim()
+  let onPlainText = (): void => {}
+  const plainText = new Promise<void>((resolve) => {
+    onPlainText = resolve
+  })
+  let isCut = false
+  async function read(): Promise<void> {
+    for await (const chunk of body ?? []) {
+      answer.add(chunk)
+      const soFar = text()
+      if (isWholeJson(soFar)) return
+      if (/^[^{]/.test(soFar)) onPlainText()
+    }
+  }
+  const reading = read().catch(() => {
+    isCut = true
+  })
+  await Promise.race([reading, plainText.then(() => withinAwake(LAST_OUTPUT_MS, reading))])
+  if (isCut && text().startsWith('{')) return { status: 'failed', text: 'Its answer broke off inside its JSON.' }
+  return verdictIn(text())
+}
+
+/** What a server said with a status that is not 2xx. */
+export async function complaintIn({ body }: Response): Promise<string | undefined> {
+  const answer = new Excerpt(KEPT_BYTES)
+  async function read(): Promise<void> {
+    for await (const chunk of body ?? []) answer.add(chunk)
+  }
+  await withinAwake(LAST_OUTPUT_MS, read()).catch(() => {})
+  return answer.toString().trim() || undefined
+}
