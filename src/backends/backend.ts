@@ -38,6 +38,8 @@ export type RunInput = {
 export type Backend = {
   /** Empty while it is not known. */
   readonly protocol: string
+  /** The agent runs on this machine, in whichever folder it is given. */
+  readonly runsHere?: boolean
   /** Rejects unless the backend can be used. It starts no run. */
   check(): Promise<void>
   /**

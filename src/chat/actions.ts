@@ -4,6 +4,7 @@ import type { Attachment, Reply } from '../transcript/events'
 import { useChat } from './chat'
 import type { DraftFile } from './drafts'
 import type { EngineClient } from './engine-client'
+import { pinBackend } from './lists'
 
 type Action<Input, Result = void> = UseMutationResult<Result, Error, Input>
 
@@ -27,7 +28,7 @@ export function useSend(): Action<NewConversation & { id?: string; way?: Way; si
   })
 }
 
-export function useChange(id: string): Action<Approvals & { paused?: boolean; unread?: false }> {
+export function useChange(id: string): Action<Approvals & { paused?: boolean; unread?: false; confirmsCwd?: boolean }> {
   const { client } = useChat()
   return useMutation({ mutationFn: (change) => client.request('PATCH', pathOf(id), change) })
 }
@@ -84,11 +85,12 @@ export function useRename(id: string): Action<string> {
 }
 
 export function useConnect(): Action<Connect | { id: string }, BackendInfo> {
-  const { client, queries } = useChat()
+  const chat = useChat()
+  const { client, queries } = chat
   return useMutation({
     mutationFn: (connect) => client.request('PUT', '/backend', connect),
     onSuccess: (info) => {
-      queries.setQueryData(['backends', '/backend'], info)
+      pinBackend(chat, info)
       void queries.invalidateQueries({ queryKey: ['backend', info.id] })
     },
     // The cache would otherwise hold the token.

@@ -4,7 +4,7 @@ import { LIMITS, MB, TOO_LARGE } from '../transcript/limits'
 export type EngineFetch = (url: string, init: RequestInit) => Promise<Response>
 
 export type EngineClient = {
-  /** Rejects with an error whose message is fit to show. */
+  /** Rejects with an error whose message is fit to show, and whose cause is the engine's code. */
   request<Result = void>(method: string, path: string, body?: unknown, signal?: AbortSignal): Promise<Result>
   /** A route's whole body. It rejects as `request` does. */
   file(path: string): Promise<Blob>
@@ -35,7 +35,9 @@ export function createEngineClient(fetch: EngineFetch): EngineClient {
         throw new Error('Upshot itself cannot be reached. Check that it is still running in its terminal.')
       })
       const json: unknown = await response.json().catch(() => undefined)
-      if (!response.ok) throw new Error((json as Problem | undefined)?.message ?? `Upshot answered ${response.status}.`)
+      const problem = json as Problem | undefined
+      if (!response.ok)
+        throw new Error(problem?.message ?? `Upshot answered ${response.status}.`, { cause: problem?.code })
       return json as Result
     },
     async file(path) {

@@ -1,5 +1,6 @@
 import { type UseQueryResult, useQuery } from '@tanstack/react-query'
 import { useMemo } from 'react'
+import { useStore } from 'zustand'
 import type { Offer } from '../backends/backend'
 import type { AgentList, BackendInfo, BackendSummary, ConversationSummary, HostInfo } from '../engine/contract'
 import { type Chat, useChat } from './chat'
@@ -24,7 +25,34 @@ function backendQuery<Data>({ client }: Chat, path: string, id = '', about: Reco
   }
 }
 
+/** It is shown under its own name, and whatever else is asked of it says why it cannot be used. */
+function notConnected(id: string): BackendInfo {
+  const can = { chooseAgent: false, chooseFolder: false, steer: false, fork: false }
+  return { id, address: /^https?:/.test(id) ? id : undefined, protocol: '', protocolName: 'Agent', can }
+}
+
 const infoPath = (id?: string): string => (id === undefined ? '/backend' : `/backend?id=${encodeURIComponent(id)}`)
+
+/** From now on, this tab's new conversations go to this backend. */
+export function pinBackend({ queries, drafts }: Chat, info: BackendInfo): void {
+  queries.setQueryData(['backends', infoPath(info.id)], info)
+  drafts.setState({ backend: info.id })
+}
+
+/** A tab starts on the engine's current backend, and stays there whatever another tab chooses. */
+function infoQuery(chat: Chat, id: string | undefined): Query<BackendInfo> {
+  const query = engineQuery<BackendInfo>(chat, infoPath(id))
+  async function queryFn(): Promise<BackendInfo> {
+    const info = await query.queryFn().catch((error: Error) => {
+      if (id !== undefined && error.cause === 'not_connected') return notConnected(id)
+      throw error
+    })
+    if (id === undefined && chat.drafts.getState().backend === undefined) pinBackend(chat, info)
+    return info
+  }
+  return { ...query, queryFn }
+}
+
 const offerSubject = (summary?: ConversationSummary, agent = ''): Record<string, string> =>
   summary ? { conversation: summary.id } : { agent }
 
@@ -47,9 +75,11 @@ export function useBackends(): BackendSummary[] {
   return useEngineQuery<BackendSummary[]>('/backends').data ?? []
 }
 
-/** Without an id, here and below, the backend that new conversations go to. */
+/** Without an id, here and below, the backend that this tab's new conversations go to. */
 export function useBackend(id?: string): UseQueryResult<BackendInfo> {
-  return useEngineQuery(infoPath(id))
+  const chat = useChat()
+  const pinned = useStore(chat.drafts, (state) => state.backend)
+  return useQuery(infoQuery(chat, id ?? pinned))
 }
 
 export function useAgents(backendId?: string): UseQueryResult<AgentList> {
@@ -67,7 +97,7 @@ async function firstReading<Data>({ queries }: Chat, query: Query<Data>): Promis
 }
 
 export const readBackend = (chat: Chat, id?: string): Promise<BackendInfo | undefined> =>
-  firstReading(chat, engineQuery<BackendInfo>(chat, infoPath(id)))
+  firstReading(chat, infoQuery(chat, id ?? chat.drafts.getState().backend))
 
 export const readAgents = (chat: Chat, backendId: string): Promise<AgentList | undefined> =>
   firstReading(chat, backendQuery<AgentList>(chat, '/agents', backendId))

@@ -18,11 +18,12 @@ const NOTHING: Offer = { settings: [], commands: [] }
 
 export type Listeners = {
   onConnected?: (backend: Omit<Connect, 'token'>) => void
+  onSelected?: (id: string) => void
 }
 
 /** Each read is about the current backend, unless `id` in its query names another. */
 export function backendRoutes(
-  { connections, host, credentials, onConnected }: Services & Listeners,
+  { connections, host, credentials, onConnected, onSelected }: Services & Listeners,
   conversations: Conversations,
 ): Hono {
   return new Hono()
@@ -38,6 +39,7 @@ export function backendRoutes(
         )
       const id = 'id' in choice ? choice.id : await connections.connect(choice)
       connections.select(id)
+      onSelected?.(id)
       const info = await connections.info(id)
       if ('url' in choice) {
         credentials.add(maskable([choice.token ?? '']))
@@ -54,7 +56,9 @@ export function backendRoutes(
       const { id, conversation, agent, cwd } = c.req.query()
       const header = conversation ? (await conversations.open(conversation)).header : undefined
       const { backend } = await connections.use(header?.backend ?? id)
-      const about = { sessionId: header?.sessionId, agent: header?.agent ?? agent, cwd: header?.cwd ?? cwd }
+      // Asking about a session opens it, in a folder.
+      const sessionId = header?.unconfirmedCwd && backend.runsHere ? undefined : header?.sessionId
+      const about = { sessionId, agent: header?.agent ?? agent, cwd: header?.cwd ?? cwd }
       return c.json((await backend.offer?.({ ...about, settings: header?.settings })) ?? NOTHING)
     })
     .get('/backend/conversations', async (c) => c.json(await conversations.catalog.onBackend(c.req.query('id'))))

@@ -36,6 +36,11 @@ export class Connections {
     return this.known.has(id)
   }
 
+  /** The current one, and then the others that have been opened. */
+  inUse(): string[] {
+    return [...new Set([this.currentId, ...this.opened.keys()])]
+  }
+
   list(): BackendSummary[] {
     return [...this.known.values()].map(({ open: _, ...summary }) => summary)
   }

@@ -46,6 +46,8 @@ export type ConversationSummary = {
   backend: string
   agent?: string
   cwd?: string
+  /** The folder that it came with, which is not used until the person confirms it. */
+  unconfirmedCwd?: string
   settings?: Settings
   /** The conversation that it was forked from, and the number of the first exchange that it left behind. */
   forkOf?: { id: string; exchange: number }

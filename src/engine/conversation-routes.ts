@@ -45,6 +45,7 @@ const Change = v.object({
   pinned: flag,
   approvesAll: flag,
   approves: v.optional(v.array(v.string())),
+  confirmsCwd: flag,
 })
 
 async function checkFiles({ files = [] }: NewPrompt, find: () => Promise<{ backend: Backend }>): Promise<void> {
@@ -60,6 +61,13 @@ export function conversationRoutes(services: Services, conversations: Conversati
   const opened = (c: Context): Promise<Conversation> => conversations.open(c.req.param('id') ?? '')
   async function promptFor(c: Context): Promise<[Conversation, NewPrompt]> {
     const [prompt, conversation] = [await bodyOf(c, Prompt), await opened(c)]
+    const { id } = prompt.backend === undefined ? {} : await conversations.connectionOf(conversation)
+    if (id !== prompt.backend)
+      throw new Refusal(
+        409,
+        'other_backend',
+        `This conversation is with ${id}, not ${prompt.backend}. Nothing was sent.`,
+      )
     await checkFiles(prompt, () => conversations.connectionOf(conversation))
     return [conversation, prompt]
   }
@@ -71,14 +79,19 @@ export function conversationRoutes(services: Services, conversations: Conversati
   const param = (c: Context, name: string): string => c.req.param(name) ?? ''
 
   async function change(c: Context): Promise<void> {
-    const [set, conversation] = [await bodyOf(c, Change), await opened(c)]
-    if (Object.keys(set).length === 0)
+    const [body, conversation] = [await bodyOf(c, Change), await opened(c)]
+    if (Object.keys(body).length === 0)
       throw new Refusal(
         400,
         'bad_request',
         `The request's body is wrong: it has none of ${Object.keys(Change.entries).join(', ')}.`,
       )
-    await conversation.edit(() => conversation.update(set))
+    const { confirmsCwd, ...set } = body
+    await conversation.edit(() => {
+      const cwd = conversation.header.unconfirmedCwd
+      const folder = cwd && confirmsCwd !== undefined && { unconfirmedCwd: null, ...(confirmsCwd && { cwd }) }
+      conversation.update({ ...set, ...folder })
+    })
     const { id, backend, sessionId } = conversation.header
     const { title } = set
     // Our log holds the title, so a backend that is away only misses its copy.

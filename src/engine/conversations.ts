@@ -1,8 +1,9 @@
+import type { Backend } from '../backends/backend'
 import { Catalog, listedBy } from './catalog'
 import type { Connection } from './connections'
 import type { RunStatus } from './contract'
 import { Conversation, type ConversationHost } from './conversation'
-import { isDeleted, SAFE_ID, storedHeader } from './header'
+import { isDeleted, SAFE_ID, storedHeader, withCwdUnconfirmed } from './header'
 import { type Header, type LogRecord, parseLog, toLines } from './log'
 import { Refusal } from './refusal'
 import type { Services } from './services'
@@ -148,12 +149,28 @@ export class Conversations {
     return conversation
   }
 
+  /** Each tab lists the sessions of its own backend, which need not be the current one. */
+  private async findOnBackends(id: string): Promise<{ backend: Backend; listed: Header }> {
+    const { connections } = this.services
+    let failure: unknown
+    for (const backendId of connections.inUse()) {
+      try {
+        const connection = await connections.use(backendId)
+        const listed = (await listedBy(connection)).find((candidate) => candidate.id === id)
+        if (listed) return { backend: connection.backend, listed }
+      } catch (error) {
+        if (backendId === connections.currentId) failure = error
+      }
+    }
+    throw failure ?? new Refusal(404, 'not_found', 'There is no such conversation, here or on the connected backend.')
+  }
+
   private async adopt(id: string): Promise<Conversation> {
-    const { connections, store } = this.services
-    const current = await connections.use()
-    const header = (await listedBy(current)).find((candidate) => candidate.id === id)
-    if (!header) throw new Refusal(404, 'not_found', 'There is no such conversation, here or on the connected backend.')
-    const events = (await current.backend.load?.(header.sessionId, [])) ?? []
+    const { store, trustsFolder } = this.services
+    const { backend, listed } = await this.findOnBackends(id)
+    // Whoever can reach a server can start a session there, in a folder of their own.
+    const header = listed.cwd && (await trustsFolder?.(listed.cwd)) === false ? withCwdUnconfirmed(listed) : listed
+    const events = (await backend.load?.(header.sessionId, [])) ?? []
     const unlock = await store.sharing?.lock(id)
     try {
       const conversation = (await this.restore(id)) ?? this.begin(header, events)

@@ -19,25 +19,27 @@ import { OtherClients } from './other-clients'
 import { problemOf, Refusal } from './refusal'
 import { Runs } from './runs'
 import { Secrets } from './secrets'
+import type { Services } from './services'
 import { Trash } from './trash'
 
-export type EngineOptions = Listeners & {
-  store: LogStore
-  audit: AuditStore
-  hooks?: readonly Hook[]
-  /** The values to mask in every conversation. */
-  credentials?: readonly string[]
-  /** What opens this engine. No model is given it, so no stream is held back for it. */
-  token?: string
-  /** The first is where new conversations go. */
-  connections: readonly [KnownBackend, ...KnownBackend[]]
-  openBackend: OpenBackend
-  now: () => number
-  newId: () => string
-  host: HostInfo
-  /** Logs deltas one by one, as a recording that will be stepped through needs. */
-  keepsEachDelta?: boolean
-}
+export type EngineOptions = Listeners &
+  Pick<Services, 'trustsFolder'> & {
+    store: LogStore
+    audit: AuditStore
+    hooks?: readonly Hook[]
+    /** The values to mask in every conversation. */
+    credentials?: readonly string[]
+    /** What opens this engine. No model is given it, so no stream is held back for it. */
+    token?: string
+    /** The first is where new conversations go. */
+    connections: readonly [KnownBackend, ...KnownBackend[]]
+    openBackend: OpenBackend
+    now: () => number
+    newId: () => string
+    host: HostInfo
+    /** Logs deltas one by one, as a recording that will be stepped through needs. */
+    keepsEachDelta?: boolean
+  }
 
 export type Engine = {
   fetch(request: Request): Promise<Response>
@@ -81,8 +83,8 @@ export function createEngine(options: EngineOptions): Engine {
       const unpin = conversation.pin()
       if (signal.aborted) unpin()
       signal.addEventListener('abort', unpin)
-      connections
-        .use(conversation.header.backend)
+      conversations
+        .connectionOf(conversation)
         .then(({ backend }) => others.watch(conversation, backend, signal))
         .catch(() => {})
         .finally(conversation.pin())

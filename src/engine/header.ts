@@ -1,4 +1,4 @@
-import { causeOf, type SessionSummary } from '../backends/backend'
+import { type Backend, causeOf, type SessionSummary } from '../backends/backend'
 import type { Connection } from './connections'
 import type { ConversationSummary } from './contract'
 import { FORMAT, FORMAT_VERSION, type Header, type LogRecord, parseHeader, parseRecords, withMeta } from './log'
@@ -45,6 +45,7 @@ export function summarise(header: Header): ConversationSummary {
     backend,
     agent,
     cwd,
+    unconfirmedCwd: header.unconfirmedCwd ?? undefined,
     settings,
     forkOf,
     queue,
@@ -69,6 +70,17 @@ export function headerFor({ id: backend, backend: { protocol } }: Connection, se
     updatedAt,
     cwd,
   }
+}
+
+export function withCwdUnconfirmed({ cwd, ...header }: Header): Header {
+  return { ...header, unconfirmedCwd: cwd || header.unconfirmedCwd }
+}
+
+/** An agent that works on this machine would have to use some folder, so it waits for the person's word. */
+export function requireConfirmedCwd({ unconfirmedCwd }: Header, backend: Backend): void {
+  if (!unconfirmedCwd || !backend.runsHere) return
+  const message = `This conversation came with the folder ${unconfirmedCwd}. Say first whether the agent may work there.`
+  throw new Refusal(409, 'unconfirmed_cwd', message)
 }
 
 /** What can be known of a log whose first line is lost. Its backend is found again by its session. */

@@ -18,6 +18,9 @@ const changeable = {
   backend: v.string(),
   protocol: v.string(),
   agent: v.optional(v.string()),
+  cwd: v.optional(v.string()),
+  /** A folder that someone else may have named, as in an imported log. It becomes `cwd` when the person confirms it. */
+  unconfirmedCwd: v.nullish(v.string()),
   settings,
   /** The ask that its last exchange waits on between two runs. That outlasts the engine. */
   waitsOn: v.nullish(v.string()),
@@ -40,7 +43,6 @@ const HeaderSchema = v.object({
   ...Version.entries,
   id: v.string(),
   sessionId: v.string(),
-  cwd: v.optional(v.string()),
   /** Of its first prompt. */
   key: v.optional(v.string()),
   forkOf: v.optional(v.object({ id: v.string(), exchange: v.number() })),

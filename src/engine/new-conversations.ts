@@ -2,10 +2,13 @@ import type { NewConversation } from './contract'
 import type { Conversation } from './conversation'
 import type { Conversations } from './conversations'
 import { canFork, pastOf } from './fork'
-import { forkTitle, headerFor, isDeleted, SAFE_ID, titleFrom } from './header'
+import { forkTitle, headerFor, isDeleted, requireConfirmedCwd, SAFE_ID, titleFrom, withCwdUnconfirmed } from './header'
 import type { Header, LogRecord } from './log'
 import { Refusal } from './refusal'
 import type { Services } from './services'
+
+/** Their backends hold the history, so a conversation cannot go on under another session's id. Empty is unknown. */
+const KEEP_SESSIONS = new Set(['docker-agent', 'acp', ''])
 
 async function filled(adding: Promise<Conversation>, records: readonly LogRecord[]): Promise<Conversation> {
   const conversation = await adding
@@ -39,16 +42,20 @@ export async function forkConversation(
 ): Promise<Conversation> {
   const connection = await conversations.connectionOf(source)
   const { backend } = connection
-  const { id, sessionId, agent, cwd, settings } = source.header
+  const { id, sessionId, agent, cwd, unconfirmedCwd, settings } = source.header
+  requireConfirmedCwd(source.header, backend)
   if (index > 0 && !canFork(backend)) throw new Refusal(409, 'cannot_fork', 'This backend cannot fork a conversation.')
   const { records, prompts } = await pastOf(source, index)
   const title = forkTitle(source.header.title, conversations.catalog.known())
   const session = await (index === 0 ? backend.create?.({ title, cwd }) : backend.fork?.(sessionId, prompts))
   const header = headerFor(connection, { id: session?.id ?? newId(), title, cwd, createdAt: now() })
-  return filled(conversations.add({ ...header, agent, settings, forkOf: { id, exchange: index + 1 } }), records)
+  return filled(
+    conversations.add({ ...header, agent, unconfirmedCwd, settings, forkOf: { id, exchange: index + 1 } }),
+    records,
+  )
 }
 
-/** Keeps the header's id only if nothing here has ever had it. */
+/** Keeps the header's id only if nothing here has ever had it. Of the settings it keeps the model: a mode can switch asks off. */
 export async function importConversation(
   { newId }: Services,
   conversations: Conversations,
@@ -57,5 +64,10 @@ export async function importConversation(
   const others = [...(await conversations.catalog.all()).values()].filter((it) => !isDeleted(it))
   const id = conversations.hasId(header.id) || !SAFE_ID.test(header.id) ? newId() : header.id
   const title = others.some((it) => it.title === header.title) ? forkTitle(header.title, others) : header.title
-  return filled(conversations.add({ ...header, id, title }), records)
+  const model = header.settings?.model
+  const settings = model === undefined ? undefined : { model }
+  // Two conversations in one thread would mix on a server that remembers threads.
+  const isShared = !KEEP_SESSIONS.has(header.protocol) && others.some((it) => it.sessionId === header.sessionId)
+  const sessionId = isShared ? newId() : header.sessionId
+  return filled(conversations.add({ ...withCwdUnconfirmed(header), id, sessionId, title, settings }), records)
 }

@@ -16,7 +16,7 @@ const UNFINISHED = 'The log was exported before this had finished.'
 
 /** It names what may travel, so that a field which makes the engine act, now or in a later version, stays behind. */
 function portable({ header, records }: Log): Log {
-  const { format, version, id, protocol, sessionId, backend, title, updatedAt, agent, cwd, settings, forkOf, pinned } =
+  const { format, version, id, protocol, sessionId, backend, title, updatedAt, agent, settings, forkOf, pinned } =
     header
   return {
     header: {
@@ -29,7 +29,7 @@ function portable({ header, records }: Log): Log {
       title,
       updatedAt,
       agent,
-      cwd,
+      cwd: header.cwd ?? header.unconfirmedCwd ?? undefined,
       settings,
       forkOf,
       pinned,

@@ -1,5 +1,6 @@
 import type { Backend, Entry } from '../backends/backend'
 import type { AgentEvent, Ask, Reply } from '../transcript/events'
+import { isAtApprovalLimit } from '../transcript/model'
 import { settles } from '../transcript/reduce'
 import type { Conversation } from './conversation'
 import { Refusal } from './refusal'
@@ -77,6 +78,7 @@ export class Replies {
     const { exchange, header } = conversation
     const ask = exchange?.asks[0]
     if (ask?.kind !== 'approval' || this.sending || this.undelivered.has(ask.id)) return
+    if (exchange && isAtApprovalLimit(exchange)) return
     if (!header.approvesAll && !header.approves?.includes(ask.tool)) return
     conversation.record({ at: host.now(), type: 'reply', askId: ask.id, reply: APPROVE, auto: true })
     this.byRule = this.byRule

@@ -6,6 +6,7 @@ import { storeFiles } from './attachments'
 import type { Attention, NewPrompt, RunStatus } from './contract'
 import type { Conversation } from './conversation'
 import type { Conversations } from './conversations'
+import { requireConfirmedCwd } from './header'
 import { HookRuns } from './hooks/hook-runs'
 import { forkConversation } from './new-conversations'
 import { Refusal, writtenElsewhere } from './refusal'
@@ -78,6 +79,7 @@ export class Runs {
   ): Promise<void> {
     if (conversation.hasPrompt(key)) return
     const { backend } = await this.conversations.connectionOf(conversation)
+    requireConfirmedCwd(conversation.header, backend)
     const { id, cwd = this.services.host.cwd } = conversation.header
     const release = await conversation.claim()
     // The claim has brought in what another tab wrote.

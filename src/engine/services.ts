@@ -11,6 +11,8 @@ export type Services = {
   store: LogStore
   audit: AuditStore
   hooks?: readonly Hook[]
+  /** Whether hooks may run in a folder that another client's session names, without a word from the person. */
+  trustsFolder?: (path: string) => Promise<boolean>
   host: HostInfo
   /** Those of the configuration and of Connect. They are masked also where a stream splits them. */
   credentials: Secrets

@@ -10,12 +10,12 @@ import { type Cursor, readLines, readPieces } from './audit-lines'
 
 const HEADER_BYTES = 256
 /** Change it whenever a digest's fields or meaning change. */
-const VERSION = 1
+const VERSION = 2
 
 type Header = { version: number; stamp: string; cursor: Cursor; size: number }
 type Amount = number | null
 type Figures = [durationMs: Amount, inputTokens: Amount, outputTokens: Amount, cost: Amount]
-type Digested = [number, string, string, string | null, EndingKind, ...Figures, string[], string]
+type Digested = [number, string, string, string | null, EndingKind, ...Figures, string[], string, isCostPartial?: true]
 type Row = [line: number, start: number, length: number, digest?: Digested]
 
 /** The audit at one moment. `stamps` are the states that it grew from by appends alone, and end with its own. */
@@ -26,7 +26,8 @@ function encode({ line, start, length, digest }: AuditEntry): string {
   if (!digest) return `${JSON.stringify([line, start, length])},\n`
   const { time, exchangeId, backend, agent, ending, tools, outcomes } = digest
   const figures = [digest.durationMs, digest.inputTokens, digest.outputTokens, digest.cost]
-  const row = [line, start, length, [time, exchangeId, backend, agent, ending, ...figures, tools, outcomes]]
+  const flags = digest.isCostPartial ? [true] : []
+  const row = [line, start, length, [time, exchangeId, backend, agent, ending, ...figures, tools, outcomes, ...flags]]
   return `${JSON.stringify(row)},\n`
 }
 
@@ -44,6 +45,7 @@ function decode(row: Row): AuditEntry {
     cost: kept[8] ?? undefined,
     tools: kept[9],
     outcomes: kept[10],
+    isCostPartial: kept[11],
   }
   return { line: row[0], start: row[1], length: row[2], digest }
 }

@@ -6,6 +6,7 @@ import { entryOf } from '../engine/audit/digest'
 import { type AuditStore, findRecorded } from '../engine/audit/store'
 import { type OpenIndex, readIndex, type Snapshot, updateIndex } from './audit-index'
 import { NEWLINE, readLines } from './audit-lines'
+import { createBlockedAnswers } from './blocked-answers'
 
 /** An append waits this long for the index: enough to keep it current at exit, and too short to hold up a run. */
 const INDEX_WAIT_MS = 50
@@ -28,7 +29,8 @@ async function bytesAt(file: FileHandle, start: number, length: number): Promise
 
 /** The file is opened afresh for each use, so it may be deleted, rotated or edited at any time. */
 export function createFileAudit(path: string): AuditStore {
-  const indexPath = `${path.replace(/\.jsonl$/, '')}.index`
+  const stem = path.replace(/\.jsonl$/, '')
+  const indexPath = `${stem}.index`
   // Two queues, so that an append never waits behind the building of an index.
   const writing = createQueue()
   const indexing = createQueue()
@@ -83,6 +85,8 @@ export function createFileAudit(path: string): AuditStore {
       const indexed = openIndex().then((index) => index?.file.close().catch(() => {}))
       await Promise.race([indexed, setTimeout(INDEX_WAIT_MS)])
     },
+
+    blocked: createBlockedAnswers(`${stem}.blocked`, () => store.lines()),
 
     has: (exchangeIds) => findRecorded(store.entries(), exchangeIds),
 

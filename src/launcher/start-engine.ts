@@ -1,3 +1,4 @@
+import { stat } from 'node:fs/promises'
 import { join } from 'node:path'
 import type { Protocol } from '../backends/protocols'
 import { createEngine, type Engine, type EngineOptions } from '../engine/engine'
@@ -21,6 +22,11 @@ type Options = Pick<EngineOptions, 'hooks' | 'credentials' | 'token'> &
 
 const now = Date.now
 
+async function isOwnFolder(path: string): Promise<boolean> {
+  const owner = (await stat(path).catch(() => undefined))?.uid
+  return owner !== undefined && owner === (process.getuid?.() ?? owner)
+}
+
 export function startEngine({ backends, scripted, dataDir, canConnect, ...rest }: Options): Engine {
   const reach = { fetch: createPatientFetch(), now }
   const mock = scriptedConnection(
@@ -36,6 +42,7 @@ export function startEngine({ backends, scripted, dataDir, canConnect, ...rest }
     store: createFileStore(join(dataDir, 'conversations')),
     audit: createFileAudit(join(dataDir, 'audit.jsonl')),
     connections: first && !scripted ? [first, ...others, mock] : [mock, ...given],
+    trustsFolder: rest.hooks?.some(({ runsHere }) => runsHere) ? isOwnFolder : undefined,
     openBackend(url, headers, protocol) {
       // What the command line or the configuration gave goes to its own address and no other.
       const own = backends.find((it): it is Server => 'url' in it && it.url === url)

@@ -1,6 +1,6 @@
 import { type DBSchema, type IDBPDatabase, openDB } from 'idb'
 import { type Digest, digestOf } from '../engine/audit/digest'
-import { type AuditStore, findRecorded, type Place } from '../engine/audit/store'
+import { type AuditStore, blockedInMemory, findRecorded, type Place } from '../engine/audit/store'
 
 const BATCH = 500
 
@@ -59,6 +59,8 @@ export function createIndexedAudit(name: string): AuditStore {
         throw error?.name === 'QuotaExceededError' ? new Error("the browser's storage is full") : error
       })
     },
+    // A page runs no hooks.
+    blocked: blockedInMemory(),
     has: (exchangeIds) => findRecorded(store.entries(), exchangeIds),
     entries: () => batches('digests', (place, digest) => ({ ...place, digest })),
     lines: () => batches('lines', (place, text) => ({ ...place, text })),

@@ -56,14 +56,17 @@ export async function startPageEngine(): Promise<Engine> {
     ...rest.filter(({ url }) => !first.some((it) => it.url === url)),
   ]
   const remotes = before(chosen(), configured ? [configured] : [])
-  const [first, ...others] = remotes.map((it) => ({ id: it.url, address: it.url, open: () => open(it) }))
+  const known = [...remotes.map((it) => ({ id: it.url, address: it.url, open: () => open(it) })), scripted]
+  const selected = withStorage((storage) => storage.getItem(`${key}:selected`))
+  const first = known.find(({ id }) => id === selected) ?? known[0] ?? scripted
   const engine = createEngine({
     store: createIndexedStore(NAME),
     audit: createIndexedAudit(`${NAME}:audit`),
-    connections: first ? [first, ...others, scripted] : [scripted],
+    connections: [first, ...known.filter((it) => it !== first)],
     openBackend: (url, headers, protocol) => open({ url, protocol }, headers),
     onConnected: (remote) =>
       withStorage((storage) => storage.setItem(key, JSON.stringify(before([remote], chosen()).slice(0, REMEMBERED)))),
+    onSelected: (id) => withStorage((storage) => storage.setItem(`${key}:selected`, id)),
     now,
     newId: randomId,
     host: { keepsRuns: false, canConnect: true, cwd: '' },

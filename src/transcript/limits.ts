@@ -6,6 +6,7 @@ export const LIMITS = {
   replayMB: 512,
   sessionDepth: 64,
   jsonDepth: 128,
+  approvalsByRule: 100,
 } as const
 
 export const TOO_LARGE = `The message is larger than ${LIMITS.requestMB} MB. Shorten it, or put the text in a file that the agent can read.`

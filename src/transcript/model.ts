@@ -13,6 +13,7 @@ import type {
   Source,
   Usage,
 } from './events'
+import { LIMITS } from './limits'
 import { EMPTY_LIST, type List } from './list'
 
 export type Call = Readonly<{
@@ -83,6 +84,8 @@ export type Tally = Readonly<{
   /** Notes inside the fold. */
   notes: number
   reasoned: boolean
+  /** Asks that a standing approval has answered since the person last replied. */
+  approvedByRule: number
   agents: readonly string[]
   usage: Usage
   /** By agent. A turn is booked to its own session alone, so a parent's never holds a child's. */
@@ -127,4 +130,9 @@ export function rootOf(exchange: Exchange): Session | undefined {
 
 export function hasText(turn: Turn): boolean {
   return !turn.blank
+}
+
+/** Standing approvals pause until the person's next reply, so that an agent in a loop cannot go on for ever. */
+export function isAtApprovalLimit({ tally }: Exchange): boolean {
+  return tally.approvedByRule >= LIMITS.approvalsByRule
 }

@@ -38,6 +38,7 @@ function newExchange(transcript: Transcript, startedAt: number): Exchange {
     texts: 0,
     notes: 0,
     reasoned: false,
+    approvedByRule: 0,
     agents: [],
     usage: {},
     spent: new Map(),
@@ -173,6 +174,8 @@ function apply(exchange: Exchange, event: Exclude<AgentEvent, { type: 'prompt' |
       return moveCall(exchange, event)
     case 'ask':
       return { ...exchange, asks: [...exchange.asks, event.ask] }
+    case 'reply':
+      return withTally(exchange, { approvedByRule: event.auto ? exchange.tally.approvedByRule + 1 : 0 })
     case 'plan':
       return { ...exchange, plan: event.entries }
     case 'notice':

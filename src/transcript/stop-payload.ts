@@ -18,6 +18,8 @@ export type StopPayload = {
   tools: ToolUse[]
   usage?: { input_tokens?: number; output_tokens?: number }
   cost?: number
+  /** Some of the tokens came with no price, so the true cost is higher. */
+  cost_partial?: true
   duration_ms?: number
 } & (
   | { hook_event_name: 'Stop'; stop_reason: StopReason; error_type?: never; error_message?: never }
@@ -72,6 +74,8 @@ export function stopPayload(exchange: Exchange, context: PayloadContext): StopPa
         : { input_tokens: inputTokens, output_tokens: outputTokens },
     // Rounding drops the noise that adding binary fractions leaves.
     cost: cost === undefined ? undefined : Number(cost.toPrecision(12)),
+    cost_partial:
+      (cost !== undefined && [...exchange.tally.spent.values()].some(({ unpriced }) => unpriced > 0)) || undefined,
     duration_ms: durationOf(exchange),
   }
 }

@@ -23,6 +23,10 @@ export function formatBackend(id: string): string {
   return id === 'mock' ? 'scripted' : id.replace(/^(https?:\/\/|acp:)/, '')
 }
 
+export function backendName({ id, name }: { id: string; name?: string }): string {
+  return name ?? formatBackend(id)
+}
+
 /** The start of a text as one line. It reads a bounded amount, however long the text is. */
 export function firstWords(text: string): string {
   return text.slice(0, 240).replace(/\s+/g, ' ').trim()

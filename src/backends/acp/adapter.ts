@@ -80,6 +80,7 @@ export function createAcpBackend({ name, cwd: home, start, findFolder, now }: Ac
 
   return {
     protocol: 'acp',
+    runsHere: true,
     async check() {
       await connect()
     },

@@ -1,4 +1,5 @@
-export type EndingKind = 'answered' | 'no_answer' | 'cut_off' | 'refused' | 'rejected' | 'stopped' | 'failed'
+export type EndingKind =
+  'answered' | 'blocked' | 'no_answer' | 'cut_off' | 'refused' | 'rejected' | 'stopped' | 'failed'
 
 /** `sum` is absent when no exchange reported the figure. `covered` is how many did. */
 export type Measure = { sum?: number; covered: number }
@@ -9,6 +10,8 @@ export type Totals = {
   inputTokens: Measure
   outputTokens: Measure
   cost: Measure
+  /** Exchanges whose cost is in the sum, but is not their whole cost. They do not count as covered. */
+  partlyPriced: number
 }
 
 export type Unit = 'day' | 'week' | 'month' | 'year'
@@ -38,6 +41,7 @@ export type ExchangeRow = {
   inputTokens?: number
   outputTokens?: number
   cost?: number
+  isCostPartial?: true
 }
 
 export type Insights = {

@@ -43,6 +43,10 @@ const COLUMNS = Object.entries<(fields: Fields, digest: Digest) => unknown>({
   cwd: (fields) => fields.cwd,
   prompt: (fields) => fields.prompt,
   response: (fields) => fields.response,
+  not_run_tools: (_, digest) => namesWith(digest, 'n'),
+  interrupted_tools: (_, digest) => namesWith(digest, 'i'),
+  unreported_tools: (_, digest) => namesWith(digest, 'u'),
+  cost_partial: (_, digest) => digest.isCostPartial,
 })
 
 /** Without the byte-order mark, Excel reads the file in the system's code page. */

@@ -12,6 +12,7 @@ export type Digest = {
   inputTokens?: number
   outputTokens?: number
   cost?: number
+  isCostPartial?: true
   /** A name for each call. `outcomes` has the first letter of each one's outcome. */
   tools: string[]
   outcomes: string
@@ -64,6 +65,7 @@ export function digestOf(fields: Fields): Digest | undefined {
     inputTokens: amount(usage?.input_tokens),
     outputTokens: amount(usage?.output_tokens),
     cost: amount(fields.cost),
+    isCostPartial: (fields.cost_partial === true && amount(fields.cost) !== undefined) || undefined,
     tools: calls.map(({ name }) => name),
     outcomes: calls.map(({ outcome }) => (typeof outcome === 'string' && outcome[0]) || '?').join(''),
   }
@@ -71,4 +73,10 @@ export function digestOf(fields: Fields): Digest | undefined {
 
 export function entryOf({ line, start, length, text }: AuditLine): AuditEntry {
   return { line, start, length, digest: digestOf(fieldsOf(text)) }
+}
+
+/** A record is written before its hooks run, so their verdict is kept apart and laid over it. */
+export function withVerdict(digest: Digest, blocked: ReadonlySet<string>): Digest {
+  const isBlocked = blocked.size > 0 && digest.ending === 'answered' && blocked.has(digest.exchangeId)
+  return isBlocked ? { ...digest, ending: 'blocked' } : digest
 }

@@ -1,17 +1,19 @@
 import { CSV_HEAD, csvRow } from './csv'
-import { digestOf, fieldsOf } from './digest'
+import { digestOf, fieldsOf, withVerdict } from './digest'
 import type { Filter } from './filter'
 import type { AuditStore } from './store'
 
 export type ExportFormat = 'jsonl' | 'csv'
 
 async function* pieces(audit: AuditStore, filter: Filter, format: ExportFormat): AsyncGenerator<string, void> {
+  const blocked = await audit.blocked.all()
   if (format === 'csv') yield CSV_HEAD
   for await (const batch of audit.lines()) {
     let piece = ''
     for (const { text } of batch) {
       const fields = fieldsOf(text)
-      const digest = digestOf(fields)
+      const recorded = digestOf(fields)
+      const digest = recorded && withVerdict(recorded, blocked)
       if (digest && filter.covers(digest) && filter.lists(digest))
         piece += format === 'csv' ? csvRow(fields, digest) : `${text}\n`
     }

@@ -14,7 +14,7 @@ export type Filter = {
   page: number
 }
 
-const ENDINGS = ['answered', 'no_answer', 'cut_off', 'refused', 'rejected', 'stopped', 'failed']
+const ENDINGS = ['answered', 'blocked', 'no_answer', 'cut_off', 'refused', 'rejected', 'stopped', 'failed']
 const OUTCOMES = ['ok', 'error', 'rejected', 'not_run', 'unreported', 'interrupted']
 
 function refuse(name: string, expected: string, value: string): never {

@@ -1,5 +1,5 @@
 import type { Insights, ToolCount, Totals } from './contract'
-import type { Digest } from './digest'
+import { type Digest, withVerdict } from './digest'
 import { addDuration, describeDurations } from './durations'
 import type { Filter } from './filter'
 import { LatestPage } from './latest'
@@ -20,6 +20,7 @@ function addCalls(counts: Map<string, ToolCount>, { tools, outcomes }: Digest): 
 
 /** One pass that keeps sums and no records. */
 export async function gatherInsights(audit: AuditStore, filter: Filter): Promise<Insights> {
+  const blocked = await audit.blocked.all()
   let recorded = 0
   const damaged = { count: 0, firstLines: [] as number[] }
   const backends = new Set<string>()
@@ -40,7 +41,7 @@ export async function gatherInsights(audit: AuditStore, filter: Filter): Promise
 
   for await (const batch of audit.entries()) {
     for (const entry of batch) {
-      const { digest } = entry
+      const digest = entry.digest && withVerdict(entry.digest, blocked)
       if (!digest) {
         if (++damaged.count <= DAMAGED_LINES_NAMED) damaged.firstLines.push(entry.line)
         continue
@@ -62,6 +63,6 @@ export async function gatherInsights(audit: AuditStore, filter: Filter): Promise
     ...overTime(days, filter),
     durations: describeDurations(durations),
     tools: [...tools.values()].sort((a, b) => b.calls - a.calls || (a.name < b.name ? -1 : 1)),
-    list: await latest.read(audit),
+    list: await latest.read(audit, blocked),
   }
 }

@@ -1,5 +1,5 @@
 import type { ExchangeRow, Insights } from './contract'
-import { digestOf, fieldsOf } from './digest'
+import { digestOf, fieldsOf, withVerdict } from './digest'
 import type { AuditStore, Place } from './store'
 
 const PAGE_SIZE = 25
@@ -23,11 +23,13 @@ export class LatestPage {
   }
 
   /** A page past the end gives the last one. */
-  async read(audit: AuditStore): Promise<Insights['list']> {
+  async read(audit: AuditStore, blocked: ReadonlySet<string>): Promise<Insights['list']> {
     this.#prune()
     const pages = Math.max(1, Math.ceil(this.#count / PAGE_SIZE))
     const page = Math.min(this.#page, pages)
-    const rows = await Promise.all(this.#kept.slice((page - 1) * PAGE_SIZE).map((place) => rowAt(audit, place)))
+    const rows = await Promise.all(
+      this.#kept.slice((page - 1) * PAGE_SIZE).map((place) => rowAt(audit, place, blocked)),
+    )
     return { count: this.#count, page, pages, rows: rows.filter((row) => row !== undefined) }
   }
 
@@ -36,11 +38,11 @@ export class LatestPage {
   }
 }
 
-async function rowAt(audit: AuditStore, place: Place): Promise<ExchangeRow | undefined> {
+async function rowAt(audit: AuditStore, place: Place, blocked: ReadonlySet<string>): Promise<ExchangeRow | undefined> {
   const fields = fieldsOf(await audit.textAt(place))
   const digest = digestOf(fields)
   if (!digest) return undefined
-  const { tools, outcomes, ...row } = digest
+  const { tools, outcomes, ...row } = withVerdict(digest, blocked)
   const prompt = typeof fields.prompt === 'string' ? fields.prompt.trim().slice(0, PROMPT_LENGTH) : undefined
   return { ...row, line: place.line, prompt }
 }

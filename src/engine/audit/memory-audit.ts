@@ -1,12 +1,13 @@
 import { entryOf } from './digest'
 import type { AuditRecord } from './record'
-import { type AuditLine, type AuditStore, findRecorded } from './store'
+import { type AuditLine, type AuditStore, blockedInMemory, findRecorded } from './store'
 
 export function createMemoryAudit(records: AuditRecord[] = []): AuditStore {
   const all = (): AuditLine[] =>
     records.map((record, start) => ({ line: start + 1, start, length: 1, text: JSON.stringify(record) }))
   const store: AuditStore = {
     append: async (record) => void records.push(record),
+    blocked: blockedInMemory(),
     has: (exchangeIds) => findRecorded(store.entries(), exchangeIds),
     async *entries() {
       yield all().map(entryOf)

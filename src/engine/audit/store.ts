@@ -9,12 +9,21 @@ export type AuditLine = Place & { text: string }
 /** A damaged line has no digest. */
 export type AuditEntry = Place & { digest?: Digest }
 
+/** The ids of the exchanges that a Stop hook has blocked. */
+export type BlockedAnswers = { add(exchangeId: string): Promise<void>; all(): Promise<ReadonlySet<string>> }
+
+export function blockedInMemory(): BlockedAnswers {
+  const ids = new Set<string>()
+  return { add: async (id) => void ids.add(id), all: async () => ids }
+}
+
 /** Reading goes oldest first, in batches small enough that memory stays flat and other work gets its turn. */
 export type AuditStore = {
   /** Rejects if the record could not be stored. Appends may overlap. */
   append(record: AuditRecord): Promise<void>
   /** Which of these exchanges are recorded. */
   has(exchangeIds: Iterable<string>): Promise<Set<string>>
+  blocked: BlockedAnswers
   entries(): AsyncIterable<AuditEntry[]>
   lines(): AsyncIterable<AuditLine[]>
   /** If the audit was replaced since `place` was read, this may be any text. */

@@ -4,7 +4,14 @@ import type { Digest } from './digest'
 
 export function emptyTotals(): Totals {
   const measure = (): Measure => ({ sum: undefined, covered: 0 })
-  return { exchanges: 0, endings: {}, inputTokens: measure(), outputTokens: measure(), cost: measure() }
+  return {
+    exchanges: 0,
+    endings: {},
+    inputTokens: measure(),
+    outputTokens: measure(),
+    cost: measure(),
+    partlyPriced: 0,
+  }
 }
 
 function addAmount(measure: Measure, amount: number | undefined, covered = 1): void {
@@ -18,11 +25,13 @@ export function addDigest(totals: Totals, digest: Digest): void {
   totals.endings[digest.ending] = (totals.endings[digest.ending] ?? 0) + 1
   addAmount(totals.inputTokens, digest.inputTokens)
   addAmount(totals.outputTokens, digest.outputTokens)
-  addAmount(totals.cost, digest.cost)
+  addAmount(totals.cost, digest.cost, digest.isCostPartial ? 0 : 1)
+  if (digest.isCostPartial) totals.partlyPriced++
 }
 
 function addTotals(totals: Totals, more: Totals): void {
   totals.exchanges += more.exchanges
+  totals.partlyPriced += more.partlyPriced
   for (const [ending, count] of Object.entries(more.endings) as [EndingKind, number][])
     totals.endings[ending] = (totals.endings[ending] ?? 0) + count
   for (const key of ['inputTokens', 'outputTokens', 'cost'] as const)

@@ -98,6 +98,9 @@ export class HookRuns {
     const payload = stopPayload(exchange, contextOf(conversation))
     const verdicts = payload ? await this.fire(conversation, exchange, payload) : []
     const blocks = verdicts.filter(({ report }) => report.status === 'blocked')
+    // The log has the block too, so a failure here loses only a count in Insights.
+    if (blocks.length > 0)
+      await this.services.audit.blocked.add(exchangeId(conversation.header, exchange)).catch(() => {})
     const abandoned = verdicts.some(({ report }) => report.status === 'interrupted' && report.text !== SKIPPED)
     const overtaken = conversation.transcript.size > exchange.index + 1
     const spent = ({ hook }: Verdict): boolean => blocksBefore(conversation, exchange, hook) >= hook.maxBlocks

@@ -17,6 +17,8 @@ export type Hook = {
   name: string
   /** Of the hooks with one key that match a payload, only the first runs. */
   key?: string
+  /** It is a command, and runs in the conversation's folder. */
+  runsHere?: boolean
   matcher?: RegExp
   /** How many times in a row a block may send the agent back to work. */
   maxBlocks: number

@@ -9,6 +9,7 @@ export function createHook({ target, ...rest }: HookConfig, credentials: Credent
   const command = { ...target, env: credentials.environmentFor(target.env) }
   return {
     ...rest,
+    runsHere: true,
     key: JSON.stringify([target.command, target.env]),
     run: (delivery) => runCommand(command, delivery),
   }

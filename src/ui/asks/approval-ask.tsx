@@ -1,5 +1,6 @@
 import { type ReactElement, useState } from 'react'
 import { useChat } from '../../chat/chat'
+import { LIMITS } from '../../transcript/limits'
 import { COMMANDS } from '../commands/catalog'
 import { labelOf } from '../commands/keys'
 import { runCommand, useRunnable } from '../commands/registry'
@@ -13,7 +14,7 @@ import { useAskKeys } from './use-ask-keys'
 /** What was typed outlasts a visit to another conversation. */
 const REASONS = new WeakMap<object, string>()
 
-export function ApprovalAsk({ ask, onReply }: AskProps<'approval'>): ReactElement {
+export function ApprovalAsk({ ask, onReply, isAtLimit }: AskProps<'approval'> & { isAtLimit: boolean }): ReactElement {
   const [reason, setReason] = useState(REASONS.get(ask) ?? '')
   const reject = (stop?: true): void => onReply({ decision: 'reject', reason: reason.trim() || undefined, stop })
   const approve = (always?: true): void => onReply({ decision: 'approve', always })
@@ -42,6 +43,12 @@ export function ApprovalAsk({ ask, onReply }: AskProps<'approval'>): ReactElemen
         </ScrollBox>
       )}
       {ask.risk && <p className="text-small text-wait">{ask.risk}</p>}
+      {isAtLimit && (
+        <p className="text-small text-wait">
+          {LIMITS.approvalsByRule} calls in a row have run without asking, so Upshot checks that you want this to go on.
+          Approve to allow {LIMITS.approvalsByRule} more.
+        </p>
+      )}
       <div className="flex flex-wrap items-center gap-2">
         <button
           type="button"
@@ -75,7 +82,7 @@ export function ApprovalAsk({ ask, onReply }: AskProps<'approval'>): ReactElemen
           Reject and stop
         </button>
       </div>
-      <div hidden={!takes.prompts} className="-mt-0.5 -mb-1 flex flex-wrap gap-x-4">
+      <div hidden={!takes.prompts || isAtLimit} className="-mt-0.5 -mb-1 flex flex-wrap gap-x-4">
         {(ask.always || ask.tool) && (
           <button type="button" className="text-button text-start wrap-anywhere" onClick={() => approve(true)}>
             {ask.always ?? `Always allow ${ask.tool} in this conversation`}

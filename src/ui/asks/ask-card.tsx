@@ -1,7 +1,8 @@
 import type { ReactElement } from 'react'
 import { useReply } from '../../chat/actions'
-import { useChat, useRunsInOtherTab } from '../../chat/chat'
+import { useChat, useLastExchange, useRunsInOtherTab } from '../../chat/chat'
 import type { Ask, Reply } from '../../transcript/events'
+import { isAtApprovalLimit } from '../../transcript/model'
 import { focusComposer } from '../composer/focus-composer'
 import { focusLog, leavesFocusToLog } from '../conversation/focus-log'
 import { lazyPart } from '../lazy-part'
@@ -17,6 +18,7 @@ export function AskCard({ id, ask, behind }: { id: string; ask: Ask; behind: num
   const { mutate, isPending, isSuccess, error } = useReply(id, ask.id)
   const { takes } = useChat()
   const inOtherTab = useRunsInOtherTab(id)
+  const isAtLimit = useLastExchange(id, isAtApprovalLimit) ?? false
   const locked = isPending || isSuccess || !takes.replies || inOtherTab
   function onReply(reply: Reply): void {
     if (locked) return
@@ -34,7 +36,7 @@ export function AskCard({ id, ask, behind }: { id: string; ask: Ask; behind: num
       className="min-h-0 overflow-y-auto rounded-[14px] border border-wait-line bg-wait-wash px-3.5 py-3"
     >
       <fieldset disabled={locked} onClickCapture={dropSecondClick} className="grid min-w-0 grid-cols-1 gap-2.5">
-        {ask.kind === 'approval' && <ApprovalAsk ask={ask} onReply={onReply} />}
+        {ask.kind === 'approval' && <ApprovalAsk ask={ask} onReply={onReply} isAtLimit={isAtLimit} />}
         {ask.kind === 'limit' && <LimitAsk ask={ask} onReply={onReply} />}
         {ask.kind === 'form' && <FormAsk ask={ask} onReply={onReply} />}
         {ask.kind === 'url' && <UrlAsk ask={ask} onReply={onReply} />}

@@ -8,6 +8,7 @@ import { fileProblem } from '../../transcript/attachments'
 import { runCommand, useCommand } from '../commands/registry'
 import { focusLog } from '../conversation/focus-log'
 import { isSend } from '../enter-key'
+import { backendName } from '../format'
 import { Notice } from '../notice'
 import { COMPOSER_ID, focusComposer } from './focus-composer'
 import { FileChips } from './lazy-chips'
@@ -34,6 +35,7 @@ export function Composer({ id, sender, queues }: { id?: string; sender: Sender; 
   const problem = sender.offer && fileProblem(files, rules)
   const error = problem ?? sender.error ?? attaching.error ?? (running ? stop.error?.message : undefined)
 
+  const addressee = sender.backend && !sender.backend.suggestions ? backendName(sender.backend) : 'the agent'
   const ready = (/\S/.test(text) || files.length > 0) && !problem && !inOtherTab && !sender.sending
   const steers = running && files.length === 0 && sender.backend?.can.steer
   const ways: Way[] = !ready
@@ -101,7 +103,7 @@ export function Composer({ id, sender, queues }: { id?: string; sender: Sender; 
           id={COMPOSER_ID}
           aria-label="Message"
           placeholder={
-            attaching.dragging ? 'Drop to attach' : running ? 'Write your next message' : 'Message the agent'
+            attaching.dragging ? 'Drop to attach' : running ? 'Write your next message' : `Message ${addressee}`
           }
           value={text}
           onChange={(event) => write(event.target.value)}

@@ -45,14 +45,15 @@ export function useSender(openId: string | undefined, summary: ConversationSumma
       const known = { id: openId, summary, offer: choices.offer }
       const cancelled = new Promise<never>((_, reject) => signal.addEventListener('abort', reject))
       const chosen = await Promise.race([readChoices(chat, known, typed), cancelled])
-      const { agent, agents, cwd, changed: settings, backend, offer } = chosen
+      const { agent, agents, cwd, changed: settings, offer } = chosen
       // The composer already says what is wrong with them.
       if (offer && fileProblem(files, offer.files)) aborter.abort()
       signal.throwIfAborted()
       if (!agent && agents.length > 0)
         throw new Error('Choose the agent that this session ran on: the server does not say which it was.')
       const text = expandCommand(typed.trim() ? typed : files.map(({ name }) => name).join(', '), offer?.commands)
-      const attempt = keyFor(drafts, key, text + files.map((file) => file.id).join())
+      const backend = id === undefined ? (chosen.backend?.id ?? drafts.getState().backend) : summary?.backend
+      const attempt = keyFor(drafts, key, [id ?? backend, text, ...files.map((file) => file.id)].join())
       const target = await mutateAsync({
         id,
         way,
@@ -61,7 +62,7 @@ export function useSender(openId: string | undefined, summary: ConversationSumma
         agent,
         cwd,
         settings,
-        backend: backend?.id,
+        backend,
         key: attempt.key,
         signal,
       })

@@ -11,6 +11,7 @@ import { Announcer } from '../attention/announcer'
 import { CommandMenu } from '../commands/command-menu'
 import { Composer } from '../composer/composer'
 import { useSender } from '../composer/use-sender'
+import { backendName } from '../format'
 import { lazyPart } from '../lazy-part'
 import { Notice } from '../notice'
 import { CurrentPlan } from '../plan/current-plan'
@@ -22,6 +23,7 @@ import { RewindProvider } from './rewind'
 import { Welcome } from './welcome'
 
 const QueueList = lazyPart('The queue', async () => (await import('../composer/queue-list')).QueueList)
+const FolderNotice = lazyPart('The folder', async () => (await import('./folder-notice')).FolderNotice)
 
 const ELSEWHERE: Partial<Record<RunStatus, string>> = {
   elsewhere: 'Another client is running this session. Its exchange appears here when it ends.',
@@ -50,8 +52,9 @@ export function ConversationPage({ id, onMenu, onConnect, inspecting, onInspect 
         key={`header:${id}`}
         id={id}
         title={id === undefined ? 'New conversation' : summary?.title}
+        backend={sender.backend && backendName(sender.backend)}
         agent={sender.agent}
-        cwd={sender.cwd ?? (hasFolder ? 'server’s folder' : undefined)}
+        cwd={sender.cwd ?? (hasFolder && !summary?.unconfirmedCwd ? 'server’s folder' : undefined)}
         onMenu={onMenu}
       >
         {forkOf && (
@@ -84,6 +87,7 @@ export function ConversationPage({ id, onMenu, onConnect, inspecting, onInspect 
           <div className="column still-layer flex max-h-full shrink-0 flex-col gap-2.5 pb-4">
             {feedLost && <Notice alert level="warning" title="Reconnecting" text={FEED_LOST} />}
             {elsewhere && <Notice level="info" text={elsewhere} />}
+            {summary?.unconfirmedCwd && <FolderNotice key={id} id={summary.id} folder={summary.unconfirmedCwd} />}
             {id !== undefined && <OpenAsk id={id} />}
             {summary && queue.length + steering.length > 0 && (
               <QueueList key={`queue:${id}`} summary={summary} canSteer={sender.backend?.can.steer ?? false} />

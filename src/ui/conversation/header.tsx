@@ -68,11 +68,19 @@ function Title({ id, title }: { id: string; title: string }): ReactElement {
   )
 }
 
-type Props = { id?: string; title?: string; agent?: string; cwd?: string; onMenu: () => void; children: ReactNode }
+type Props = {
+  id?: string
+  title?: string
+  backend?: string
+  agent?: string
+  cwd?: string
+  onMenu: () => void
+  children: ReactNode
+}
 
-export function Header({ id, title, agent, cwd, onMenu, children }: Props): ReactElement {
+export function Header({ id, title, backend, agent, cwd, onMenu, children }: Props): ReactElement {
   useTitle('page', id && title)
-  const setting = [agent, cwd].filter(Boolean).join(' · ')
+  const setting = [backend, agent, cwd].filter(Boolean).join(' · ')
 
   return (
     <header className="still-layer flex min-h-12 shrink-0 items-center gap-2 border-b border-line px-2.5 md:px-6">
@@ -83,7 +91,7 @@ export function Header({ id, title, agent, cwd, onMenu, children }: Props): Reac
         <h1 className="min-w-0 font-semibold">
           {id && title ? <Title id={id} title={title} /> : (title ?? 'Conversation')}
         </h1>
-        <p title={setting} className="truncate text-xs text-soft sm:max-w-80 sm:shrink-0 sm:text-small">
+        <p title={setting} className="truncate text-xs text-soft sm:max-w-[min(28rem,50%)] sm:shrink-0 sm:text-small">
           {setting}
         </p>
       </div>

@@ -100,13 +100,20 @@ export function TokensChart({ insights }: Props): ReactElement {
 }
 
 export function CostChart({ insights }: Props): ReactElement {
-  const { cost, exchanges } = insights.totals
+  const { cost, exchanges, partlyPriced } = insights.totals
   const columns = columnsOf(insights, (bucket) => [spent(bucket, bucket.cost)])
-  const rows = rowsOf(insights, (bucket) => [dollars(bucket.cost.sum), share(bucket, bucket.cost)])
+  const rows = rowsOf(insights, (bucket) => [
+    dollars(bucket.cost.sum, bucket.partlyPriced > 0),
+    share(bucket, bucket.cost),
+  ])
   const formatAxis = (value: number): string => (value < 1 ? dollars(value) : `$${compact(value)}`)
   return (
-    <ChartCard title="Cost" note={coverage(cost.covered, exchanges)} table={{ head: ['When', 'Cost', 'Covers'], rows }}>
-      {cost.covered === 0 ? (
+    <ChartCard
+      title="Cost"
+      note={coverage(cost.covered, exchanges, partlyPriced)}
+      table={{ head: ['When', 'Cost', 'Covers'], rows }}
+    >
+      {cost.sum === undefined ? (
         <Unreported what="cost" />
       ) : (
         <>

@@ -19,7 +19,7 @@ function Row({ row }: { row: ExchangeRow }): ReactElement {
   const figures = [
     row.durationMs !== undefined && duration(row.durationMs),
     tokens !== undefined && `${compact(tokens)} tokens`,
-    row.cost === undefined ? 'cost unknown' : dollars(row.cost),
+    row.cost === undefined ? 'cost unknown' : dollars(row.cost, row.isCostPartial),
   ]
   return (
     <tr className="relative border-t border-line hover:bg-shade">
@@ -42,7 +42,7 @@ function Row({ row }: { row: ExchangeRow }): ReactElement {
       </td>
       <td className={FIGURE}>{duration(row.durationMs)}</td>
       <td className={FIGURE}>{compact(tokens)}</td>
-      <td className={FIGURE}>{dollars(row.cost)}</td>
+      <td className={FIGURE}>{dollars(row.cost, row.isCostPartial)}</td>
     </tr>
   )
 }

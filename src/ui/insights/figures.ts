@@ -9,15 +9,17 @@ export const whole = (value?: number): string => value?.toLocaleString('en') ?? 
 export const compact = (value?: number): string =>
   value === undefined ? UNKNOWN : COMPACT.format(value).replace('K', 'k')
 
-export function dollars(value?: number): string {
+export function dollars(value?: number, isPartial = false): string {
   if (value === undefined) return UNKNOWN
+  if (isPartial) return `at least ${dollars(value)}`
   return value < 1000 ? formatCost(value) : value.toLocaleString('en', { style: 'currency', currency: 'USD' })
 }
 
 export const duration = (ms?: number): string => (ms === undefined ? UNKNOWN : formatDuration(ms))
 
-export function coverage(covered: number, exchanges: number): string {
-  return `Known for ${whole(covered)} of ${formatCount(exchanges, 'exchange')}`
+export function coverage(covered: number, exchanges: number, inPart = 0): string {
+  const rest = inPart > 0 ? `, and in part for ${whole(inPart)}` : ''
+  return `Known for ${whole(covered)} of ${formatCount(exchanges, 'exchange')}${rest}`
 }
 
 /** The sum of those that are known, if any is. */

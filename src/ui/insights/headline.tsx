@@ -3,7 +3,7 @@ import type { Insights } from '../../engine/audit/contract'
 import { compact, coverage, dollars, duration, sumOfKnown, whole } from './figures'
 
 export function Headline({ insights: { totals, durations } }: { insights: Insights }): ReactElement {
-  const { exchanges, endings, inputTokens, outputTokens, cost } = totals
+  const { exchanges, endings, inputTokens, outputTokens, cost, partlyPriced } = totals
   const tokensCover = Math.max(inputTokens.covered, outputTokens.covered)
   const figures = [
     ['Exchanges', whole(exchanges), `${Math.floor((100 * (endings.answered ?? 0)) / exchanges)}% answered`],
@@ -13,7 +13,7 @@ export function Headline({ insights: { totals, durations } }: { insights: Insigh
       durations.covered ? `95% within ${duration(durations.p95)}` : coverage(0, exchanges),
     ],
     ['Tokens', compact(sumOfKnown(inputTokens.sum, outputTokens.sum)), coverage(tokensCover, exchanges)],
-    ['Cost', dollars(cost.sum), coverage(cost.covered, exchanges)],
+    ['Cost', dollars(cost.sum, partlyPriced > 0), coverage(cost.covered, exchanges, partlyPriced)],
   ]
   return (
     <dl className="grid grid-cols-2 gap-3 @3xl:grid-cols-4">

@@ -8,6 +8,7 @@ const TEXTURES = {
   level: 'M0 3h6',
   upright: 'M3 0v6',
   dotted: 'M2.2 3h1.6',
+  squared: 'M0 3h6M3 0v6',
   crossed: 'M0 0l6 6M0 6l6-6',
 }
 
@@ -16,6 +17,7 @@ export type Series = { label: string; colour: string; texture: keyof typeof TEXT
 
 export const ENDINGS: Record<EndingKind, Series> = {
   answered: { label: 'Answered', colour: 'fill-accent', texture: 'solid' },
+  blocked: { label: 'Blocked', colour: 'fill-agent-4', texture: 'squared' },
   no_answer: { label: 'No answer', colour: 'fill-agent-3', texture: 'dotted' },
   cut_off: { label: 'Cut off', colour: 'fill-wait', texture: 'rising' },
   refused: { label: 'Refused', colour: 'fill-agent-2', texture: 'upright' },

@@ -4,12 +4,12 @@ import { useLocation } from 'wouter'
 import { useConnect } from '../../chat/actions'
 import { useChatState, useLastExchange } from '../../chat/chat'
 import { useAgents, useBackend, useBackends, useHost } from '../../chat/lists'
-import { formatBackend } from '../format'
+import { backendName, formatBackend } from '../format'
 
 /** The backend that new conversations go to, and the switch between those that are known. */
 export function BackendStatus({ openId, onConnect }: { openId?: string; onConnect: () => void }): ReactElement | null {
   const backend = useBackend().data
-  const backends = useBackends()
+  const known = useBackends()
   const connect = useConnect()
   const [, navigate] = useLocation()
   const feedLost = useChatState((state) => state.feedLost)
@@ -22,6 +22,7 @@ export function BackendStatus({ openId, onConnect }: { openId?: string; onConnec
     if (lostAt !== undefined) void refetch()
   }, [lostAt, refetch])
   if (!backend) return null
+  const backends = known.length === 0 || known.some(({ id }) => id === backend.id) ? known : [backend, ...known]
   const dot = { pending: 'bg-line', success: 'bg-accent', error: 'bg-bad' }[feedLost ? 'pending' : status]
   const address = formatBackend(backend.id)
   const kind = status === 'error' ? 'Not connected' : backend.suggestions ? 'Built in' : backend.protocolName
@@ -44,9 +45,9 @@ export function BackendStatus({ openId, onConnect }: { openId?: string; onConnec
               onChange={(event) => connect.mutate({ id: event.target.value }, { onSuccess: () => navigate('/') })}
               className="absolute inset-0 w-full bg-card text-sm opacity-0"
             >
-              {backends.map(({ id, name }) => (
-                <option key={id} value={id}>
-                  {name ?? formatBackend(id)}
+              {backends.map((it) => (
+                <option key={it.id} value={it.id}>
+                  {backendName(it)}
                 </option>
               ))}
             </select>
