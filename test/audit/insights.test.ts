@@ -160,3 +160,13 @@ test('the CSV has a byte-order mark and a head, and leaves an unknown cost empty
   const column = (name) => rows.slice(0, -1).map((row) => row[head.indexOf(name)])
   expect([head[0], column('cost'), column('prompt')]).toEqual(['\uFEFFtime', ['0', ''], [`"'=A1"`, '"Prompt 2"']])
 })
+
+test('a partly priced exchange is in the sum, but does not count as known', async () => {
+  const { insights, exported } = over(
+    { cost: 1 },
+    { cost: 2, cost_partial: true, ...calls('a:not_run', 'b:interrupted', 'c:unreported') },
+  )
+  const { totals, list } = await insights()
+  expect([totals.cost, totals.partlyPriced, list.rows[0].isCostPartial]).toEqual([{ sum: 3, covered: 1 }, 1, true])
+  expect(await exported('csv')).toMatch(/,"Done.",,,,\r\n.*,"Done.","a","b","c",true\r\n$/)
+})

@@ -18,7 +18,7 @@ describe.each(['ag-ui', 'ai-sdk'])('an ask between two runs, on %s', (protocol) 
   async function waiting(prompt = 'Go.') {
     const mock = createMock(protocol, { scenarios, speed: Number.POSITIVE_INFINITY })
     const fired = []
-    const run = async (payload) => (fired.push(payload), { status: 'passed' })
+    const run = async ({ payload }) => (fired.push(payload), { status: 'passed' })
     const hooks = ['Stop', 'StopFailure'].map((event) => ({ event, name: 'note', maxBlocks: 0, run }))
     const shared = { protocol, url: AGENT_URL + mock.path, logs: new Map(), audited: [], hooks }
     const app = startEngine(mock.fetch, shared)

@@ -1,10 +1,11 @@
 import { once } from 'node:events'
-import { mkdtempSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs'
+import { chmodSync, mkdtempSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs'
 import { request } from 'node:http'
 import { tmpdir } from 'node:os'
-import { join } from 'node:path'
+import { dirname, join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { describe, expect, onTestFinished, test } from 'vitest'
+import { expect, onTestFinished, test } from 'vitest'
+import { writeRedirectFile } from '../../src/launcher/open-browser'
 import { mockOf } from '../mock/client'
 import { eventually, pageOf } from '../support/engine'
 import { serve, startUpshot } from '../support/launcher'
@@ -12,7 +13,7 @@ import { outline } from '../support/outline'
 
 const SECRET = 'open-sesame-1234'
 const HEADER = ['--header', `Authorization: Bearer ${SECRET}`]
-const ROUTES = ['/', '/icon.svg', '/api/v1/feed', '/api/v1/conversations', '/api/v1/audit/export.csv']
+const ROUTES = ['/api/v1/host', '/api/v1/feed', '/api/v1/conversations', '/api/v1/audit/export.csv']
 
 function scratch() {
   const folder = mkdtempSync(join(tmpdir(), 'upshot-'))
@@ -41,51 +42,56 @@ async function agentOf(handler = mockOf([{ text: 'A' }]).fetch) {
   return agent
 }
 
-describe.each([
-  ['holds a credential', async () => [(await agentOf()).url, ...HEADER]],
-  ['listens beyond loopback', async () => ['--host', '0.0.0.0']],
-  [
-    "holds a webhook's credential",
-    async () => {
-      const file = join(scratch(), 'config.toml')
-      writeFileSync(
-        file,
-        `[[hooks]]\nevent = "Stop"\nurl = "${(await agentOf()).url}"\nheaders = { Authorization = "x" }`,
-      )
-      return ['--config', file]
-    },
-  ],
-])('a launcher that %s', (_, argsOf) => {
-  test('needs its token on every route, which the printed address turns into a cookie', async () => {
-    const app = await launch(await argsOf())
-    const { port, search } = new URL(app.address)
+test.each([[[]], [['demo']], [['--host', '0.0.0.0']]])(
+  'started with %j, only a bearer token opens the API',
+  async (args) => {
+    const app = await launch(args)
+    const { port } = new URL(app.address)
+    const bearer = { authorization: `Bearer ${app.token}` }
     for (const headers of [
       {},
-      { cookie: `upshot-${port}=x` },
-      { cookie: `upshot-${port}=` },
+      { cookie: `upshot-${port}=${app.token}` },
+      { authorization: 'Bearer ' },
       { authorization: `Bearer ${app.token}x` },
     ]) {
       expect(await app.statuses(headers)).toEqual([401])
     }
-    expect([
-      (await app.get('/?token=wrong')).statusCode,
-      (await app.get(`/api/v1/conversations${search}`)).statusCode,
-    ]).toEqual([401, 401])
-
-    const { statusCode, headers } = await app.get(`//evil.test/c/x${search}&exchange=2`)
-    expect([statusCode, headers.location]).toEqual([302, '/evil.test/c/x?exchange=2'])
-    expect(headers['set-cookie'][0]).toMatch(/; HttpOnly; SameSite=Lax/)
-    const cookie = `other=1; ${headers['set-cookie'][0].split(';')[0]}`
-    expect(await app.statuses({ cookie })).toEqual([200])
-    expect(await app.statuses({ cookie, origin: 'http://evil.test' })).toEqual([403])
-    expect(await app.statuses({ cookie, host: `evil.test:${port}` })).toEqual([403])
-  })
-})
+    expect((await app.get(`/api/v1/conversations?token=${app.token}`)).statusCode).toBe(401)
+    expect(await app.statuses(bearer)).toEqual([200])
+    expect(await app.statuses({ ...bearer, origin: 'http://evil.test' })).toEqual([403])
+    expect(await app.statuses({ ...bearer, host: `evil.test:${port}` })).toEqual([403])
+    const { statusCode, headers } = await app.get(`/?token=${app.token}`)
+    expect([statusCode, headers['set-cookie']]).toEqual([200, undefined])
+  },
+)
 
 test('the token outlasts a restart, so that open tabs come back', async () => {
-  const first = await launch(['--host', '0.0.0.0'])
+  const first = await launch()
   await first.stop()
-  expect((await launch(['--host', '0.0.0.0'], first.dataDir)).token).toBe(first.token)
+  expect((await launch([], first.dataDir)).token).toBe(first.token)
+})
+
+test.each([
+  ['was once sent in a cookie', 'a'.repeat(32), 0o600],
+  ['others can read', 'a'.repeat(43), 0o644],
+])('a stored token that %s is replaced', async (_, token, mode) => {
+  const folder = scratch()
+  writeFileSync(join(folder, 'token'), token)
+  chmodSync(join(folder, 'token'), mode)
+  const app = await launch([], folder)
+  expect(await app.statuses({ authorization: `Bearer ${token}` })).toEqual([401])
+  expect(statSync(join(folder, 'token')).mode & 0o077).toBe(0)
+})
+
+test('the browser is opened through a file that only its owner can read', () => {
+  const file = writeRedirectFile('http://127.0.0.1:1/?token=sesame')
+  onTestFinished(() => rmSync(dirname(file), { recursive: true }))
+  expect([file.includes('sesame'), statSync(file).mode & 0o077, statSync(dirname(file)).mode & 0o077]).toEqual([
+    false,
+    0,
+    0,
+  ])
+  expect(readFileSync(file, 'utf8')).toContain('url=http://127.0.0.1:1/?token=sesame')
 })
 
 test('of several launchers that find one stale lock, one starts', async () => {
@@ -121,20 +127,6 @@ test('a launcher that died while taking over a lock keeps nobody out', async () 
 test('beyond loopback the page can add no backend', async () => {
   const [app, agent] = [await launch(['--host', '0.0.0.0']), await agentOf()]
   expect([(await app.connect({ url: agent.url })).status, agent.requests]).toEqual([403, []])
-})
-
-test('Connect with a credential sets the cookie in its own response, and shuts everyone else out', async () => {
-  const stored = await launch(['--host', '0.0.0.0'])
-  await stored.stop()
-  const [app, agent] = [await launch([], stored.dataDir), await agentOf(mockOf([], { token: SECRET }).fetch)]
-  const earlier = (await app.fetch('/api/v1/feed')).text().catch(() => 'cut')
-  expect((await app.connect({ url: agent.url, token: 'wrong' })).headers.get('set-cookie')).toBeNull()
-  expect((await app.connect({ url: (await agentOf()).url })).headers.get('set-cookie')).toBeNull()
-  expect(await app.statuses()).toEqual([200])
-
-  const cookie = (await app.connect({ url: agent.url, token: SECRET })).headers.get('set-cookie').split(';')[0]
-  expect([await app.statuses(), await app.statuses({ cookie }), await earlier]).toEqual([[401], [200], 'cut'])
-  expect(cookie).not.toContain(stored.token)
 })
 
 test('a credential follows no redirect, and goes to no other backend', async () => {
@@ -178,13 +170,13 @@ test('no id names a file outside the data folder', async () => {
     join(app.dataDir, 'outside.jsonl'),
     readFileSync(join(app.dataDir, 'conversations', `${chat.id}.jsonl`)),
   )
-  expect((await app.get('/api/v1/conversations/..%2Foutside/entries')).statusCode).toBe(404)
+  expect((await app.fetch('/api/v1/conversations/..%2Foutside/entries')).status).toBe(404)
 })
 
 test('it forwards nothing, and no response can be framed or run a foreign script', async () => {
   const [app, agent] = [await launch(), await agentOf()]
   expect([(await app.get(`${agent.url}/api/agents`)).statusCode, agent.requests]).toEqual([403, []])
-  for (const path of ROUTES) {
+  for (const path of ['/', '/icon.svg', ...ROUTES]) {
     expect((await app.get(path)).headers).toMatchObject({
       'x-frame-options': 'DENY',
       'x-content-type-options': 'nosniff',

@@ -26,7 +26,7 @@ describe('[[backends]]', () => {
         model: 'm',
         headers: { authorization: 'Bearer sesame', 'x-team': 'a' },
       },
-      { name: 'kimi', command: 'kimi acp', cwd: '/etc/shop' },
+      { name: 'kimi', command: 'kimi acp', cwd: '/etc/shop', env: {} },
     ])
   })
 
@@ -45,13 +45,13 @@ describe('[[backends]]', () => {
 })
 
 describe('the command line', () => {
-  const { backends } = parse(table(...WORK, 'key = "${KEY}"'))
+  const config = parse(table(...WORK, 'key = "${KEY}"'))
   test.each([
     [['work'], { model: 'm' }, { name: 'work', model: 'm', headers: { authorization: 'Bearer sesame' } }],
     [['a.test:1/v1'], {}, { name: 'work' }],
     [['b.test'], { protocol: 'ag-ui' }, { url: 'http://b.test', protocol: 'ag-ui', headers: {} }],
     [[], { acp: 'kimi acp' }, { command: 'kimi acp' }],
-  ])('takes %j %j', (words, flags, chosen) => expect(chooseBackend(words, flags, backends)).toMatchObject(chosen))
+  ])('takes %j %j', (words, flags, chosen) => expect(chooseBackend(words, flags, config)).toMatchObject(chosen))
 
   test.each([
     [['wrok'], {}, /Did you mean work/],
@@ -59,7 +59,7 @@ describe('the command line', () => {
     [['acp'], { acp: 'kimi' }, /whole command in quotes/],
     [[], { protocol: 'acp' }, /--acp "COMMAND"/],
     [[], { acp: 'kimi acp', model: 'm' }, /do not go with --acp/],
-  ])('refuses %j %j', (words, flags, message) => expect(() => chooseBackend(words, flags, backends)).toThrow(message))
+  ])('refuses %j %j', (words, flags, message) => expect(() => chooseBackend(words, flags, config)).toThrow(message))
 
   test('keeps an ACP command out of the id that is stored', () => {
     expect(summaryOf({ command: 'KEY=sesame /opt/bin/kimi acp' })).toEqual({ id: 'acp:kimi', name: 'kimi' })
@@ -113,5 +113,5 @@ test('each conversation stays with its own backend, and each key goes to its own
   const logs = readdirSync(join(folder, 'conversations')).map((name) =>
     readFileSync(join(folder, 'conversations', name), 'utf8'),
   )
-  expect([launcher.token?.length, logs.length, logs.join().includes('sesame')]).toEqual([32, 2, false])
+  expect([launcher.token?.length, logs.length, logs.join().includes('sesame')]).toEqual([43, 2, false])
 })

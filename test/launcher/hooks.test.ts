@@ -10,13 +10,12 @@ import {
 } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { delimiter, join } from 'node:path'
-import { text as readText } from 'node:stream/consumers'
 import { describe, expect, onTestFinished, test } from 'vitest'
 import { never } from '../mock/client'
 import { shell, transfer } from '../support/calls'
 import { eventually } from '../support/engine'
-import { reportsOf, startHooked } from '../support/hooked'
-import { runUpshot, serve } from '../support/launcher'
+import { reportsOf, startHooked, webhook } from '../support/hooked'
+import { runUpshot } from '../support/launcher'
 import { outline } from '../support/outline'
 
 const SAVE = 'cat >> "$OUT"'
@@ -125,6 +124,7 @@ test('children and asks fire their own events, by matcher, and Stop fires once h
 describe('a block', () => {
   test.each([
     ['exit status 2', `${SAVE}; echo Again. >&2; exit 2`],
+    ['the block JSON', `${SAVE}; echo '{"decision":"block","reason":"Again."}'`],
     ['the deny JSON', `${SAVE}; echo '${DENY}'`],
   ])('by %s goes back as the next prompt, until max_blocks', async (_, command) => {
     const app = await startHooked([stop(command)], ANSWERS)
@@ -245,16 +245,6 @@ describe('after kill -9', () => {
   })
 })
 
-async function webhook(...responses) {
-  const posts = []
-  const server = await serve(async (request) => {
-    posts.push({ headers: Object.fromEntries(request.headers), body: JSON.parse(await readText(request.body)) })
-    return (responses.length > 1 ? responses.shift() : responses[0])()
-  })
-  onTestFinished(() => server.stop())
-  return { url: server.url, posts }
-}
-
 describe('an HTTP hook', () => {
   const hook = (url, rest = {}) => [{ event: 'Stop', url, headers: { Authorization: 'Bearer ${TOKEN}' }, ...rest }]
 
@@ -336,7 +326,7 @@ test('the examples notify, hold the agent until the tests pass, and post to a we
   ])
   expect(chat.exchanges()[1].prompt).toEqual({ from: 'hook', text: 'The tests do not pass yet:\n\n1 failing' })
   expect(readFileSync(join(app.project, 'notices'), 'utf8')).toMatch(
-    /root wants to use shell.*root is done\n-\$\(x\) /s,
+    /root wants to use shell.*root has answered\n-\$\(x\) /s,
   )
   expect(posts.map(({ headers, body }) => [headers.authorization, body.stop_hook_active])).toEqual([
     ['Bearer sesame', false],

@@ -107,6 +107,7 @@ const PROMPTS = {
     await say('About to')
     await new Promise(() => process.stderr.write('\u001b[31mpanic: out of cheese\u001b[0m\n', () => process.exit(3)))
   },
+  'Show your keys.': ({ say }) => say(JSON.stringify([process.env.GATEWAY_KEY, process.env.OTHER_KEY])),
   'Fail.'() {
     throw new RequestError(-32603, 'The model is overloaded')
   },

@@ -186,7 +186,7 @@ test("the types of event, the CSV's columns and the core's exports", async () =>
   expect(CSV_HEAD.trim().split(',')).toEqual(
     words(`time backend agent conversation_id exchange_id ending hook_event_name stop_reason finish_reason error_type
       error_message stop_hook_active duration_ms input_tokens output_tokens cost tools failed_tools rejected_tools
-      session_id cwd prompt response`),
+      session_id cwd prompt response not_run_tools interrupted_tools unreported_tools cost_partial`),
   )
   expectNames(await import('../../src/core/core'), 'createConversation ReadError')
 })

@@ -38,7 +38,9 @@ afterAll(() => rmSync(folder, { recursive: true }))
 
 test('it holds no tests, fixtures or source maps, and installs nothing else', () => {
   const tops = new Set(files.map((path) => path.split('/')[0]))
-  expect(tops).toEqual(new Set(['LICENSE', 'README.md', 'deploy', 'dist', 'docs', 'examples', 'package.json']))
+  expect(tops).toEqual(
+    new Set(['CHANGELOG.md', 'LICENSE', 'README.md', 'deploy', 'dist', 'docs', 'examples', 'package.json']),
+  )
   expect(files.filter((path) => /\.(map|sse|jsonl|tsx)$|\.(test|spec)\.|(?<!\.d)\.ts$|\/\./.test(path))).toEqual([])
   expect(readdirSync(join(folder, 'node_modules')).filter((name) => !name.startsWith('.'))).toEqual(['upshot-chat'])
 })
@@ -61,12 +63,13 @@ test('the installed command reads a recording', () => {
 
 test('the installed command serves the page, and a conversation comes to its answer', async () => {
   writeFileSync(join(folder, 'config.toml'), '')
-  const url = await serving('--data-dir', 'data', '--config', 'config.toml')
+  const { origin: url, searchParams } = new URL(await serving('--data-dir', 'data', '--config', 'config.toml'))
+  const headers = { 'content-type': 'application/json', authorization: `Bearer ${searchParams.get('token')}` }
   const [script] = /\/assets\/[^"]+\.js/.exec(await (await fetch(url)).text())
   expect((await fetch(url + script)).headers.get('content-type')).toMatch(/javascript/)
   const body = JSON.stringify({ text: 'Hello', agent: 'assistant' })
-  await fetch(`${url}/api/v1/conversations`, { method: 'POST', headers: { 'content-type': 'application/json' }, body })
-  const audit = async () => (await fetch(`${url}/api/v1/audit/export.jsonl`)).text()
+  await fetch(`${url}/api/v1/conversations`, { method: 'POST', headers, body })
+  const audit = async () => (await fetch(`${url}/api/v1/audit/export.jsonl`, { headers })).text()
   await expect.poll(audit, { timeout: 30_000 }).toContain('"stop_reason":"no_tool_calls"')
 })
 

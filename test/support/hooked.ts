@@ -41,6 +41,7 @@ export async function startHooked(config, turnsByPrompt, env = {}) {
     folder,
     project,
     agent,
+    signal: (name) => process.kill(launcher.pid, name),
     start: (text = 'Go.', cwd = project) => page.start(text, { agent: 'dev-team', cwd }),
     /** What hooks have appended to $OUT. */
     received: () => linesOf(join(folder, 'out.jsonl')),
@@ -59,3 +60,14 @@ export const reportsOf = (chat, count = 1, index = 0) =>
     const hooks = chat.exchanges()[index]?.hooks ?? []
     return hooks.length === count && hooks.every(({ status }) => status !== 'running') && hooks
   })
+
+/** A server that gives these responses in turn, and the last one from then on. */
+export async function webhook(...responses) {
+  const posts = []
+  const server = await serve(async (request) => {
+    posts.push({ at: Date.now(), headers: Object.fromEntries(request.headers), body: await request.json() })
+    return (responses.length > 1 ? responses.shift() : responses[0])()
+  })
+  onTestFinished(() => server.stop())
+  return { url: server.url, posts }
+}

@@ -9,8 +9,9 @@ const drawn = vi.hoisted(() => [])
 
 // Both are called once in each render: the first by an exchange, the second by a row of a call.
 vi.mock('../../src/transcript/endings', async (original) => {
-  const { describeEnding } = await original()
+  const { describeEnding, ...rest } = await original()
   return {
+    ...rest,
     describeEnding: (exchange, verdict) => (
       drawn.push(`exchange ${exchange.index}`), describeEnding(exchange, verdict)
     ),
