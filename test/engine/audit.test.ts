@@ -6,7 +6,7 @@ import { R, replayAgent, sse } from '../support/wire'
 
 function spy(status = 'passed') {
   const responses = []
-  const run = async ({ response }) => (responses.push(response), { status, text: 'Again.' })
+  const run = async ({ payload: { response } }) => (responses.push(response), { status, text: 'Again.' })
   return { responses, hooks: [{ event: 'Stop', name: 'spy', maxBlocks: 0, run }] }
 }
 

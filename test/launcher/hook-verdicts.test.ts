@@ -113,7 +113,7 @@ describe("a hook's process", () => {
   })
 
   test('ends after kill -9 of the launcher', async () => {
-    const app = await startHooked([stop('sleep 600 & echo $! >> "$OUT"; echo $$ >> "$OUT"; wait')], ANSWERS)
+    const app = await startHooked([stop('read -r _; sleep 600 & echo $! >> "$OUT"; echo $$ >> "$OUT"; wait')], ANSWERS)
     await app.start()
     await eventually(() => expect(app.received()).toHaveLength(2))
     app.signal('SIGKILL')
