@@ -63,6 +63,7 @@ const ROUTES = `
   PATCH /conversations/ID/queue/KEY | DELETE /conversations/ID/queue/KEY | DELETE /conversations/ID/queue
   POST /conversations/ID/queue/KEY/steer | POST /conversations/ID/steers | POST /conversations/ID/forks
   GET /conversations/ID/files/FILE | POST /conversations/ID/asks/ASK | POST /conversations/ID/stop
+  DELETE /conversations/ID/hooks/HOOK
   DELETE /conversations/ID/hooks | DELETE /conversations/ID | POST /conversations/ID/restore
   GET /conversations/ID/log | POST /imports | GET /search | GET /feed
   GET /audit/insights | GET /audit/export.jsonl | GET /audit/export.csv`

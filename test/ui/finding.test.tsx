@@ -156,6 +156,15 @@ describe('export', () => {
     expect(markdown.includes('Hmm.')).toBe(scope === 'everything')
   })
 
+  test.each([
+    ['![a](http://a.test/x) and ![b][r]\n\n[r]: /y', 'Image: [a](http://a.test/x) and Image: [b][r]\n\n[r]: /y'],
+    ['<img src="http://a.test"> <https://a.test> `<b>![`', '\\<img src="http://a.test"> <https://a.test> `<b>![`'],
+    ['<br>\n\n```\n![a](x) <b>\n```', '\\<br>\n\n```\n![a](x) <b>\n```'],
+    ['`a\nb` ![a](x) `c`', '`a\nb` Image: [a](x) `c`'],
+  ])('as Markdown, %j loads nothing in another viewer', (answer, written) => {
+    expect(toMarkdown('Title', documentOf(transcriptOf(said('Go', answer)), 'everything'))).toContain(written)
+  })
+
   test('field case 24: a web page holds nothing that loads or runs', () => {
     const url = 'http://127.0.0.1/?note=CANARY'
     const text = `![a](${url}) ![b][r] <img src="${url}"> ![c](/api/v1/feed) [x](javascript:void(0)) [Docs](${url})\n\n[r]: ${url}`
