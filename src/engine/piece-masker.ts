@@ -4,6 +4,8 @@ import type { Secrets } from './secrets'
 const HIDDEN_FRAME = '{"type":"hidden"}'
 /** A stream that has gone quiet must not hold the others back for ever. */
 const MOST_HELD = 400
+/** This much of a secret's start gives nothing away, and many a word ends like it. */
+const HARMLESS_LENGTH = 3
 /** These can come between two pieces of one text. */
 const PASSING = new Set(['frame', 'usage', 'plan', 'notice', 'source'])
 
@@ -21,8 +23,10 @@ function pieceOf(entry: Entry): Piece | undefined {
 export class PieceMasker {
   private readonly sets: readonly Secrets[]
   private readonly held: Entry[] = []
-  /** The streams whose text so far ends with the start of a secret. */
-  private readonly open = new Set<string>()
+  /** For each stream whose text so far ends with the start of a secret, that start. */
+  private readonly open = new Map<string, string>()
+  /** Such starts that were let through during a silence. What completes one is still masked. */
+  private shown = new Map<string, string>()
 
   constructor(sets: readonly Secrets[]) {
     this.sets = sets
@@ -42,17 +46,32 @@ export class PieceMasker {
   private join({ stream, sessionId, field }: Piece): void {
     const { held, open } = this
     const places = held.flatMap((it, at) => (pieceOf(it)?.stream === stream ? at : []))
-    const whole = places.map((at) => pieceOf(held[at] as Entry)?.text).join('')
+    const before = this.shown.get(stream) ?? ''
+    const whole = before + places.map((at) => pieceOf(held[at] as Entry)?.text).join('')
     const hidden = this.hide(whole)
-    for (const at of hidden === whole || places.length === 1 ? [] : places) {
-      held[at] = { ...(held[at] as Entry), [field]: at === places[0] ? hidden : '' }
+    for (const at of hidden === whole || (places.length === 1 && !before) ? [] : places) {
+      const rest = hidden.startsWith(before) ? hidden.slice(before.length) : hidden
+      held[at] = { ...(held[at] as Entry), [field]: at === places[0] ? rest : '' }
+      this.shown.delete(stream)
       const from = held.findLastIndex((it, index) => index < at && it.type === 'frame')
       if (from >= 0) held[from] = { ...(held[from] as Frame), data: HIDDEN_FRAME }
     }
     // A session that goes on to something else has finished its text.
     for (const type of ['text', 'reasoning']) open.delete(`${type} ${sessionId}`)
-    if (this.sets.some((set) => set.mayContinue(hidden))) open.add(stream)
-    else open.delete(stream)
+    const length = Math.max(...this.sets.map((set) => set.startAtEndOf(hidden)))
+    if (length > 0) open.set(stream, hidden.slice(-length))
+    else for (const starts of [open, this.shown]) starts.delete(stream)
+  }
+
+  get isHolding(): boolean {
+    return this.open.size > 0
+  }
+
+  /** For a stream that has gone silent, whose last word must not stay out of sight because of how it ends. */
+  releaseHarmless(): Entry[] {
+    if ([...this.open.values()].some(({ length }) => length > HARMLESS_LENGTH)) return []
+    this.shown = new Map([...this.shown, ...this.open])
+    return this.release()
   }
 
   release(): Entry[] {

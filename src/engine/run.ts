@@ -15,6 +15,7 @@ import { typedSecrets } from './typed-secrets'
 const CATCH_UP_MS = 5000
 const RECONCILE_MS = 2000
 const LAST_REPLY_MS = 1000
+const SILENCE_MS = 300
 
 type Message = { text: string; files?: Attachment[]; settings?: Settings }
 export type Prompt = Message & { from: 'user' | 'hook'; agent?: string; cwd: string; key?: string }
@@ -39,6 +40,7 @@ export class Run {
   private readonly replies: Replies
   private readonly masker: PieceMasker
   private readonly aborter = new AbortController()
+  private silence?: ReturnType<typeof setTimeout>
   private prompted = Promise.resolve()
   /** It has taken over an exchange that waits, and has sent nothing yet. */
   private awaitsReplies = false
@@ -127,13 +129,19 @@ export class Run {
     }
     const input = { sessionId, text, files, agent, cwd, settings: { all, changed }, past }
     for await (const item of backend.run(input, this.aborter.signal)) {
+      clearTimeout(this.silence)
       if (this.over) continue
       for (const entry of this.masker.pass(item)) {
         if (entry.type === 'end') return entry.kind === 'done' ? this.reconcile(entry) : entry
         this.take(entry)
       }
+      if (this.masker.isHolding) this.silence = setTimeout(() => this.takeHeld(), SILENCE_MS)
     }
     return { kind: 'disconnected' }
+  }
+
+  private takeHeld(): void {
+    for (const entry of this.masker.releaseHarmless()) this.take(entry)
   }
 
   private take(given: Entry): void {

@@ -45,13 +45,14 @@ export class Secrets {
     return (copy ?? value) as Value
   }
 
-  /** Whether the next piece of this text could complete a secret. */
-  mayContinue(text: string): boolean {
-    return this.values.some((secret) => {
+  /** How many characters at the end of this text could be the start of a secret. */
+  startAtEndOf(text: string): number {
+    const lengths = this.values.map((secret) => {
       const first = secret.charAt(0)
       let at = text.indexOf(first, text.length - secret.length + 1)
       while (at >= 0 && !secret.startsWith(text.slice(at))) at = text.indexOf(first, at + 1)
-      return at >= 0
+      return at < 0 ? 0 : text.length - at
     })
+    return Math.max(0, ...lengths)
   }
 }
