@@ -65,6 +65,8 @@ export type Backend = {
   /** Whether any client has a run in the session. */
   isRunning?(sessionId: string): Promise<boolean>
   rename?(sessionId: string, title: string): Promise<void>
+  /** The conversation has been deleted, so what its session holds open can go. Its history stays. */
+  release?(sessionId: string): Promise<void>
   /** Ends whatever it has started. */
   close?(): Promise<void>
 }
@@ -90,10 +92,13 @@ export function withFrame(data: string, at: number, events: readonly AgentEvent[
 /** Its message names the cause and what to do, and is fit to show as it is. */
 export class BackendError extends Error {
   readonly code: string
+  /** The backend's own text, where the message has only its gist. */
+  readonly raw?: string
 
-  constructor(code: string, message: string) {
+  constructor(code: string, message: string, raw?: string) {
     super(message)
     this.code = code
+    this.raw = raw
   }
 }
 

@@ -1,4 +1,5 @@
 import type { AgentEvent, Ask, End, EventBody } from '../transcript/events'
+import { readable } from './error-text'
 import { Turns } from './turns'
 
 export type StreamDecoder = {
@@ -8,13 +9,15 @@ export type StreamDecoder = {
   end(at?: number): AgentEvent[]
   /** The protocol's last frame has come. */
   readonly over?: boolean
+  /** Whether this frame still counts after the last one. */
+  takesLate?(data: string): boolean
 }
 
 /** Hears of each way in which a stream departs from its protocol, as a sentence. */
 export type Depart = (what: string) => void
 
-/** A recording has no `rootId`, and may hold several runs. */
-export type DecoderOptions = { rootId?: string; depart?: Depart }
+/** A recording has no `rootId`, and may hold several runs. `waiting` names the calls that the last run left open, by id. */
+export type DecoderOptions = { rootId?: string; depart?: Depart; waiting?: Map<string, string> }
 
 /** What the protocols share whose runs are one request each, with their asks between two of them. */
 export abstract class Decoder implements StreamDecoder {
@@ -29,7 +32,8 @@ export abstract class Decoder implements StreamDecoder {
   private readonly events: AgentEvent[] = []
   private now = 0
 
-  constructor({ rootId = '', depart = () => {} }: DecoderOptions) {
+  constructor({ rootId = '', depart = () => {}, waiting }: DecoderOptions) {
+    if (waiting) this.turns.waiting = waiting
     this.rootId = rootId
     this.depart = depart
   }
@@ -44,10 +48,12 @@ export abstract class Decoder implements StreamDecoder {
   }
 
   protected endRun(): void {
+    this.turns.flush()
     this.settle()
     const waits = this.ending?.kind === 'done' && this.asks.length > 0
     if (waits) for (const ask of this.asks) this.emit({ type: 'ask', ask })
-    this.emit({ type: 'end', ...(waits ? { kind: 'waiting' } : (this.ending ?? { kind: 'disconnected' })) })
+    this.emit({ type: 'end', ...(waits ? { kind: 'waiting' } : readable(this.ending ?? { kind: 'disconnected' })) })
+    this.turns.waiting = new Map(waits ? this.turns.unanswered().map(({ id, name }) => [id, name]) : [])
     this.turns.reset()
     this.ending = undefined
     this.asks = []

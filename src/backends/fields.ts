@@ -59,9 +59,11 @@ export function usageIn(value: unknown): Usage | undefined {
 /** The words in an error body, under any of their usual names. */
 export function messageIn(value: unknown): string | undefined {
   if (typeof value === 'string') return value
-  const { error, message, detail } = recordOf(value)
-  if (typeof message === 'string') return message
-  return error ? messageIn(error) : typeof detail === 'string' ? detail : undefined
+  if (Array.isArray(value)) return messageIn(value[0])
+  const { error, message, detail, details, metadata } = recordOf(value)
+  // OpenRouter's own message only says that its provider failed.
+  const words = [recordOf(metadata).raw, message, error ? messageIn(error) : undefined, detail, details]
+  return words.find((it): it is string => typeof it === 'string' && it !== '')
 }
 
 /** Gateways report a failure in a frame of their own, whatever protocol they carry. */

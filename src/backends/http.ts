@@ -1,19 +1,22 @@
 import type { GenericSchema } from 'valibot'
 import { parseJson } from '../transcript/limits'
 import { BackendError, type BackendOptions, causeOf } from './backend'
-import { messageIn } from './fields'
+import { causeIn, keptOf } from './error-text'
 import { contentHider, errorHider } from './secrets'
 import { validate } from './validate'
 
 const SHORT_REQUEST_MS = 15_000
+/** Not a quota per minute, which comes back by itself. */
+const OUT_OF_CREDIT =
+  /^(?![^]*(retry in|per.?minute))[^]*(insufficient.(quota|credit|funds|balance)|exceeded your current quota|credit balance|out of credit|budget has been exceeded)/i
 
 /** `detail` is the server's own wording. */
 export class HttpError extends BackendError {
   readonly status: number
   readonly detail: string
 
-  constructor(status: number, detail: string, message: string) {
-    super(`http_${status}`, message)
+  constructor(status: number, detail: string, message: string, raw?: string) {
+    super(`http_${status}`, message, raw)
     this.status = status
     this.detail = detail
   }
@@ -43,14 +46,15 @@ export function isHtml(response: Response): boolean {
   return /html/i.test(response.headers.get('content-type') ?? '')
 }
 
-async function detailOf(response: Response, headers: BackendOptions['headers']): Promise<string> {
-  const text = errorHider(headers)(await response.text().catch(() => ''))
-  if (isHtml(response)) return excerpt(/<title>([^<]*)/i.exec(text)?.[1] ?? '')
-  try {
-    return excerpt(messageIn(JSON.parse(text)) ?? text)
-  } catch {
-    return excerpt(text)
-  }
+function detailIn(response: Response, body: string): string {
+  return isHtml(response) ? excerpt(/<title>([^<]*)/i.exec(body)?.[1] ?? '') : causeIn(body)
+}
+
+/** The address is right then, whatever the status says. */
+export function lacksModel(detail: string): boolean {
+  return /\bmodel\b.*(not (be )?found|not exist|not available|not loaded)|(unknown|invalid|no such|not a valid) model/i.test(
+    detail,
+  )
 }
 
 /** https://www.rfc-editor.org/rfc/rfc9110#field.retry-after */
@@ -66,13 +70,17 @@ function whenToRetry(seconds: number): string {
   return `in ${amount} ${unit}${amount === 1 ? '' : 's'}`
 }
 
-function explain({ url, headers = {}, now }: BackendOptions, response: Response, detail: string): string {
+function explain({ url, headers = {}, now }: BackendOptions, response: Response, detail: string, body: string): string {
   const { status } = response
   const answered = `${url} answered ${status}${detail && ` (${detail})`}.`
   if (status === 401) {
     const had = Object.keys(headers).length > 0 ? 'it did not accept the one given' : 'none was given'
     return `${url} answered 401: it needs a valid token or API key, and ${had}. Give one in Connect, or with --header 'Authorization: Bearer \${TOKEN}', which reads the variable TOKEN.`
   }
+  if (status === 402 || (status < 500 && OUT_OF_CREDIT.test(body)))
+    return `${answered} The account's quota or credit is used up, so check its plan and billing.`
+  if (status < 500 && lacksModel(detail))
+    return `${answered} Choose another model, or make this one available on the server.`
   if (status === 429 || (status === 503 && response.headers.has('retry-after')))
     return `${answered} It ${status === 429 ? 'has had too many requests' : 'is not ready'}. Try again ${whenToRetry(secondsToRetry(response, now()))}.`
   if (status === 403) return `${answered} It refuses this client. Check the token, and which hosts the server allows.`
@@ -125,8 +133,10 @@ export async function request(
 
 /** The error for a response that failed, or that is a web page. */
 export async function refusalIn(options: BackendOptions, response: Response): Promise<BackendError> {
-  const detail = await detailOf(response, options.headers)
-  if (!response.ok) return new HttpError(response.status, detail, explain(options, response, detail))
+  const body = keptOf(errorHider(options.headers)(await response.text().catch(() => '')))
+  const detail = detailIn(response, body)
+  const raw = body === detail || isHtml(response) ? undefined : body
+  if (!response.ok) return new HttpError(response.status, detail, explain(options, response, detail, body), raw)
   return new BackendError(
     'not_an_agent',
     `${options.url} answered with a page of HTML${detail && ` ("${detail}")`}, not an agent's API. Check the address and its port.`,

@@ -1,4 +1,5 @@
 import { type Backend, BackendError, type BackendOptions } from './backend'
+import { lacksModel } from './http'
 import { PROTOCOLS, type Protocol } from './protocols'
 import { wrongProtocol } from './recognise'
 
@@ -14,14 +15,14 @@ const ADAPTERS: Record<Protocol, () => Promise<(options: BackendOptions) => Back
 const MISFIT = /^(http_4(00|04|05|22)|not_an_agent)$/
 
 async function diagnose(options: BackendOptions, protocol: Protocol, error: unknown): Promise<never> {
-  if (!(error instanceof BackendError) || !MISFIT.test(error.code)) throw error
+  if (!(error instanceof BackendError) || !MISFIT.test(error.code) || lacksModel(error.message)) throw error
   const found = await (await import('./detect')).detect(options).catch(() => undefined)
   if (found?.protocol && found.protocol !== protocol) throw wrongProtocol(options.url, protocol, found.protocol)
   if (!found || (found.protocol && found.url === options.url)) throw error
   const advice = found.protocol
     ? `Its endpoint is ${found.url}.`
     : `If its protocol is not ${PROTOCOLS[protocol]}, leave out --protocol, or the choice in Connect, and Upshot will detect it.`
-  throw new BackendError(error.code, `${error.message} ${advice}`)
+  throw new BackendError(error.code, `${error.message} ${advice}`, error.raw)
 }
 
 /** An address is kept without its final slash, which some servers need and do not redirect to. Their 404 has run nothing. */

@@ -22,3 +22,13 @@ export function exchangesIn(log: readonly Entry[]): PastExchange[] {
 
 /** What the model reads for a call that has no result, since providers refuse a history with such a call. */
 export const NO_RESULT = 'This call did not finish, so it has no result.'
+
+/** The names of the current exchange's calls that have no result yet, by id. */
+export function waitingIn(log: readonly Entry[]): Map<string, string> {
+  const waiting = new Map<string, string>()
+  for (const entry of exchangesIn(log).at(-1)?.entries ?? []) {
+    if (entry.type === 'call' && entry.name) waiting.set(entry.id, entry.name)
+    if (entry.type === 'result') waiting.delete(entry.callId)
+  }
+  return waiting
+}

@@ -25,6 +25,22 @@ export function errorLineData(value = ''): string {
   }
 }
 
+/** Some servers write a failure into the stream as bare JSON, on lines that the standard would ignore. */
+export class BareLines {
+  private text = ''
+
+  add(line = ''): void {
+    if (this.text.length < KEPT_START * 16) this.text += line
+  }
+
+  /** The frame for the failure in the lines since the last event, if they hold one. */
+  take(): string[] {
+    const { error } = recordOf(this.text && [jsonIn(this.text)].flat()[0])
+    this.text = ''
+    return error ? [JSON.stringify({ error })] : []
+  }
+}
+
 /** Adapters see only the data, so a failure that is marked by the event's name alone has to be marked there too. */
 export function dataOf({ event, data }: EventSourceMessage): string {
   if (event !== 'error' || recognise(data)) return data
@@ -38,11 +54,13 @@ export function dataOf({ event, data }: EventSourceMessage): string {
  */
 export async function* readEvents(body: ReadableStream<Uint8Array>, signal: AbortSignal): AsyncGenerator<string> {
   const ready: string[] = []
+  const bare = new BareLines()
   const parser = createParser({
-    onEvent: (event) => event.data.trim() && ready.push(dataOf(event)),
+    onEvent: (event) => event.data.trim() && ready.push(...bare.take(), dataOf(event)),
     maxBufferSize: LIMITS.frameMB * MB,
-    onError({ type, field, value }) {
+    onError({ type, field, value, line }) {
       if (field === 'error') ready.push(errorLineData(value))
+      else bare.add(line)
       if (type !== 'max-buffer-size-exceeded') return
       throw new BackendError(
         'frame_too_large',
@@ -67,6 +85,7 @@ export async function* readEvents(body: ReadableStream<Uint8Array>, signal: Abor
       if (done) break
     }
     signal.throwIfAborted()
+    if (start === undefined) yield* bare.take()
     if (start && /^(?!:|data|event|id|retry)\S/m.test(start)) throw new NoEvents(start.trim())
   } finally {
     signal.removeEventListener('abort', cancel)

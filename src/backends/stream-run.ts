@@ -1,7 +1,8 @@
 import type { AgentEvent } from '../transcript/events'
 import { BackendError, type BackendOptions, causeOf, type Entry, withFrame } from './backend'
 import type { StreamDecoder } from './decoder'
-import { gatewayFailureIn, jsonIn, messageIn, recordOf } from './fields'
+import { causeIn, keptOf } from './error-text'
+import { gatewayFailureIn, jsonIn, recordOf } from './fields'
 import { excerpt } from './http'
 import { PROTOCOLS, type Protocol } from './protocols'
 import { recognise, wrongProtocol } from './recognise'
@@ -17,7 +18,8 @@ function notAStream({ url, headers }: BackendOptions, body: string): BackendErro
   if (error)
     return new BackendError(
       'error_in_200',
-      `${url} answered 200, but with an error in place of a stream (${excerpt(messageIn(error) ?? text)}).`,
+      `${url} answered 200, but with an error in place of a stream (${causeIn(text)}).`,
+      keptOf(text),
     )
   const what = /^[{[]/.test(text) ? 'plain JSON, which is something' : 'something'
   return new BackendError(
@@ -48,7 +50,7 @@ function decodeOrWarn({ depart }: BackendOptions, decoder: StreamDecoder, data: 
     return decoder.push(data, at)
   } catch (error) {
     const failure = gatewayFailureIn(data)
-    if (failure !== undefined) throw new BackendError('error', excerpt(failure, 2000))
+    if (failure !== undefined) throw new BackendError('error', causeIn(failure), keptOf(data))
     const cause = excerpt(causeOf(error), 120)
     depart?.(`A frame cannot be read: ${cause}.`)
     const text = `The server sent a frame that cannot be read (${cause}). Upshot skipped it, so something may be missing here. Check any proxy before the server.`
@@ -84,14 +86,14 @@ export async function* streamRun(
   let grace: ReturnType<typeof setTimeout> | undefined
   try {
     for await (const data of framesOf(options, response, reading.signal, (cause) => (lost = ` (${cause})`))) {
-      if (decoder?.over) continue
+      if (decoder?.over && !decoder.takesLate?.(data)) continue
       first ||= data
       if (!found && (found = recognise(data))) decoder = choose(found)
       const at = now()
       const events = decoder ? decodeOrWarn(options, decoder, data, at) : []
       said ||= events.some(({ type }) => type !== 'notice')
       yield* withFrame(data, at, events)
-      if (decoder?.over) grace = setTimeout(hangUp, GRACE_MS)
+      if (decoder?.over) grace ??= setTimeout(hangUp, GRACE_MS)
     }
   } finally {
     clearTimeout(grace)

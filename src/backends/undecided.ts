@@ -4,6 +4,8 @@ import { AiSdkDecoder } from './ai-sdk/decoder'
 import { type Backend, BackendError, type BackendOptions } from './backend'
 import { checkEndpoint } from './endpoint'
 import { HttpError, postForStream } from './http'
+import { createOpenAi, openAiRequest } from './openai/adapter'
+import { OpenAiDecoder } from './openai/decoder'
 import { PROTOCOL_IDS, PROTOCOLS, type Protocol } from './protocols'
 import { recognise } from './recognise'
 import { type Choose, streamRun } from './stream-run'
@@ -12,11 +14,15 @@ const isRefusal = (error: unknown): error is HttpError =>
   error instanceof HttpError && [400, 422].includes(error.status)
 
 /**
- * For an endpoint of AG-UI or of the AI SDK, which look alike until they are sent a prompt. The first one goes in a
- * request that is valid in both, and its reply decides.
+ * For an endpoint of AG-UI, the AI SDK or Chat Completions, which look alike until they are sent a prompt. The first one
+ * goes in a request that is valid in all three, and its reply decides.
  */
 export function createUndecided(options: BackendOptions): Backend {
-  const adapters: Partial<Record<Protocol, Backend>> = { 'ag-ui': createAgUi(options), 'ai-sdk': createAiSdk(options) }
+  const adapters: Partial<Record<Protocol, Backend>> = {
+    'ag-ui': createAgUi(options),
+    'ai-sdk': createAiSdk(options),
+    openai: createOpenAi(options, options.url),
+  }
   let chosen: Backend | undefined
   return {
     get protocol() {
@@ -29,16 +35,17 @@ export function createUndecided(options: BackendOptions): Backend {
     async *run(input, signal) {
       const log = await input.past()
       for (const entry of log)
-        if (!chosen && entry.type === 'frame') chosen = adapters[recognise(entry.data) ?? 'openai']
+        if (!chosen && entry.type === 'frame') chosen = adapters[recognise(entry.data) ?? 'docker-agent']
       if (chosen) return yield* chosen.run({ ...input, past: async () => log }, signal)
 
       const [agUi, aiSdk] = [agUiRun(options, input, log), aiSdkRequest(input, log, options.model)]
       const messages = agUi.body.messages.map((message, index) => ({ ...message, ...aiSdk.messages[index] }))
       const post = (body: object): Promise<Response> => postForStream(options, '', body, signal)
       // A strict server refuses the fields that it does not know, and has then run nothing.
-      const response = await post({ ...aiSdk, ...agUi.body, messages })
+      const response = await post({ ...aiSdk, ...agUi.body, messages, stream: true })
         .catch((error: unknown) => (isRefusal(error) ? post(agUi.body) : Promise.reject(error)))
         .catch((error: unknown) => (isRefusal(error) ? post(aiSdk) : Promise.reject(error)))
+        .catch((error: unknown) => (isRefusal(error) ? post(openAiRequest(log, options.model)) : Promise.reject(error)))
         .catch((error: unknown) => {
           if (!isRefusal(error) && !(error instanceof HttpError && [404, 405].includes(error.status))) throw error
           throw new BackendError(
@@ -54,7 +61,11 @@ export function createUndecided(options: BackendOptions): Backend {
             'wrong_protocol',
             `${options.url} speaks ${PROTOCOLS[found]}. Choose that protocol in Connect, or use --protocol ${found}.`,
           )
-        return found === 'ag-ui' ? agUi.decoder : new AiSdkDecoder({ rootId: input.sessionId, depart: options.depart })
+        if (found === 'ag-ui') return agUi.decoder
+        return new (found === 'openai' ? OpenAiDecoder : AiSdkDecoder)({
+          rootId: input.sessionId,
+          depart: options.depart,
+        })
       }
       yield* streamRun(options, response, choose, signal)
     },

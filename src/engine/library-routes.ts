@@ -24,7 +24,15 @@ export function libraryRoutes(services: Services, conversations: Conversations, 
       }),
     )
     .delete('/conversations/:id', async (c) => {
+      const { backend, sessionId } = (await conversations.open(c.req.param('id'))).header
       await trash.delete(c.req.param('id'))
+      const { connections } = services
+      // A backend that is away has nothing open.
+      if (connections.inUse().includes(backend))
+        connections
+          .use(backend)
+          .then((own) => own.backend.release?.(sessionId))
+          .catch(() => {})
       return c.body(null, 204)
     })
     .post('/conversations/:id/restore', async (c) => {

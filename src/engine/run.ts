@@ -1,6 +1,7 @@
-import type { Backend, Entry, Settings } from '../backends/backend'
+import { type Backend, BackendError, type Entry, type Settings } from '../backends/backend'
 import { within } from '../backends/within'
 import type { AgentEvent, Ask, Attachment, End, Reply } from '../transcript/events'
+import { takeTitle } from './agent-title'
 import { readFile, withFiles } from './attachments'
 import { catchUp } from './catch-up'
 import type { RunStatus } from './contract'
@@ -108,7 +109,13 @@ export class Run {
   private request(message: Message): void {
     if (this.aborter.signal.aborted) return
     void this.consume(message)
-      .catch((error: unknown): End => ({ kind: 'failed', ...problemOf(error) }))
+      .catch(
+        (error: unknown): End => ({
+          kind: 'failed',
+          ...problemOf(error),
+          raw: error instanceof BackendError ? error.raw : undefined,
+        }),
+      )
       .then(async (end) => {
         if (end.kind === 'waiting') await this.replies.byRule
         return end.kind === 'waiting' && !this.ask ? this.request({ text: '' }) : this.finish(end)
@@ -148,6 +155,7 @@ export class Run {
     const { conversation, replies, ask: before } = this
     const item = conversation.mask(given)
     replies.before(item)
+    if (item.type === 'title') takeTitle(conversation, item.text)
     conversation.record(item)
     if (item.type === 'frame') return
     if (item.type === 'prompt') steerTaken(conversation, item.text)
@@ -170,7 +178,7 @@ export class Run {
     return end
   }
 
-  private logEnd({ kind, code, message }: End): Promise<void> {
+  private logEnd({ kind, code, message, raw }: End): Promise<void> {
     const { conversation, backend } = this
     this.replies.logSending()
     if (!this.over) {
@@ -178,7 +186,7 @@ export class Run {
       const { waitsOn, protocol } = conversation.header
       const at = this.host.now()
       if (kind !== 'waiting' || !waitsOn)
-        conversation.record(this.masker.hide({ at, type: 'end', kind, code, message }))
+        conversation.record(this.masker.hide({ at, type: 'end', kind, code, message, raw }))
       if ((waitsOn ?? undefined) !== this.ask?.id) conversation.update({ waitsOn: this.ask?.id ?? null })
       if (backend.protocol && backend.protocol !== protocol) conversation.update({ protocol: backend.protocol })
       returnSteers(conversation, at)

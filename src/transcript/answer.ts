@@ -34,7 +34,7 @@ const FAILURES = {
 
 /** What keeps a root turn from being an answer. A blank turn that says why it is blank still counts. */
 function barOf(turn: Turn): 'calls' | 'blank' | undefined {
-  if (turn.calls.length > 0) return 'calls'
+  if (turn.calls.some(({ isControl }) => !isControl)) return 'calls'
   return hasText(turn) || turn.finish === 'length' || turn.finish === 'refusal' ? undefined : 'blank'
 }
 

@@ -5,6 +5,8 @@ import { type Exchange, rootOf } from './model'
 
 export type EndingLabel = { level: NoticeLevel; title: string; detail: string }
 
+const isOnlyCompaction = ({ tally }: Exchange): boolean => tally.compactions > 0 && tally.calls === 0
+
 /** The label of every ending but a plain answer. */
 export function describeEnding(exchange: Exchange, { answer, ending }: Verdict): EndingLabel | undefined {
   const { end } = exchange
@@ -28,6 +30,8 @@ export function describeEnding(exchange: Exchange, { answer, ending }: Verdict):
   if (answer || !ending) return undefined
   if (ending.reason === 'tool_rejected')
     return label('info', 'Rejected and stopped', 'The request was turned down, and the run was ended.')
+  if (isOnlyCompaction(exchange))
+    return label('info', 'Compacted', 'The agent summarised the conversation to make room.')
   return label(
     'info',
     'No answer',
@@ -44,5 +48,7 @@ export function troubleWith(exchange: Exchange, verdict: Verdict): string | unde
   const checks = exchange.hooks.filter(({ event }) => event === 'Stop')
   if (checks.some(({ status }) => status === 'blocked')) return 'Blocked'
   if (checks.some(({ status }) => status === 'failed')) return 'Hook failed'
-  return answer?.state === 'stand-in' ? undefined : describeEnding(exchange, verdict)?.title
+  return answer?.state === 'stand-in' || (!answer && isOnlyCompaction(exchange))
+    ? undefined
+    : describeEnding(exchange, verdict)?.title
 }

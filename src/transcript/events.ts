@@ -57,6 +57,8 @@ export type End = {
   /** The backend's own name for a failure. */
   code?: string
   message?: string
+  /** The backend's raw words, where `message` is only their gist. */
+  raw?: string
 }
 
 export type HookEvent = 'Stop' | 'StopFailure' | 'SubagentStop' | 'Notification'
@@ -93,9 +95,20 @@ export type EventBody =
       files?: Attachment[]
     }
   | { type: 'session'; id: string; agent: string; parentId?: string; parentCallId?: string }
-  | { type: 'text' | 'reasoning'; sessionId: string; delta: string }
-  | { type: 'call'; sessionId: string; id: string; name?: string; kind?: CallKind; argsDelta: string }
-  | { type: 'finish'; sessionId: string; reason: FinishReason; usage?: Usage }
+  /** With an `offset`, the delta goes there in its turn's text, and not at the end. */
+  | { type: 'text'; sessionId: string; delta: string; offset?: number }
+  | { type: 'reasoning'; sessionId: string; delta: string }
+  | {
+      type: 'call'
+      sessionId: string
+      id: string
+      name?: string
+      kind?: CallKind
+      isControl?: boolean
+      argsDelta: string
+    }
+  /** `signal` is the backend's own word or frame, where that is not the reason itself. */
+  | { type: 'finish'; sessionId: string; reason: FinishReason; signal?: string; usage?: Usage }
   | { type: 'usage'; sessionId: string; usage: Usage }
   | ({ type: 'source' } & Source)
   | { type: 'execute'; callId: string; args?: string }
@@ -104,11 +117,14 @@ export type EventBody =
   | { type: 'ask'; ask: Ask }
   | { type: 'reply'; askId: string; reply: Reply; auto?: boolean }
   | { type: 'withdraw'; askId: string }
-  | { type: 'revise'; sessionId: string; text: string }
+  /** `moved` if the text that this takes away is about to be said again in another place. */
+  | { type: 'revise'; sessionId: string; text: string; moved?: boolean }
   | { type: 'discard'; sessionId: string; only?: 'reasoning' }
   | { type: 'retract'; callId: string }
   | { type: 'move'; callId: string; sessionId: string; turn: number }
   | { type: 'compaction'; sessionId: string; summary: string; usage?: Usage }
+  /** The agent's own name for the conversation. */
+  | { type: 'title'; text: string }
   | { type: 'plan'; entries: PlanEntry[] }
   | { type: 'notice'; level: NoticeLevel; text: string; sessionId?: string }
   | ({ type: 'end' } & End)

@@ -3,7 +3,8 @@ import type { AgentEvent } from './events'
 /** The one event that means the same as `first` followed by `second`, if there is one. */
 export function mergeDeltas(first: AgentEvent, second: AgentEvent): AgentEvent | undefined {
   if ((first.type === 'text' || first.type === 'reasoning') && second.type === first.type) {
-    const joins = first.sessionId === second.sessionId && first.delta !== ''
+    const joins =
+      first.sessionId === second.sessionId && first.delta !== '' && !('offset' in first || 'offset' in second)
     return joins ? { ...first, delta: first.delta + second.delta } : undefined
   }
   if (first.type === 'output' && second.type === 'output' && first.callId === second.callId) {

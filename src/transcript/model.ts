@@ -22,6 +22,8 @@ export type Call = Readonly<{
   order: number
   name: string
   kind?: CallKind
+  /** It only steers the framework, as by leaving a loop, so it does not make its turn's text narration. */
+  isControl?: boolean
   args: string
   /** What it has printed so far. */
   output: string
@@ -42,6 +44,8 @@ export type Turn = Readonly<{
   blank: boolean
   calls: readonly Call[]
   finish?: FinishReason
+  /** The backend's own word or frame for `finish`, where that differs. */
+  signal?: string
   /** Its text is not the one that was streamed. */
   revised?: 'replaced' | 'supplied'
 }>

@@ -32,6 +32,7 @@ export function addCall(exchange: Exchange, event: EventOf<'call'>): Exchange {
     order: announced,
     name: event.name ?? '',
     kind: event.kind,
+    ...(event.isControl && { isControl: true }),
     args: event.argsDelta,
     output: '',
     children: [],

@@ -28,7 +28,11 @@ export function addDelta(exchange: Exchange, event: EventOf<'text' | 'reasoning'
   const session = sessionIn(exchange, event.sessionId)
   const turn = openTurn(session) ?? newTurn(session, event.at)
   const blank = turn.blank && (event.type === 'reasoning' || isBlank(event.delta))
-  const next = withStep(exchange, session, { ...turn, blank, [event.type]: turn[event.type] + event.delta })
+  const before = turn[event.type]
+  const offset = event.type === 'text' ? event.offset : undefined
+  const after =
+    offset === undefined ? before + event.delta : before.slice(0, offset) + event.delta + before.slice(offset)
+  const next = withStep(exchange, session, { ...turn, blank, [event.type]: after })
   if (event.type === 'reasoning') return next.tally.reasoned ? next : withTally(next, { reasoned: true })
   return turn.text === '' ? withTally(next, { texts: next.tally.texts + 1 }) : next
 }
@@ -36,7 +40,10 @@ export function addDelta(exchange: Exchange, event: EventOf<'text' | 'reasoning'
 export function finishTurn(exchange: Exchange, event: EventOf<'finish'>): Exchange {
   const session = sessionIn(exchange, event.sessionId)
   const turn = openTurn(session) ?? newTurn(session, event.at)
-  return addUsage(withStep(exchange, session, { ...turn, finish: event.reason }), event)
+  return addUsage(
+    withStep(exchange, session, { ...turn, finish: event.reason, ...(event.signal && { signal: event.signal }) }),
+    event,
+  )
 }
 
 /** Replaces the text of the latest turn that said or did anything, or supplies a turn that was never streamed. */
@@ -49,7 +56,7 @@ export function reviseText(exchange: Exchange, event: EventOf<'revise'>): Exchan
       ...turn,
       text: event.text,
       blank: isBlank(event.text),
-      revised: turn.text === '' ? 'supplied' : 'replaced',
+      revised: event.moved ? turn.revised : turn.text === '' ? 'supplied' : 'replaced',
     }),
     { texts },
   )

@@ -185,8 +185,10 @@ function apply(exchange: Exchange, event: Exclude<AgentEvent, { type: 'prompt' |
       return markCompaction(addUsage(foldNote(exchange, event.sessionId, note), event), event.sessionId)
     }
     case 'end': {
-      const { at, kind, code, message } = event
-      return exchange.end || kind === 'waiting' ? exchange : { ...exchange, end: { at, kind, code, message } }
+      const { at, kind, code, message, raw } = event
+      return exchange.end || kind === 'waiting'
+        ? exchange
+        : { ...exchange, end: { at, kind, code, message, ...(raw && { raw }) } }
     }
     default:
       return exchange

@@ -131,6 +131,11 @@ export function createAcpBackend({ name, cwd: home, start, findFolder, now }: Ac
       return events.map((event) => ({ at: 0, ...event }))
     },
 
+    async release(sessionId) {
+      await within(CANCEL_WITHIN_MS, runs.get(sessionId)?.over)
+      if (current?.link.isOpen) await current.close(sessionId)
+    },
+
     async close() {
       closed = true
       await within(TIDY_WITHIN_MS, current?.tidy())

@@ -36,3 +36,10 @@ function pictureOf({ type, mimeType, data }: Block): Picture | undefined {
 export function imagesIn(content: readonly CallContent[] | null | undefined): Picture[] {
   return (content ?? []).flatMap((item) => (item.content && pictureOf(item.content)) ?? [])
 }
+
+/** Agents fence an output for clients that draw it as Markdown. A fence that `raw` has too is part of the output. */
+export function unfenced(text: string, raw: string): string {
+  const inner = /^(`{3,})[\w-]*\n([^]*?)\n?\1\s*$/.exec(text)
+  const [, fence = '', body = ''] = inner ?? []
+  return inner && !raw.startsWith(fence) && !body.includes(`\n${fence}\n`) ? body : text
+}

@@ -1,4 +1,5 @@
 import type { CallKind } from '../../transcript/events'
+import { toolNameOf } from './vendors'
 import type { CallContent, CallUpdate } from './wire'
 
 const KINDS: readonly CallKind[] = ['read', 'edit', 'delete', 'search', 'execute', 'fetch']
@@ -8,7 +9,9 @@ export function kindOf({ kind }: CallUpdate): CallKind | undefined {
 }
 
 /** A title is often a sentence about this one call, which would make a poor name to count calls by. */
-export function nameOf({ name, title, kind }: CallUpdate): string {
+export function nameOf(call: CallUpdate): string {
+  const { title, kind } = call
+  const name = call.name || toolNameOf(call)
   if (name) return name
   if (title && /^[\w.:-]{1,64}$/.test(title)) return title
   return kind && kind !== 'other' ? kind : 'tool'

@@ -1,7 +1,7 @@
 import type { EventBody } from '../../transcript/events'
 import { validate } from '../validate'
 import { plainText } from './content'
-import { Turns } from './turns'
+import { UpdateDecoder } from './update-decoder'
 import { Chunk, type Update } from './wire'
 
 /** Kimi Code replays its notes to the model as if the person had written them. */
@@ -12,7 +12,7 @@ const NO_ENDING = "The agent's history does not say why."
 export class HistoryDecoder {
   private readonly sessionId: string
   private readonly agent: string
-  private turns?: Turns
+  private updates?: UpdateDecoder
   private prompt?: { text: string; messageId?: string | null }
 
   constructor(sessionId: string, agent: string) {
@@ -23,10 +23,10 @@ export class HistoryDecoder {
   push(update: Update): EventBody[] {
     if (update.sessionUpdate !== 'user_message_chunk') {
       if (!/^(agent_|tool_call|plan$)/.test(update.sessionUpdate)) return []
-      const turns = this.turns ?? new Turns(this.sessionId)
-      const events = turns.push(update)
-      const opening = this.turns ? [] : this.opening()
-      this.turns = turns
+      const updates = this.updates ?? new UpdateDecoder(this.sessionId)
+      const events = updates.push(update)
+      const opening = this.updates ? [] : this.opening()
+      this.updates = updates
       return [...opening, ...events]
     }
     const { content, messageId } = validate(Chunk, update)
@@ -44,9 +44,9 @@ export class HistoryDecoder {
   }
 
   end(): EventBody[] {
-    const { turns, prompt } = this
-    this.turns = undefined
-    if (turns) return [...turns.abandonCalls(), turns.finish('stop'), { type: 'end', kind: 'done' }]
+    const { updates, prompt } = this
+    this.updates = undefined
+    if (updates) return [...updates.finish('stop', { signal: 'session/load' }, true), { type: 'end', kind: 'done' }]
     return prompt ? [...this.opening(), { type: 'end', kind: 'done', message: NO_ENDING }] : []
   }
 

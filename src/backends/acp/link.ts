@@ -7,7 +7,6 @@ import {
   ndJsonStream,
   PROTOCOL_VERSION,
   RequestError,
-  type RequestPermissionResponse,
 } from '@agentclientprotocol/sdk'
 import * as v from 'valibot'
 import { BackendError, causeOf } from '../backend'
@@ -44,7 +43,10 @@ export class Link {
   private readonly name: string
   private readonly connection: ClientConnection
   private readonly route = createRouter()
-  private readonly answers = new Map<Routed['id'], { given: Promise<string | undefined>; give(id?: string): void }>()
+  private readonly answers = new Map<
+    Routed['id'],
+    { given: Promise<object | undefined>; give(response?: object): void }
+  >()
   private loss?: Promise<BackendError>
 
   constructor(peer: Peer, name: string) {
@@ -53,7 +55,10 @@ export class Link {
     const { readable, writable } = ndJsonStream(peer.input, peer.output)
     const writer = writable.getWriter()
     this.connection = client({ name: 'upshot' })
-      .onRequest('session/request_permission', ({ requestId }) => this.permission(requestId))
+      .onRequest('session/request_permission', ({ requestId }) =>
+        this.response(requestId, { outcome: { outcome: 'cancelled' as const } }),
+      )
+      .onRequest('elicitation/create', ({ requestId }) => this.response(requestId, { action: 'cancel' as const }))
       .connect({
         readable: readable.pipeThrough(
           new TransformStream({ transform: (message, next) => next.enqueue(this.hear('agent', message)) }),
@@ -74,27 +79,26 @@ export class Link {
     if (!parsed.success) return sent
     const message = this.route(from, parsed.output)
     const data = JSON.stringify(sent)
-    if (message.method === 'session/request_permission' && message.isResponse) this.answers.delete(message.id)
+    if (from === 'client' && message.isResponse) this.answers.delete(message.id)
     for (const listener of this.listeners) listener(message, data)
     return sent
   }
 
-  /** Keeps a permission request open until `answer`. One that no listener holds is cancelled. */
+  /** Keeps a request of the agent's open until `answer`. One that no listener holds is cancelled. */
   hold(requestId: Routed['id']): void {
-    let give: (optionId?: string) => void = () => {}
-    const given = new Promise<string | undefined>((resolve) => {
+    let give: (response?: object) => void = () => {}
+    const given = new Promise<object | undefined>((resolve) => {
       give = resolve
     })
     this.answers.set(requestId, { given, give })
   }
 
-  answer(requestId: Routed['id'], optionId?: string): void {
-    this.answers.get(requestId)?.give(optionId)
+  answer(requestId: Routed['id'], response?: object): void {
+    this.answers.get(requestId)?.give(response)
   }
 
-  private async permission(requestId: Routed['id']): Promise<RequestPermissionResponse> {
-    const optionId = await this.answers.get(requestId)?.given
-    return { outcome: optionId === undefined ? { outcome: 'cancelled' } : { outcome: 'selected', optionId } }
+  private async response<Response>(requestId: Routed['id'], cancelled: Response): Promise<Response> {
+    return ((await this.answers.get(requestId)?.given) as Response | undefined) ?? cancelled
   }
 
   private withStderr(code: string, text: string): BackendError {
@@ -121,8 +125,8 @@ export class Link {
   ): Promise<Output> {
     const result = await this.connection.agent.request<unknown>(method, params).catch(async (error: unknown) => {
       if (!(error instanceof RequestError)) throw await this.lost()
-      const { code, message } = describeFailure(error, this.greeting)
-      throw new BackendError(code, message)
+      const { code, message, raw } = describeFailure(error, this.greeting)
+      throw new BackendError(code, message, raw)
     })
     try {
       return validate(schema, result ?? {})
@@ -136,7 +140,11 @@ export class Link {
   }
 
   async greet(): Promise<void> {
-    const clientCapabilities = { auth: { terminal: true }, session: { notices: {} } }
+    const clientCapabilities = {
+      auth: { terminal: true },
+      elicitation: { form: {}, url: {} },
+      session: { notices: {}, compaction: {} },
+    }
     const asked = this.request('initialize', { protocolVersion: PROTOCOL_VERSION, clientCapabilities }, Greeting)
     const settled = await within(GREETING_WITHIN_S * 1000, Promise.allSettled([asked]))
     if (!settled) {

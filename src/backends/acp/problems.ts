@@ -1,7 +1,9 @@
+import { causeIn, keptOf } from '../error-text'
+import { messageIn } from '../fields'
 import type { AuthMethod, Failure, Greeting } from './wire'
 
 const AUTH_REQUIRED = -32000
-const DETAIL_LENGTH = 500
+const STANDARD = /^(Internal error|Invalid (params|request)|Server error)$/i
 
 function quoted(word: string): string {
   return /^[\w./:=@-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`
@@ -18,14 +20,19 @@ function howToLogIn({ type, name, description, args, env }: AuthMethod): string 
 export function describeFailure(
   { code, message, data }: Failure,
   greeting?: Greeting,
-): { code: string; message: string } {
-  const detail = (typeof data === 'string' ? data : (JSON.stringify(data ?? undefined) ?? '')).slice(0, DETAIL_LENGTH)
-  const said = detail && detail !== '{}' ? `${message} (${detail})` : message
+): { code: string; message: string; raw?: string } {
+  const detail = typeof data === 'string' ? data : (JSON.stringify(data ?? undefined) ?? '')
+  const whole = detail && detail !== '{}' ? `${message}\n${detail}` : message
+  // JSON-RPC's own messages name no cause, so that is in the data.
+  const cause = typeof data === 'string' ? data : messageIn(data)
+  const said = causeIn(cause && STANDARD.test(message) ? cause : message)
+  const raw = said === whole ? undefined : keptOf(whole)
   // The code is also JSON-RPC's first for any server error, so the agent's own words are kept.
-  if (code !== AUTH_REQUIRED) return { code: 'agent_error', message: `The agent reported an error: ${said}` }
+  if (code !== AUTH_REQUIRED) return { code: 'agent_error', message: `The agent reported an error: ${said}`, raw }
   const ways = (greeting?.authMethods ?? []).map((method) => `\n${howToLogIn(method)}`).join('')
   return {
     code: 'auth_required',
     message: `The agent needs you to log in ("${said}"). Do that with its own program, then try again.${ways}`,
+    raw,
   }
 }

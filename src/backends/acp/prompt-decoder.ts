@@ -1,31 +1,39 @@
-import type { EventBody, Usage } from '../../transcript/events'
+import type { Ask, End, EventBody, Reply, Usage } from '../../transcript/events'
+import { readable } from '../error-text'
+import { finishReasonOf } from '../finish-reasons'
 import { validate } from '../validate'
 import { textIn } from './content'
-import { askFor } from './permissions'
+import { askFor, optionFor } from './permissions'
 import { describeFailure } from './problems'
+import { formFor } from './questions'
 import type { TrackedCall } from './tracked-call'
 import type { Routed } from './traffic'
-import { Turns } from './turns'
+import { UpdateDecoder } from './update-decoder'
+import { questionsIn } from './vendors'
 import {
   agentName,
   CancelRequest,
+  Elicitation,
+  ElicitationAnswer,
   type Greeting,
   Notification,
   Permission,
   PermissionAnswer,
-  type PermissionOption,
   Stop,
   UsageUpdate,
 } from './wire'
 
-const FINISHES = new Map([
-  ['end_turn', 'stop'],
-  ['max_tokens', 'length'],
-])
 const SILENCE = "Some agents end like this when their model fails, so check the agent's own log."
 const STEP_LIMIT = 'The agent reached its limit of model requests for one prompt. Send another to go on.'
 
-export type OpenRequest = { id: Routed['id']; askId: string; options: PermissionOption[]; call: TrackedCall }
+export type OpenRequest = {
+  id: Routed['id']
+  askId: string
+  call?: TrackedCall
+  /** The response that carries this reply. Nothing cancels the request. */
+  responseFor(reply: Reply): object | undefined
+  isApproval(response: unknown): boolean
+}
 
 export type PromptContext = {
   sessionId: string
@@ -38,12 +46,12 @@ export type PromptContext = {
 export class PromptDecoder {
   requests: OpenRequest[] = []
   private readonly context: PromptContext
-  private readonly turns: Turns
+  private readonly updates: UpdateDecoder
   private usage?: Usage
 
   constructor(context: PromptContext) {
     this.context = context
-    this.turns = new Turns(context.sessionId)
+    this.updates = new UpdateDecoder(context.sessionId)
   }
 
   /** Throws on a malformed message, and can go on afterwards. */
@@ -58,6 +66,8 @@ export class PromptDecoder {
         return this.update(message)
       case 'session/request_permission':
         return message.isResponse ? this.answered(message) : this.asked(message, at)
+      case 'elicitation/create':
+        return message.isResponse ? this.answered(message) : this.elicited(message, at)
       case '$/cancel_request': {
         const request = message.from === 'agent' && this.take(validate(CancelRequest, message.params).requestId)
         return request ? [{ type: 'withdraw', askId: request.askId }] : []
@@ -69,7 +79,7 @@ export class PromptDecoder {
 
   private update({ params }: Routed): EventBody[] {
     const { update } = validate(Notification, params)
-    if (update.sessionUpdate !== 'usage_update') return this.turns.push(update)
+    if (update.sessionUpdate !== 'usage_update') return this.updates.push(update)
     const { used, size, cost } = validate(UsageUpdate, update)
     const { costBefore } = this.context
     const spent = cost?.currency === 'USD' && costBefore !== undefined ? cost.amount - costBefore : -1
@@ -83,47 +93,84 @@ export class PromptDecoder {
 
   private asked({ id, params }: Routed, at: number): EventBody[] {
     const { toolCall, options } = validate(Permission, params)
-    const { sessionId, greeting } = this.context
-    const { call, events, args } = this.turns.hold(toolCall)
-    // An agent that starts again also counts its requests from the start.
-    const askId = `${at}-${id}`
-    this.requests.push({ id, askId, options, call })
-    const about = { id: askId, agent: agentName(greeting), sessionId }
+    const { call, events, args } = this.updates.hold(toolCall)
+    const about = this.about(id, at)
+    const form = formFor(questionsIn(toolCall))
+    function responseFor(reply: Reply): object | undefined {
+      const optionId = optionFor(options, reply)?.optionId
+      const answers = reply.decision === 'approve' ? form?.answersIn(reply) : undefined
+      return optionId === undefined ? undefined : { outcome: { outcome: 'selected', optionId }, answers }
+    }
+    function isApproval(response: unknown): boolean {
+      const { optionId } = validate(PermissionAnswer, response).outcome
+      return options.some((option) => option.optionId === optionId && option.kind.startsWith('allow'))
+    }
+    this.requests.push({ id, askId: about.id, call, responseFor, isApproval })
     const said = textIn(toolCall.content) || (call.isActionKnown ? '' : (toolCall.title ?? ''))
-    return [...events, { type: 'ask', ask: askFor(about, { call, options, args, said }) }]
+    const ask: Ask = form
+      ? { ...about, callId: call.id, kind: 'form', message: form.message, schema: form.schema }
+      : askFor(about, { call, options, args, said })
+    return [...events, { type: 'ask', ask }]
+  }
+
+  /** The ask names no call, since the call that asks goes on reporting while it waits, and that would settle the ask. */
+  private elicited({ id, params }: Routed, at: number): EventBody[] {
+    const { message, mode, url, requestedSchema: schema } = validate(Elicitation, params)
+    const about = this.about(id, at)
+    this.requests.push({
+      id,
+      askId: about.id,
+      responseFor: (reply) =>
+        reply.decision === 'approve' ? { action: 'accept', content: reply.content } : { action: 'decline' },
+      isApproval: (response) => validate(ElicitationAnswer, response).action === 'accept',
+    })
+    const ask: Ask =
+      mode === 'url'
+        ? { ...about, kind: 'url', message, url: url ?? undefined }
+        : { ...about, kind: 'form', message, schema }
+    return [{ type: 'ask', ask }]
+  }
+
+  /** An agent that starts again also counts its requests from the start, so an ask's id has the time in it. */
+  private about(requestId: Routed['id'], at: number): { id: string; agent: string; sessionId: string } {
+    return { id: `${at}-${requestId}`, agent: agentName(this.context.greeting), sessionId: this.context.sessionId }
   }
 
   private take(id: Routed['id']): OpenRequest | undefined {
     const request = this.requests.find((open) => open.id === id)
     this.requests = this.requests.filter((open) => open !== request)
-    if (request) request.call.waiting = false
+    if (request?.call) request.call.waiting = false
     return request
   }
 
   private answered({ id, result, error }: Routed): EventBody[] {
     const request = this.take(id)
     if (!request) return []
-    const { askId, options, call } = request
+    const { askId, call } = request
     if (error) return [{ type: 'withdraw', askId }]
-    const { optionId } = validate(PermissionAnswer, result).outcome
+    const isApproved = request.isApproval(result)
     // The agent will report a refused call as failed.
-    call.refused = !options.some((option) => option.optionId === optionId && option.kind.startsWith('allow'))
-    return [{ type: 'reply', askId, reply: call.refused ? { decision: 'reject' } : { decision: 'approve' } }]
+    if (call) call.refused = !isApproved
+    return [{ type: 'reply', askId, reply: { decision: isApproved ? 'approve' : 'reject' } }]
   }
 
   private stop({ result, error }: Routed): EventBody[] {
-    if (error) return [{ type: 'end', kind: 'failed', ...describeFailure(error, this.context.greeting) }]
+    const { updates } = this
+    if (error)
+      return [...updates.flush(), { type: 'end', kind: 'failed', ...describeFailure(error, this.context.greeting) }]
     const { stopReason, usage: tokens } = validate(Stop, result)
-    const usage = tokens || this.usage ? { ...this.usage, ...tokens } : undefined
-    const reason = FINISHES.get(stopReason) ?? stopReason
-    const finish = this.turns.finish(reason, usage)
-    if (reason === 'cancelled') return [finish, { type: 'end', kind: 'cancelled' }]
-    if (reason === 'max_turn_requests')
-      return [finish, { type: 'end', kind: 'failed', code: reason, message: STEP_LIMIT }]
-    return [
-      ...this.turns.abandonCalls(),
-      finish,
-      { type: 'end', kind: 'done', message: this.turns.isEmpty && reason === 'stop' ? SILENCE : undefined },
-    ]
+    const about = { signal: stopReason, usage: tokens || this.usage ? { ...this.usage, ...tokens } : undefined }
+    const reason = finishReasonOf(stopReason)
+    const end = this.endFor(reason)
+    const isClean = end.kind === 'done'
+    return [...updates.finish(isClean || reason !== 'stop' ? reason : '', about, isClean), { type: 'end', ...end }]
+  }
+
+  private endFor(reason: string): End {
+    const { failure, isEmpty } = this.updates
+    if (reason === 'cancelled') return { kind: 'cancelled' }
+    if (reason === 'max_turn_requests') return { kind: 'failed', code: reason, message: STEP_LIMIT }
+    if (failure !== undefined) return readable({ kind: 'failed', code: 'agent_error', message: failure || undefined })
+    return { kind: 'done', message: isEmpty && reason === 'stop' ? SILENCE : undefined }
   }
 }

@@ -1,12 +1,18 @@
 import * as v from 'valibot'
 import type { EventBody, Reply } from '../../transcript/events'
 import { BackendError, causeOf, type Entry, type RunInput, withFrame } from '../backend'
+import { recordOf } from '../fields'
 import { partsOf } from '../prompt-parts'
 import type { Link, Listener } from './link'
-import { optionFor } from './permissions'
 import { PromptDecoder } from './prompt-decoder'
 import type { Session } from './session'
 import type { Routed } from './traffic'
+
+/** What the person typed into a form may be a secret, so the log has only their decision. */
+function withoutTyped({ from, id, result }: Routed, data: string): string {
+  const { content, answers, ...decision } = recordOf(result)
+  return from === 'client' && (content || answers) ? JSON.stringify({ jsonrpc: '2.0', id, result: decision }) : data
+}
 
 /** One `session/prompt`. It lasts until the agent responds, which after a cancel is later than its reader leaves. */
 export class PromptRun {
@@ -71,7 +77,7 @@ export class PromptRun {
     if (!isOurs && events.length === 0) return
     this.queue.push(
       ...withFrame(
-        data,
+        withoutTyped(message, data),
         at,
         events.map((event) => ({ at, ...event })),
       ),
@@ -82,7 +88,7 @@ export class PromptRun {
   reply(askId: string, reply: Reply): void {
     const request = this.decoder.requests.find((open) => open.askId === askId)
     if (!request) throw new BackendError('reply_lost', 'The agent no longer waits for this reply.')
-    this.link.answer(request.id, optionFor(request.options, reply)?.optionId)
+    this.link.answer(request.id, request.responseFor(reply))
   }
 
   private cancel(): void {

@@ -124,6 +124,14 @@ export class Sessions {
     return [...found.values()].filter(({ id }) => !this.unused.has(id))
   }
 
+  /** An agent may keep a process for each open session. One that cannot open a session again keeps it, for an undo. */
+  async close(sessionId: string): Promise<void> {
+    const { loadSession, sessionCapabilities: can } = this.link.greeting?.agentCapabilities ?? {}
+    if (!can?.close || !(can.resume || loadSession) || !this.opened.delete(sessionId)) return
+    this.known.delete(sessionId)
+    await this.link.request('session/close', { sessionId }, v.unknown())
+  }
+
   /** Removes the session that was made ahead, so that it does not litter the agent's own list. */
   async tidy(): Promise<void> {
     if (!this.link.isOpen || !this.link.greeting?.agentCapabilities?.sessionCapabilities?.delete) return

@@ -1,7 +1,9 @@
 import type { CallKind, EventBody } from '../../transcript/events'
 import { parseJson } from '../../transcript/limits'
-import { imagesIn, textIn } from './content'
+import { recordOf } from '../fields'
+import { imagesIn, textIn, unfenced } from './content'
 import { argumentsOf, kindOf, nameOf } from './describe-call'
+import { terminalIn } from './vendors'
 import type { CallContent, CallUpdate } from './wire'
 
 function parsed(text: string): unknown {
@@ -21,7 +23,7 @@ export class TrackedCall {
   done = false
   /** False for a call known only from a permission request, which is all that Kimi Code shows of a sub-agent's. */
   isReported = false
-  private readonly sessionId: string
+  readonly sessionId: string
   private state: CallUpdate
   private diffs: CallContent[] = []
   /** Kimi Code streams a call's arguments as its content, as `in_progress`, and sends `rawInput` only once it may run. */
@@ -30,6 +32,8 @@ export class TrackedCall {
   private request?: string
   private sentArgs = ''
   private sentOutput = ''
+  private terminal = ''
+  private exitCode?: number
   private started = false
 
   constructor(sessionId: string, first: CallUpdate) {
@@ -49,9 +53,9 @@ export class TrackedCall {
     return this.state.rawInput !== undefined || Boolean(this.draft) || this.diffs.length > 0
   }
 
-  announce(): EventBody {
-    const { sessionId, id, name, kind } = this
-    return { type: 'call', sessionId, id, name, kind, argsDelta: '' }
+  get subagentType(): string | undefined {
+    const { subagent_type: type } = recordOf(this.state.rawInput)
+    return typeof type === 'string' ? type : undefined
   }
 
   private merge(update: CallUpdate): void {
@@ -87,7 +91,10 @@ export class TrackedCall {
     this.isReported = true
     this.merge(update)
     const { status, content, rawInput, rawOutput } = this.state
-    const text = textIn(content)
+    const { data, exitCode = this.exitCode } = terminalIn(update)
+    this.terminal += data
+    this.exitCode = exitCode
+    const text = this.terminal || textIn(content)
     const ends = status === 'completed' || status === 'failed'
     if (!ends && this.draft !== undefined && rawInput === undefined && text.startsWith(this.draft)) {
       this.draft = text
@@ -98,16 +105,22 @@ export class TrackedCall {
     if (ends) {
       this.done = true
       const raw = typeof rawOutput === 'string' ? rawOutput : (JSON.stringify(rawOutput ?? undefined, null, 2) ?? '')
-      const output = (isEcho && !update.content ? '' : text) || raw
+      const isOnlyStatus = exitCode !== undefined && Object.keys(recordOf(rawOutput)).length === 1
+      const output =
+        this.terminal || (isEcho && !update.content ? '' : unfenced(text, raw)) || (isOnlyStatus ? '' : raw)
       const outcome = status === 'completed' ? 'ok' : this.refused ? 'rejected' : 'error'
       const images = imagesIn(content)
       return [
         ...this.execute(args),
-        { type: 'result', callId: this.id, output, outcome, ...(images.length > 0 && { images }) },
+        { type: 'result', callId: this.id, output, outcome, exitCode, ...(images.length > 0 && { images }) },
       ]
     }
     if (this.waiting || this.refused) return []
-    if (status !== 'in_progress') return inOpenTurn && !this.sentArgs && args !== '{}' ? this.addArgs(args) : []
+    if (status !== 'in_progress' && !data) {
+      // Claude never says that a call runs. It sends the input when that is whole, and the call runs next.
+      if (this.sentArgs && Object.keys(recordOf(update.rawInput)).length > 0) return this.execute(args)
+      return inOpenTurn && !this.sentArgs && args !== '{}' ? this.addArgs(args) : []
+    }
     const delta = !isEcho && text.startsWith(this.sentOutput) ? text.slice(this.sentOutput.length) : ''
     this.sentOutput += delta
     return [...this.execute(args), ...(delta ? [{ type: 'output', callId: this.id, delta } as const] : [])]

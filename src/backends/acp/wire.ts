@@ -30,7 +30,7 @@ export const Block = v.object({
 })
 export type Block = v.InferOutput<typeof Block>
 
-export const Chunk = v.object({ content: Block, messageId: maybeText })
+export const Chunk = v.object({ content: Block, messageId: maybeText, _meta: v.optional(v.unknown()) })
 
 const CallContent = v.object({
   type: text,
@@ -51,6 +51,7 @@ export const CallUpdate = v.object({
   locations: v.nullish(v.array(v.object({ path: text }))),
   rawInput: v.optional(v.unknown()),
   rawOutput: v.optional(v.unknown()),
+  _meta: v.optional(v.unknown()),
 })
 export type CallUpdate = v.InferOutput<typeof CallUpdate>
 
@@ -59,6 +60,22 @@ export const Permission = v.object({
   options: v.array(v.object({ optionId: text, name: text, kind: text })),
 })
 export type PermissionOption = v.InferOutput<typeof Permission>['options'][number]
+
+export const Elicitation = v.object({
+  message: text,
+  mode: maybeText,
+  toolCallId: maybeText,
+  requestedSchema: v.optional(v.unknown()),
+  url: maybeText,
+})
+export const ElicitationAnswer = v.object({ action: text })
+export const Compaction = v.object({
+  compactionId: text,
+  status: maybeText,
+  summary: v.nullish(v.array(Block)),
+  content: v.nullish(Block),
+  error: maybeText,
+})
 
 export const PermissionAnswer = v.object({ outcome: v.object({ optionId: maybeText }) })
 export const CancelRequest = v.object({ requestId: id })
@@ -132,7 +149,9 @@ export const Greeting = v.object({
     v.object({
       loadSession: v.nullish(v.boolean()),
       promptCapabilities: v.nullish(v.object({ image: v.nullish(v.boolean()) })),
-      sessionCapabilities: v.nullish(v.object({ list: capability, resume: capability, delete: capability })),
+      sessionCapabilities: v.nullish(
+        v.object({ list: capability, resume: capability, delete: capability, close: capability }),
+      ),
     }),
   ),
 })

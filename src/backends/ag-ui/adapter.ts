@@ -2,6 +2,7 @@ import type { Reply } from '../../transcript/events'
 import { type Backend, BackendError, type BackendOptions, type Entry, type RunInput } from '../backend'
 import { checkEndpoint } from '../endpoint'
 import { HttpError, postForStream } from '../http'
+import { waitingIn } from '../past'
 import { only, streamRun } from '../stream-run'
 import { AgUiDecoder } from './decoder'
 import { resumeFor } from './interrupts'
@@ -13,12 +14,12 @@ export type AgUiRun = { body: { messages: Message[] } & Record<string, unknown>;
 /** `held` are the replies with what was typed into their forms, which the log leaves out. */
 export function agUiRun(
   { now, depart, model }: BackendOptions,
-  { sessionId: threadId, text }: RunInput,
+  { sessionId, text }: RunInput,
   log: readonly Entry[],
   held?: ReadonlyMap<string, Reply>,
   resumes = true,
 ): AgUiRun {
-  const thread = new Thread(threadId, log)
+  const thread = new Thread(sessionId, log)
   if (!resumes) thread.interrupts = []
   const open = thread.interrupts.filter(({ expiresAt }) => !(Date.parse(expiresAt) < now()))
   if (!text && open.length < thread.interrupts.length)
@@ -26,30 +27,29 @@ export function agUiRun(
       'expired',
       'The agent no longer waits for this reply: its request has expired. Send the prompt again.',
     )
-  const resume = open.map((interrupt) => {
-    const reply = held?.get(interrupt.id) ?? thread.replies.get(interrupt.id)
+  function reply(id: string): Reply | undefined {
+    const given = held?.get(id) ?? thread.replies.get(id)
     // An approval was given for the prompt before, and must not take effect with a new one.
-    return resumeFor(
-      interrupt,
-      thread.asks.get(interrupt.id),
-      text && reply?.decision === 'approve' ? undefined : reply,
-    )
-  })
+    return text && given?.decision === 'approve' ? undefined : given
+  }
+  const resume = open.map((interrupt) =>
+    resumeFor(interrupt, { ask: (id) => thread.asks.get(id), reply, prompt: text }),
+  )
   const [runId, messages] = [newRunId(), thread.messages()]
   const known = messages.flatMap(({ id, toolCalls }) => [id, ...(toolCalls ?? []).map((call) => call.id)])
   return {
     body: {
-      threadId,
+      threadId: thread.id,
       runId,
       protocolVersion: '1.0',
-      state: thread.state ?? {},
+      state: thread.state,
       messages,
       tools: [],
       context: [],
       forwardedProps: { model },
       resume: resume.length > 0 ? resume : undefined,
     },
-    decoder: new AgUiDecoder({ rootId: threadId, runId, known, depart }),
+    decoder: new AgUiDecoder({ rootId: sessionId, runId, known, depart, waiting: waitingIn(log) }),
   }
 }
 

@@ -1,10 +1,24 @@
 import { Decoder, type DecoderOptions } from '../decoder'
-import { printed, usageIn } from '../fields'
-import { askFor } from './interrupts'
-import { type EventOfType, isOurRun, type Message, parseEvent, SILENT, textOf, type WireEvent } from './wire'
+import { usageIn } from '../fields'
+import { finishReasonOf } from '../finish-reasons'
+import { Activities } from './activities'
+import { asksFor } from './interrupts'
+import { takeSnapshot } from './snapshot'
+import { CONTROL_CALLS, finishReasonIn, interruptInCustom, interruptsAt } from './vendors'
+import {
+  type EventOfType,
+  type Interrupt,
+  isOurRun,
+  type Message,
+  parseEvent,
+  roleOf,
+  SILENT,
+  textOf,
+  type WireEvent,
+} from './wire'
 
 type Words = EventOfType<'TEXT_MESSAGE_START' | 'TEXT_MESSAGE_CONTENT' | 'TEXT_MESSAGE_CHUNK'>
-type Streamed = { sessionId: string; text: string; isAssistant: boolean; turn?: object }
+type Streamed = { id: string; sessionId: string; text: string; isAssistant: boolean }
 
 type Run = {
   id?: string
@@ -17,7 +31,10 @@ type Run = {
   /** The calls whose sub-agent has failed. */
   failed: Set<string>
   parentCalls: Map<string, string>
+  /** This exchange's part of the last snapshot, unless the root has streamed more since. */
   snapshot: Message[]
+  interrupts: Interrupt[]
+  activities: Activities
 }
 
 const newRun = (): Run => ({
@@ -28,6 +45,8 @@ const newRun = (): Run => ({
   failed: new Set(),
   parentCalls: new Map(),
   snapshot: [],
+  interrupts: [],
+  activities: new Activities(),
 })
 
 /** https://docs.ag-ui.com/concepts/events. Turns are told apart by order, since `parentMessageId` is often wrong. */
@@ -60,6 +79,11 @@ export class AgUiDecoder extends Decoder {
     else this.depart(`${type} came after the run had ended.`)
   }
 
+  /** A server can still fail after it has finished, as when it saves the run. */
+  takesLate(data: string): boolean {
+    return /"type": *"RUN_ERROR"/.test(data)
+  }
+
   private start({ threadId, runId }: EventOfType<'RUN_STARTED'>): void {
     if (this.isLive) {
       this.turns.finish(this.rootId)
@@ -84,10 +108,12 @@ export class AgUiDecoder extends Decoder {
       case 'TEXT_MESSAGE_CONTENT':
       case 'TEXT_MESSAGE_CHUNK':
         return this.say(sessionId, event)
+      case 'TEXT_MESSAGE_END':
+        return turns.endMessage(run.messages.get(event.messageId)?.sessionId ?? sessionId, event.messageId)
       case 'REASONING_MESSAGE_CONTENT':
       case 'REASONING_MESSAGE_CHUNK':
       case 'THINKING_TEXT_MESSAGE_CONTENT':
-        return turns.sayAfterCalls('reasoning', sessionId, event.delta)
+        return turns.say('reasoning', sessionId, event.delta)
       case 'TOOL_CALL_START':
       case 'TOOL_CALL_ARGS':
       case 'TOOL_CALL_CHUNK':
@@ -100,10 +126,8 @@ export class AgUiDecoder extends Decoder {
         this.known.add(event.toolCallId)
         return turns.answer(event.toolCallId, run.failed.has(event.toolCallId) ? 'error' : 'ok', textOf(event.content))
       case 'SUBAGENT_FINISHED':
-        return turns.finish(
-          sessionId,
-          event.outcome?.type === 'suspended' || turns.hasCalls(sessionId) ? undefined : 'stop',
-        )
+        if (event.outcome?.type === 'suspended') return turns.finish(sessionId)
+        return turns.conclude(sessionId, 'stop', { signal: event.type })
       case 'SUBAGENT_ERROR':
         run.failed.add(run.parentCalls.get(sessionId) ?? '')
         return this.emit({ type: 'notice', level: 'error', text: event.message, sessionId })
@@ -113,8 +137,11 @@ export class AgUiDecoder extends Decoder {
           if (id && turns.calls.has(id)) turns.answer(id, error ? 'error' : 'ok', textOf(content) || textOf(error))
         return
       case 'CUSTOM':
-        if (event.name !== 'on_interrupt') return
-        return this.emit({ type: 'notice', level: 'info', text: `The agent paused with: ${printed(event.value)}` })
+        run.interrupts = run.interrupts.concat(interruptInCustom(event, run.id ?? '') ?? [])
+        return
+      case 'ACTIVITY_SNAPSHOT':
+      case 'ACTIVITY_DELTA':
+        return run.activities.push(sessionId, event).forEach((note) => this.emit(note))
       case 'RUN_FINISHED':
       case 'RUN_ERROR':
         return this.finish(event)
@@ -144,19 +171,16 @@ export class AgUiDecoder extends Decoder {
     const { run, turns } = this
     let message = messageId ? run.messages.get(messageId) : run.lastMessage.get(named)
     if (!message && type === 'TEXT_MESSAGE_CONTENT') this.depart('Text came before the start of its message.')
-    if (!message || type === 'TEXT_MESSAGE_START')
-      message = { sessionId: named, text: '', isAssistant: !role || role === 'assistant' }
-    if (messageId) run.messages.set(messageId, message)
-    const { sessionId } = message
-    run.lastMessage.set(sessionId, message)
+    if (!message || (type === 'TEXT_MESSAGE_START' && !messageId)) {
+      const id = messageId || `message-${run.messages.size}`
+      message = { id, sessionId: named, text: '', isAssistant: roleOf(role) === 'assistant' }
+      run.messages.set(id, message)
+    }
+    run.lastMessage.set(message.sessionId, message)
     if (!message.isAssistant || !delta) return
-    const turn = turns.of(sessionId)
-    // A message that was under way when a call started stays in that call's turn, until a result has come.
-    if (turn && message.turn === turn && turn.calls.every(({ state }) => state !== 'answered'))
-      turns.say('text', sessionId, delta)
-    else turns.sayAfterCalls('text', sessionId, turn?.text && turn.calls.length === 0 ? `\n\n${delta}` : delta)
+    turns.say('text', message.sessionId, delta, message.id)
     message.text += delta
-    if (!turns.hasCalls(sessionId)) message.turn = turns.of(sessionId)
+    if (message.sessionId === this.rootId && /\S/.test(delta)) run.snapshot = []
   }
 
   private addCall(
@@ -167,41 +191,15 @@ export class AgUiDecoder extends Decoder {
     const id = event.toolCallId || (run.lastCall.get(sessionId) ?? '')
     let call = turns.calls.get(id)
     if (event.toolCallName && (!call || call.state === 'answered'))
-      call = turns.startCall(sessionId, id, event.toolCallName)
+      call = turns.startCall(
+        sessionId,
+        id,
+        event.toolCallName,
+        CONTROL_CALLS.has(event.toolCallName) ? { isControl: true } : {},
+      )
     if (!call) return this.depart('Arguments came before the start of their call.')
     run.lastCall.set(sessionId, id)
     turns.addArguments(call, event.delta)
-  }
-
-  /**
-   * An agent that does not stream sends its messages only in a snapshot. Once the root has streamed an answer, a message
-   * that only the snapshot has is more likely a subgraph's, so that answer stands, in the snapshot's wording.
-   */
-  private takeSnapshot(): void {
-    const { run, turns, rootId } = this
-    const own = run.snapshot.filter(
-      ({ role, subagentRunId }) => !subagentRunId && (role === 'assistant' || role === 'tool'),
-    )
-    const turn = turns.of(rootId)
-    if (turn?.text.trim() && turn.calls.length === 0) {
-      const text = textOf(own.findLast(({ id }) => run.messages.get(id)?.text === turn.text)?.content)
-      if (text && text.trim() !== turn.text.trim()) this.emit({ type: 'revise', sessionId: rootId, text })
-      return
-    }
-    const said = new Set([...run.messages.values()].map(({ text }) => text.trim()).filter(Boolean))
-    const isKnown = ({ id, content, toolCalls, toolCallId }: Message): boolean =>
-      [id, toolCallId, ...(toolCalls ?? []).map((call) => call.id)].some(
-        (it) => it && (this.known.has(it) || run.messages.has(it) || turns.calls.has(it)),
-      ) || said.has(textOf(content).trim())
-    for (const { content, toolCalls, toolCallId } of own.slice(own.findLastIndex(isKnown) + 1)) {
-      if (toolCallId) turns.answer(toolCallId, 'ok', textOf(content))
-      else {
-        turns.finish(rootId)
-        turns.say('text', rootId, textOf(content))
-      }
-      for (const { id, function: called } of toolCalls ?? [])
-        turns.execute(turns.startCall(rootId, id, called.name), called.arguments)
-    }
   }
 
   private finish(event: EventOfType<'RUN_FINISHED' | 'RUN_ERROR'>): void {
@@ -212,31 +210,43 @@ export class AgUiDecoder extends Decoder {
       this.ending = { kind: 'failed', code: event.code || undefined, message: event.message || undefined }
       return
     }
-    const { type = 'success', interrupts = [], pendingToolCallIds: pending = [] } = event.outcome ?? {}
+    const { type = 'success', pendingToolCallIds: pending = [] } = event.outcome ?? {}
     if (type === 'cancelled') this.ending = { kind: 'cancelled', message: 'The server ended the run.' }
-    else if (type !== 'success' && interrupts.length === 0)
-      this.ending = { kind: 'failed', message: `The run ended with the outcome "${type}", and nothing to answer.` }
     if (this.ending) return
+    const interrupts = interruptsAt(event, run.interrupts, turns.unanswered())
+    if (type === 'interrupt' && interrupts.length === 0) {
+      this.ending = { kind: 'failed', message: 'The run was interrupted, and the server gave nothing to answer.' }
+      return
+    }
     this.ending = { kind: 'done' }
-    this.takeSnapshot()
-    this.asks = interrupts.map((it) =>
-      askFor(it, turns.unanswered(), {
+    const streamed = [...run.messages.values()].filter((it) => it.sessionId === rootId && it.isAssistant)
+    takeSnapshot(turns, rootId, { snapshot: run.snapshot, streamed, known: this.known })
+    for (const call of turns.unanswered())
+      if (call.isControl && interrupts.some(({ id }) => id === call.id)) turns.retract(call)
+    this.asks = interrupts.flatMap((it) =>
+      asksFor(it, turns.unanswered(), {
         sessionId: it.subagentRunId || rootId,
         agent: run.agents.get(it.subagentRunId),
       }),
     )
     if (this.asks.length > 0) return turns.finish(rootId)
-    if (typeof event.result === 'string' && run.messages.size === 0 && !turns.of(rootId)?.text)
-      turns.sayAfterCalls('text', rootId, event.result)
+    if (typeof event.result === 'string' && run.messages.size === 0 && !turns.textOf(rootId))
+      turns.say('text', rootId, event.result)
     for (const call of turns.unanswered()) {
       const left = pending.includes(call.id) || turns.of(rootId)?.calls.includes(call)
       if (!left) this.depart('A tool call got no result.')
       turns.answer(call.id, left ? 'not_run' : 'unreported')
     }
-    turns.finish(rootId, turns.hasCalls(rootId) ? 'tool_calls' : 'stop')
+    const word = finishReasonIn(event)
+    const family = word === undefined ? 'stop' : finishReasonOf(word)
+    // The last turn's own calls say whether it ended on a call.
+    const reason = !/^(success|interrupt)$/.test(type) ? '' : family === 'tool_calls' ? 'stop' : family
+    turns.conclude(rootId, reason, { signal: word ?? event.type })
   }
 
   protected settle(): void {
+    for (const note of this.run.activities.end()) this.emit(note)
+    for (const id of this.run.messages.keys()) this.known.add(id)
     this.run = newRun()
   }
 }

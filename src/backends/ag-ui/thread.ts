@@ -1,10 +1,12 @@
-import patch, { type Operation } from 'fast-json-patch'
 import type { Ask, EventOf, Reply } from '../../transcript/events'
 import type { Entry } from '../backend'
+import { recordOf } from '../fields'
 import { exchangesIn, NO_RESULT } from '../past'
 import { partsOf } from '../prompt-parts'
 import { callFor } from './interrupts'
-import { type EventOfType, type Interrupt, isOurRun, type Message, parseEvent, type WireEvent } from './wire'
+import { patched } from './patch'
+import { interruptInCustom, interruptsAt, langGraphValueOf } from './vendors'
+import { type EventOfType, type Interrupt, isOurRun, type Message, parseEvent, roleOf, type WireEvent } from './wire'
 
 type Call = NonNullable<Message['toolCalls']>[number]
 
@@ -17,8 +19,19 @@ function contentOf(prompt: EventOf<'prompt'>): unknown {
   return parts.length > 0 ? [{ type: 'text', text: words }, ...parts] : words
 }
 
+/** Each event's metadata is merged into its message or call, key by key. */
+function withMetadata(owner: Record<string, unknown>, { metadata }: { metadata?: unknown }): void {
+  if (metadata) owner.metadata = { ...recordOf(owner.metadata), ...recordOf(metadata) }
+}
+
+/** Another id of the same form, since some servers take only UUIDs. */
+function nextId(id: string): string {
+  return id.slice(0, -4) + ((Number.parseInt(id.slice(-4), 16) || 0) + 1).toString(16).padStart(4, '0').slice(-4)
+}
+
 /** What the server has said of a thread, under its own ids, since it may match them against what it has stored. */
 export class Thread {
+  id: string
   state: unknown = {}
   /** Those that no later run has taken an answer to. */
   interrupts: Interrupt[] = []
@@ -27,11 +40,16 @@ export class Thread {
   private all: Message[] = []
   private readonly runs = new Set<string>()
   private replayed = false
+  private runId = ''
+  private customs: Interrupt[] = []
   /** Where in `all` this run began: a server may use an id again in a later one. */
   private runStart = 0
 
   constructor(id: string, log: readonly Entry[]) {
+    this.id = id
     for (const [index, { prompt, entries }] of exchangesIn(log).entries()) {
+      // A paused graph ignores a new prompt, and resuming it would run what the person has stopped. So it is left behind.
+      if (this.interrupts.some(langGraphValueOf)) [this.id, this.interrupts] = [nextId(this.id), []]
       this.all.push({ id: `${id}-${index + 1}`, role: 'user', content: contentOf(prompt) })
       for (const entry of entries) {
         if (entry.type === 'ask') this.asks.set(entry.ask.id, entry.ask)
@@ -41,7 +59,7 @@ export class Thread {
           const event = entry.type === 'frame' && parseEvent(entry.data).frame
           if (event) this.apply(event)
         } catch {
-          // It was reported when it came, or is a change that does not fit the state.
+          // It was reported when it came.
         }
       }
     }
@@ -62,7 +80,7 @@ export class Thread {
         (call) =>
           !answered.has(call.id) &&
           !(waits && index > lastPrompt) &&
-          !this.interrupts.some((it) => callFor(it, [call])),
+          !this.interrupts.some((it) => it.id === call.id || callFor(it, [call])),
       )
       for (const call of open) call.function.arguments = wholeJson(call.function.arguments)
       const { subagentRunId } = message
@@ -97,7 +115,7 @@ export class Thread {
     return this.all.slice(this.runStart).flatMap(({ toolCalls }) => toolCalls ?? [])
   }
 
-  private addCall(event: EventOfType<'TOOL_CALL_START' | 'TOOL_CALL_ARGS' | 'TOOL_CALL_CHUNK'>): void {
+  private addCall(event: EventOfType<`TOOL_CALL_${'START' | 'ARGS' | 'CHUNK' | 'END'}`>): void {
     const { toolCallId: id, toolCallName: name, subagentRunId } = event
     let call = this.calls().findLast((it) => !id || it.id === id)
     if (!call && name) {
@@ -112,15 +130,27 @@ export class Thread {
       call = { id, type: 'function', function: { name, arguments: '' } }
       holder.toolCalls = [...(holder.toolCalls ?? []), call]
     }
-    if (call) call.function.arguments += event.delta
+    if (!call) return
+    call.function.arguments += event.delta
+    withMetadata(call, event)
   }
 
-  private addResult({ messageId, toolCallId, content, subagentRunId }: EventOfType<'TOOL_CALL_RESULT'>): void {
+  private addResult({
+    messageId,
+    toolCallId,
+    content,
+    subagentRunId,
+    metadata,
+  }: EventOfType<'TOOL_CALL_RESULT'>): void {
     const holder = this.all.findLastIndex(({ toolCalls }) => toolCalls?.some(({ id }) => id === toolCallId))
     if (holder < 0 || this.all.slice(holder).some((it) => it.toolCallId === toolCallId)) return
     const next = this.all.findIndex(({ role }, index) => index > holder && role !== 'tool')
     const result = { id: messageId || `${toolCallId}-result`, role: 'tool', toolCallId, content: content ?? '' }
-    this.all.splice(next < 0 ? this.all.length : next, 0, { ...result, subagentRunId: subagentRunId || undefined })
+    this.all.splice(next < 0 ? this.all.length : next, 0, {
+      ...result,
+      metadata: metadata ?? undefined,
+      subagentRunId: subagentRunId || undefined,
+    })
   }
 
   private apply(event: WireEvent): void {
@@ -132,20 +162,32 @@ export class Thread {
     switch (event.type) {
       case 'RUN_STARTED':
         this.interrupts = []
+        this.customs = []
+        this.runId = event.runId
         this.runStart = this.all.length
         return
-      case 'RUN_FINISHED':
-        this.interrupts = event.outcome?.interrupts ?? []
+      case 'CUSTOM':
+        this.customs = this.customs.concat(interruptInCustom(event, this.runId) ?? [])
         return
+      case 'RUN_FINISHED': {
+        const open = this.calls().filter(({ id }) => !this.all.some(({ toolCallId }) => toolCallId === id))
+        const calls = open.map(({ id, function: { name, arguments: args } }) => ({ id, name, args }))
+        this.interrupts = interruptsAt(event, this.customs, calls)
+        return
+      }
       case 'TEXT_MESSAGE_START':
       case 'TEXT_MESSAGE_CONTENT':
       case 'TEXT_MESSAGE_CHUNK':
+      case 'TEXT_MESSAGE_END':
+      case 'REASONING_MESSAGE_START':
+      case 'REASONING_MESSAGE_END':
       case 'REASONING_MESSAGE_CONTENT':
       case 'REASONING_MESSAGE_CHUNK': {
-        const role = event.type.startsWith('REASONING') ? 'reasoning' : event.role || 'assistant'
+        const role = event.type.startsWith('REASONING') ? 'reasoning' : roleOf(event.role)
         const message = this.message(event.messageId, role, event.subagentRunId)
         message.content = (typeof message.content === 'string' ? message.content : '') + event.delta
-        return
+        if (event.name) message.name = event.name
+        return withMetadata(message, event)
       }
       case 'REASONING_ENCRYPTED_VALUE': {
         const owner =
@@ -156,17 +198,17 @@ export class Thread {
       case 'TOOL_CALL_START':
       case 'TOOL_CALL_ARGS':
       case 'TOOL_CALL_CHUNK':
+      case 'TOOL_CALL_END':
         return this.addCall(event)
       case 'TOOL_CALL_RESULT':
         return this.addResult(event)
       case 'MESSAGES_SNAPSHOT':
         return this.takeSnapshot(event.messages)
       case 'STATE_SNAPSHOT':
-        if (!event.subagentRunId) this.state = event.snapshot
+        if (!event.subagentRunId && event.snapshot !== undefined) this.state = event.snapshot
         return
       case 'STATE_DELTA':
-        if (!event.subagentRunId)
-          this.state = patch.applyPatch(this.state, event.delta as Operation[], true, false).newDocument
+        if (!event.subagentRunId) this.state = patched(this.state, event.delta)
         return
       default:
     }

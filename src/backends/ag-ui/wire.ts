@@ -1,10 +1,11 @@
 import * as v from 'valibot'
 import { anything, list, parseTagged, recordOf, type Tagged, text } from '../fields'
 
-const by = { subagentRunId: text }
-const words = v.object({ ...by, messageId: text, role: text, delta: text })
+const by = { subagentRunId: text, metadata: anything }
+const words = v.object({ ...by, messageId: text, role: text, name: text, delta: text })
 const content = v.object({ ...words.entries, delta: v.string() })
 const call = { ...by, toolCallId: text, toolCallName: text, parentMessageId: text, delta: text }
+const activity = { ...by, messageId: text, activityType: text }
 const usage = { usage: list(v.unknown()) }
 
 const interrupt = v.object({
@@ -32,6 +33,7 @@ const EVENTS = {
   RUN_FINISHED: v.object({
     ...usage,
     result: anything,
+    metadata: anything,
     outcome: v.nullish(
       v.object({ type: v.string(), interrupts: list(interrupt), pendingToolCallIds: list(v.string()) }),
     ),
@@ -40,6 +42,9 @@ const EVENTS = {
   TEXT_MESSAGE_START: words,
   TEXT_MESSAGE_CONTENT: content,
   TEXT_MESSAGE_CHUNK: words,
+  TEXT_MESSAGE_END: words,
+  REASONING_MESSAGE_START: words,
+  REASONING_MESSAGE_END: words,
   REASONING_MESSAGE_CONTENT: content,
   REASONING_MESSAGE_CHUNK: words,
   THINKING_TEXT_MESSAGE_CONTENT: content,
@@ -47,7 +52,7 @@ const EVENTS = {
   TOOL_CALL_START: v.object({ ...call, toolCallId: v.string() }),
   TOOL_CALL_ARGS: v.object({ ...call, toolCallId: v.string() }),
   TOOL_CALL_CHUNK: v.object(call),
-  TOOL_CALL_END: v.object({ toolCallId: v.string() }),
+  TOOL_CALL_END: v.object({ ...call, toolCallId: v.string() }),
   TOOL_CALL_RESULT: v.object({ ...by, messageId: text, toolCallId: v.string(), content: anything }),
   SUBAGENT_STARTED: v.object({
     subagentRunId: v.string(),
@@ -60,11 +65,13 @@ const EVENTS = {
   MESSAGES_SNAPSHOT: v.object({ messages: v.array(message) }),
   STATE_SNAPSHOT: v.object({ ...by, snapshot: anything }),
   STATE_DELTA: v.object({ ...by, delta: v.array(v.unknown()) }),
-  CUSTOM: v.object({ ...by, name: text, value: anything }),
+  CUSTOM: v.object({ ...by, name: text, value: anything, rawEvent: anything }),
+  ACTIVITY_SNAPSHOT: v.object({ ...activity, content: anything, replace: v.nullish(v.boolean(), true) }),
+  ACTIVITY_DELTA: v.object({ ...activity, patch: list(v.unknown()) }),
 }
 
 /** Part of the protocol, though they change nothing that Upshot shows. */
-export const SILENT = /^(STEP_|ACTIVITY_|THINKING_|REASONING_|RAW$|TEXT_MESSAGE_END$)/
+export const SILENT = /^(STEP_|THINKING_|REASONING_|RAW$)/
 
 export type WireEvent = Tagged<typeof EVENTS>
 export type EventOfType<Type extends WireEvent['type']> = Extract<WireEvent, { type: Type }>
@@ -74,6 +81,11 @@ export type Message = v.InferOutput<typeof message>
 /** Throws on a malformed event. */
 export function parseEvent(data: string): { type: string; frame?: WireEvent } {
   return parseTagged(EVENTS, data)
+}
+
+/** A role from a later version is read as the default one. */
+export function roleOf(role: string): string {
+  return ['user', 'system', 'developer', 'tool'].includes(role) ? role : 'assistant'
 }
 
 /** Content is text, or a list of parts. */

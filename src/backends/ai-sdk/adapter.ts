@@ -1,6 +1,7 @@
 import type { Backend, BackendOptions, Entry, RunInput } from '../backend'
 import { checkEndpoint, findEndpoint } from '../endpoint'
 import { postForStream } from '../http'
+import { waitingIn } from '../past'
 import { only, streamRun } from '../stream-run'
 import { AiSdkDecoder } from './decoder'
 import { type Message, messagesOf } from './messages'
@@ -23,15 +24,11 @@ export function createAiSdk(options: BackendOptions): Backend {
     check: () => checkEndpoint(options),
     async *run(input, signal) {
       path ??= await findEndpoint(options)
-      const response = await postForStream(
-        options,
-        path,
-        aiSdkRequest(input, await input.past(), options.model),
-        signal,
-      )
+      const log = await input.past()
+      const response = await postForStream(options, path, aiSdkRequest(input, log, options.model), signal)
       if (!response.headers.has('x-vercel-ai-ui-message-stream'))
         options.depart?.('The response lacks the header x-vercel-ai-ui-message-stream.')
-      const decoder = new AiSdkDecoder({ rootId: input.sessionId, depart: options.depart })
+      const decoder = new AiSdkDecoder({ rootId: input.sessionId, depart: options.depart, waiting: waitingIn(log) })
       yield* streamRun(options, response, only(options, 'ai-sdk', decoder), signal)
     },
   }

@@ -1,15 +1,12 @@
 import type { Usage } from '../../transcript/events'
 import { Decoder } from '../decoder'
 import { recordOf, usageIn } from '../fields'
+import { finishReasonOf } from '../finish-reasons'
 import { sourceEvent } from '../source'
 import type { TrackedCall } from '../turns'
 import { Outputs } from './outputs'
 import { type Chunk, type ChunkOf, parseChunk } from './wire'
 
-const REASONS = new Map([
-  ['tool-calls', 'tool_calls'],
-  ['content-filter', 'refusal'],
-])
 const CONTENT = /^(start-step|text-delta|reasoning-delta|tool-input-)/
 
 type Run = {
@@ -18,14 +15,18 @@ type Run = {
   /** A step holds a call that the server has still to run, so any words after it belong to the same turn. */
   awaitsTool?: boolean
   inStep?: boolean
-  newPart?: boolean
+  /** The message of each open text part. Parts that follow one another in a step are one message. */
+  texts: Map<string, string>
+  message: number
   finished?: true
   usage?: Usage
 }
 
+const newRun = (): Run => ({ openParts: new Set(), texts: new Map(), message: 0 })
+
 /** The UI message stream: https://ai-sdk.dev/docs/ai-sdk-ui/stream-protocol */
 export class AiSdkDecoder extends Decoder {
-  private run: Run = { openParts: new Set() }
+  private run = newRun()
   private readonly outputs = new Outputs(this.turns, (event) => this.emit(event))
 
   protected read(data: string): void {
@@ -55,7 +56,7 @@ export class AiSdkDecoder extends Decoder {
       case 'start-step':
       case 'finish-step':
         // The last step's turn stays open, since only `finish` gives its reason.
-        if (chunk.type === 'start-step') turns.finish(rootId)
+        if (chunk.type === 'start-step') this.startStep()
         run.inStep = chunk.type === 'start-step'
         run.awaitsTool = false
         return
@@ -65,8 +66,12 @@ export class AiSdkDecoder extends Decoder {
         return turns.discard(rootId)
       case 'text-start':
       case 'reasoning-start':
-        run.newPart ||= chunk.type === 'text-start'
+        if (chunk.type === 'text-start' && !run.texts.has(chunk.id))
+          run.texts.set(chunk.id, String(run.texts.size > 0 ? ++run.message : run.message))
         return void run.openParts.add(chunk.id)
+      case 'text-end':
+        for (const { source } of chunk.citations) if (source.url || source.title) this.emit(sourceEvent(source))
+        return this.endText(chunk.id)
       case 'text-delta':
       case 'reasoning-delta':
         return this.say(chunk)
@@ -138,12 +143,28 @@ export class AiSdkDecoder extends Decoder {
     const { run, turns, rootId } = this
     if (!run.openParts.has(id)) this.depart(`A "${type}" came before the start of its part.`)
     const kind = type === 'text-delta' ? 'text' : 'reasoning'
-    // A provider starts a part at each citation, in mid-sentence. Only one that follows a whole sentence is a paragraph.
-    const opens = kind === 'text' && run.newPart && /^[\p{Lu}\p{Lo}#]/u.test(delta)
-    const breaks = opens && !turns.hasCalls(rootId) && /[.!?:。]$/.test(turns.of(rootId)?.text.slice(-1) ?? '')
-    if (kind === 'text' && delta) run.newPart = false
-    if (run.awaitsTool) turns.say(kind, rootId, delta)
-    else turns.sayAfterCalls(kind, rootId, breaks ? `\n\n${delta}` : delta)
+    const message = run.texts.get(id) ?? String(run.message)
+    if (run.awaitsTool) turns.append(kind, rootId, delta, message)
+    else {
+      // The provider has run this step's calls itself, so the words after them are another text.
+      if (turns.hasCalls(rootId) && /\S/.test(delta)) turns.finish(rootId)
+      turns.say(kind, rootId, delta, message)
+    }
+  }
+
+  /** A server can merge the streams of several agents, and then one's step starts while another still writes. */
+  private startStep(): void {
+    const { run, turns, rootId } = this
+    run.message++
+    if (run.texts.size > 0 && !turns.hasCalls(rootId)) return
+    run.texts.clear()
+    turns.finish(rootId)
+  }
+
+  private endText(part: string): void {
+    const message = this.run.texts.get(part)
+    this.run.texts.delete(part)
+    if (message !== undefined) this.turns.endMessage(this.rootId, message)
   }
 
   private finish(reason: string): void {
@@ -153,7 +174,9 @@ export class AiSdkDecoder extends Decoder {
     if (this.ending && this.ending.kind !== 'done') return
     // With an ask still to come, nothing said so far is the answer.
     const waits = this.asks.length > 0 && reason === 'stop'
-    this.turns.finish(this.rootId, waits || !reason ? undefined : (REASONS.get(reason) ?? reason))
+    const family = finishReasonOf(reason)
+    for (const part of this.run.texts.keys()) this.endText(part)
+    this.turns.finish(this.rootId, waits || !family ? undefined : family, family === reason ? {} : { signal: reason })
     this.ending = { kind: 'done' }
   }
 
@@ -168,6 +191,6 @@ export class AiSdkDecoder extends Decoder {
       for (const { id } of left) turns.answer(id, 'not_run')
     }
     if (run.usage) this.emit({ type: 'usage', sessionId: this.rootId, usage: run.usage })
-    this.run = { openParts: new Set() }
+    this.run = newRun()
   }
 }

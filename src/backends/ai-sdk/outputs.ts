@@ -51,7 +51,7 @@ export class Outputs {
     const { turns } = this
     const { type, state } = part
     if (type === 'step-start' && told === undefined) turns.finish(sessionId)
-    if (type === 'text' || type === 'reasoning') turns.say(type, sessionId, part.text.slice(told))
+    if (type === 'text' || type === 'reasoning') turns.append(type, sessionId, part.text.slice(told))
     if (!part.toolCallId) return part.text.length
     // A child's model may number its calls as the parent's does.
     const id = `${sessionId}:${part.toolCallId}`

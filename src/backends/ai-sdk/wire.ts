@@ -20,7 +20,10 @@ const CHUNKS = {
   'reset-step': bare,
   'text-start': part,
   'text-delta': delta,
-  'text-end': part,
+  'text-end': v.object({
+    id: text,
+    citations: v.fallback(list(v.object({ source: v.object({ url: text, title: text }) })), []),
+  }),
   'reasoning-start': part,
   'reasoning-delta': delta,
   'reasoning-end': part,

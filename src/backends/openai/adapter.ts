@@ -1,4 +1,5 @@
-import { type Backend, BackendError, type BackendOptions } from '../backend'
+import { type Backend, BackendError, type BackendOptions, type Entry } from '../backend'
+import { takesPost } from '../endpoint'
 import { HttpError, postForStream } from '../http'
 import { only, streamRun } from '../stream-run'
 import { OpenAiDecoder } from './decoder'
@@ -9,18 +10,32 @@ import { basesOf, findModels } from './models'
 const NOT_FOR_CHAT = /embed|rerank|whisper|moderation|\btts\b|dall-e/i
 const NO_LIST = /^(http_(?!401)[34]\d\d|not_an_agent)$/
 
-export function createOpenAi(options: BackendOptions): Backend {
-  let known: { url: string; models: string[] } | undefined
+type Server = { endpoint: string; models: string[] }
 
-  /** A gateway need not list its models. */
-  async function find(): Promise<{ url: string; models: string[] }> {
-    known = await findModels(options).catch((error: unknown) => {
-      const unlisted = error instanceof BackendError && NO_LIST.test(error.code)
-      if (!unlisted || !(options.model || options.url.endsWith('/chat/completions'))) throw error
-      return { url: basesOf(options.url)[0] as string, models: [] }
-    })
-    return known
+export function openAiRequest(log: readonly Entry[], model?: string): object {
+  return { model, messages: messagesOf(log), stream: true }
+}
+
+/** A gateway need not list its models, and an application may stream completions from any route of its own. */
+async function findServer(options: BackendOptions): Promise<Server> {
+  try {
+    const { url, models } = await findModels(options)
+    return { endpoint: `${url}/chat/completions`, models }
+  } catch (error) {
+    if (!(error instanceof BackendError && NO_LIST.test(error.code))) throw error
+    const { url, model } = options
+    const mayBeRoute = basesOf(url).length > 1 && (new URL(url).pathname !== '/' || (await takesPost(options, '')))
+    if (url.endsWith('/chat/completions') || (mayBeRoute && (!model || (await takesPost(options, '')))))
+      return { endpoint: url, models: [] }
+    if (!model) throw error
+    return { endpoint: `${basesOf(url)[0]}/chat/completions`, models: [] }
   }
+}
+
+/** `endpoint` is given when the address has already answered with a stream of completions. */
+export function createOpenAi(options: BackendOptions, endpoint?: string): Backend {
+  let known: Server | undefined
+  const find = async (): Promise<Server> => (known = endpoint ? { endpoint, models: [] } : await findServer(options))
   const usual = (models: readonly string[]): string | undefined =>
     options.model ?? models.find((id) => !NOT_FOR_CHAT.test(id)) ?? models[0]
 
@@ -42,16 +57,17 @@ export function createOpenAi(options: BackendOptions): Backend {
     },
 
     async *run({ sessionId, settings, past }, signal) {
-      const { url, models } = known?.models.length ? known : await find()
+      const { endpoint: url, models } = known?.models.length ? known : await find()
       const model = settings?.all.model ?? usual(models)
-      if (!model && !options.url.endsWith('/chat/completions'))
-        throw new BackendError('no_model', `${url} lists no model. Load one there, or name one with --model.`)
-      const body = { model, messages: messagesOf(await past()), stream: true }
+      if (!model && url !== options.url)
+        throw new BackendError('no_model', `${options.url} lists no model. Load one there, or name one with --model.`)
+      const body = openAiRequest(await past(), model)
+      const path = url.endsWith('/chat/completions') ? '/chat/completions' : ''
       const post = (extra: object): Promise<Response> =>
-        postForStream({ ...options, url }, '/chat/completions', { ...body, ...extra }, signal)
+        postForStream({ ...options, url: url.slice(0, url.length - path.length) }, path, { ...body, ...extra }, signal)
       // A refused request has run nothing.
       const response = await post({ stream_options: { include_usage: true } }).catch((error: unknown) =>
-        error instanceof HttpError && error.status < 500 && error.detail.includes('stream_options')
+        error instanceof HttpError && error.status < 500 && (error.raw ?? error.detail).includes('stream_options')
           ? post({})
           : Promise.reject(error),
       )

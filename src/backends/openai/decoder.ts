@@ -1,25 +1,19 @@
 import { parseJson } from '../../transcript/limits'
 import { Decoder } from '../decoder'
-import { messageIn, recordOf, usageIn } from '../fields'
+import { jsonIn, messageIn, recordOf, usageIn } from '../fields'
+import { finishReasonOf } from '../finish-reasons'
+import { joined } from '../messages'
 import { sourceEvent } from '../source'
 import type { OpenTurn, TrackedCall } from '../turns'
 import { validate } from '../validate'
-import { type Piece, ThinkBlock } from './think-block'
 import { Chunk, Delta, type WireCall } from './wire'
 
-const REASONS = new Map([
-  ['content_filter', 'refusal'],
-  ['safety', 'refusal'],
-  ['function_call', 'tool_calls'],
-  ['max_tokens', 'length'],
-  ['model_length', 'length'],
-  ['end_turn', 'stop'],
-  ['eos', 'stop'],
-])
 const FAILURE = /(^|_)error$|^(abort|cancell?ed|timeout|insufficient_system_resource)$/
 
 type Run = {
-  think: ThinkBlock
+  /** Gemini flags a chunk as a thought, and may also tag it. */
+  tagsThoughts?: boolean
+  sources: Set<string>
   byIndex: Map<number, TrackedCall>
   /** The calls that words have followed. */
   overtaken: Set<TrackedCall>
@@ -33,7 +27,7 @@ type Run = {
   usage?: unknown
 }
 
-const newRun = (): Run => ({ think: new ThinkBlock(), byIndex: new Map(), overtaken: new Set() })
+const newRun = (): Run => ({ sources: new Set(), byIndex: new Map(), overtaken: new Set() })
 
 /** Chat Completions: https://platform.openai.com/docs/api-reference/chat-streaming */
 export class OpenAiDecoder extends Decoder {
@@ -49,7 +43,7 @@ export class OpenAiDecoder extends Decoder {
       return
     }
     const json = parseJson(data)
-    const { object, model, choices, usage, error } = validate(Chunk, json)
+    const { object, model, choices, usage, error, citations, search_results } = validate(Chunk, json)
     if (error || object === 'error') this.fail(error || json)
     // A running total may come with every chunk.
     this.run.usage = usage ?? this.run.usage
@@ -59,6 +53,8 @@ export class OpenAiDecoder extends Decoder {
     this.run.announced = true
     if (choice.delta) this.readDelta(choice.delta)
     else if (choice.message) this.readWhole(choice.message)
+    for (const url of citations) this.cite(search_results.find((it) => it.url === url) ?? { url, title: '' })
+    for (const result of search_results) this.cite(result)
     const reason = choice.finish_reason.toLowerCase()
     if (reason === 'null') this.depart('A finish reason is the string "null".')
     else if (reason === 'stop' && choice.delta?.content.length) this.run.stop ??= 'pending'
@@ -78,28 +74,37 @@ export class OpenAiDecoder extends Decoder {
     this.ending = { kind: 'failed', code: name, message: messageIn(error) ?? JSON.stringify(error) }
   }
 
-  private readDelta({ content, reasoning, reasoning_content, refusal, tool_calls, annotations }: Delta): void {
-    // A server that has both fields repeats one in the other.
-    this.say([{ type: 'reasoning', delta: reasoning_content || reasoning }])
+  private readDelta(delta: Delta): void {
+    const { content, reasoning, reasoning_content, reasoning_text, reasoning_details, thinking, refusal } = delta
+    const details = reasoning_details.map(({ text, summary }) => text || summary).join('')
+    // A server that has several of these fields repeats one in the others.
+    this.say('reasoning', reasoning_content || reasoning || reasoning_text || thinking || details)
     for (const part of typeof content === 'string' ? [{ text: content, thinking: [] }] : content) {
-      this.say(part.thinking.map(({ text }) => ({ type: 'reasoning', delta: text })))
-      this.say(this.run.think.push(part.text))
+      for (const { text } of part.thinking) this.say('reasoning', text)
+      this.run.tagsThoughts ||= part.text.includes('<thought>')
+      this.say(delta.extra_content?.google?.thought && !this.run.tagsThoughts ? 'reasoning' : 'text', part.text)
     }
     if (refusal) this.run.refused = true
-    this.say([{ type: 'text', delta: refusal }])
-    for (const call of tool_calls) this.addCall(call)
-    for (const { url_citation: cited } of annotations) if (cited) this.emit(sourceEvent(cited))
+    this.say('text', refusal)
+    for (const call of delta.tool_calls) this.addCall(call)
+    for (const { url_citation: cited } of delta.annotations) if (cited) this.cite(cited)
+    for (const { url } of delta.images.map((image) => image.image_url))
+      this.emit(sourceEvent({ url, title: '', mediaType: /^data:([^;,]+)/.exec(url)?.[1] ?? 'image/*' }))
   }
 
-  private say(pieces: readonly Piece[]): void {
-    for (const { type, delta } of pieces) {
-      if (/\S/.test(delta)) this.goOn()
-      const turn = this.turns.of(this.rootId)
-      this.turns.sayAfterCalls(type, this.rootId, delta)
-      if (turn === this.turns.of(this.rootId)) continue
-      this.run.before = turn
-      if (/\S/.test(delta)) this.run.overtaken = new Set(this.turns.unanswered())
-    }
+  /** Some servers repeat all their sources with every chunk. */
+  private cite(source: { url: string; title: string }): void {
+    if (!this.run.sources.has(source.url)) this.emit(sourceEvent(source))
+    this.run.sources.add(source.url)
+  }
+
+  private say(type: 'text' | 'reasoning', delta: string): void {
+    if (/\S/.test(delta)) this.goOn()
+    const turn = this.turns.of(this.rootId)
+    this.turns.say(type, this.rootId, delta)
+    if (turn === this.turns.of(this.rootId)) return
+    this.run.before = turn
+    if (/\S/.test(delta)) this.run.overtaken = new Set(this.turns.unanswered())
   }
 
   /** A server that runs its own tools can give each step a finish reason, so the run is not over after all. */
@@ -112,11 +117,12 @@ export class OpenAiDecoder extends Decoder {
 
   /** A new id is a new call, since some servers leave the index out and others repeat it. */
   private addCall({ index, id, function: { name, arguments: args } }: WireCall): void {
-    const { byIndex, think } = this.run
-    this.say(think.flush())
+    const { byIndex } = this.run
     if (typeof index !== 'number') this.depart('A tool call has no index.')
     let call = id ? this.turns.calls.get(id) : byIndex.get(index ?? 0)
-    if (!call || (name && call.name && (name !== call.name || !this.turns.of(this.rootId)?.calls.includes(call)))) {
+    // With no id, a name after whole arguments can only start another call.
+    const isRepeat = call && !id && args && jsonIn(call.args) !== undefined
+    if (!call || (name && call.name && (name !== call.name || isRepeat || !this.turns.isInOpenTurn(call)))) {
       if (!id) this.depart('A tool call has no id.')
       this.goOn()
       call = this.turns.startCall(this.rootId, id || `call-${this.turns.calls.size + 1}`, name)
@@ -132,19 +138,18 @@ export class OpenAiDecoder extends Decoder {
       if (this.ending?.kind !== 'failed') this.fail(`The model stopped with the reason "${given}".`)
       return
     }
-    this.say(run.think.flush())
     if (run.reason) return
-    const reason = run.refused ? 'refusal' : (REASONS.get(given) ?? given)
+    const reason = run.refused ? 'refusal' : finishReasonOf(given)
     if (reason === 'stop' && turns.hasCalls(rootId)) this.depart('A turn with tool calls finished with "stop".')
     if (reason === 'tool_calls' && run.before && !turns.hasCalls(rootId)) {
       // The words after the calls were part of the same response, not an answer to their results.
-      const text = [run.before.text, turns.of(rootId)?.text].filter(Boolean).join('\n\n')
+      const text = [joined(run.before.messages), turns.textOf(rootId)].filter(Boolean).join('\n\n')
       turns.discard(rootId)
       this.emit({ type: 'revise', sessionId: rootId, text })
       for (const call of run.before.calls) run.overtaken.delete(call)
     }
-    turns.finish(rootId, reason)
-    run.reason = reason
+    turns.finish(rootId, reason, reason === given ? {} : { signal: given })
+    run.reason = reason || given
     this.ending ??= { kind: 'done' }
   }
 
@@ -152,7 +157,6 @@ export class OpenAiDecoder extends Decoder {
     const { run, turns } = this
     if (run.stop === 'pending') this.finish('stop')
     if (this.ending && !this.over) this.depart('The stream did not end with [DONE].')
-    for (const { type, delta } of run.think.flush()) turns.say(type, this.rootId, delta)
     if (this.ending?.kind === 'done') {
       // Upshot offers no tools, so a call was either run by the server, which then went on, or by nobody.
       for (const call of turns.unanswered()) turns.answer(call.id, run.overtaken.has(call) ? 'unreported' : 'not_run')

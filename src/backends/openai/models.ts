@@ -2,8 +2,16 @@ import * as v from 'valibot'
 import type { BackendOptions } from '../backend'
 import { HttpError, readJson } from '../http'
 
-/** Ollama writes `null` while it has no model. */
-const Models = v.object({ data: v.nullable(v.array(v.object({ id: v.string() })), []) })
+const Listed = v.array(v.object({ id: v.string() }))
+/** Ollama writes `null` while it has no model, and Together a bare array. */
+const Models = v.union([
+  v.pipe(
+    Listed,
+    v.nonEmpty(),
+    v.transform((data) => ({ data })),
+  ),
+  v.object({ data: v.nullable(Listed, []) }),
+])
 
 /** Where the routes may lie, the likeliest first. */
 export function basesOf(url: string): string[] {

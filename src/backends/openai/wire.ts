@@ -1,5 +1,8 @@
 import * as v from 'valibot'
-import { anything, count, list, text } from '../fields'
+import { anything, count, flag, list, text } from '../fields'
+
+/** For one vendor's field, which another may use for something else. */
+const loosely = v.fallback
 
 const call = v.object({
   index: count,
@@ -12,6 +15,11 @@ export const Delta = v.object({
   content: v.nullish(v.union([v.string(), v.array(v.object({ text, thinking: list(v.object({ text })) }))]), ''),
   reasoning_content: text,
   reasoning: text,
+  reasoning_text: loosely(text, ''),
+  reasoning_details: loosely(list(v.object({ text, summary: text })), []),
+  thinking: loosely(text, ''),
+  extra_content: loosely(v.nullish(v.object({ google: v.nullish(v.object({ thought: flag })) })), undefined),
+  images: loosely(list(v.object({ image_url: v.object({ url: v.string() }) })), []),
   refusal: text,
   tool_calls: list(call),
   annotations: list(v.object({ url_citation: v.nullish(v.object({ url: v.string(), title: text })) })),
@@ -23,6 +31,8 @@ export const Chunk = v.object({
   choices: list(v.object({ index: count, delta: v.nullish(Delta), message: anything, finish_reason: text })),
   usage: anything,
   error: anything,
+  citations: loosely(list(v.string()), []),
+  search_results: loosely(list(v.object({ url: v.string(), title: text })), []),
 })
 
 export type WireCall = v.InferOutput<typeof call>

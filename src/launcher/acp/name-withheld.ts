@@ -12,7 +12,7 @@ export function namingWithheld(backend: Backend, withheld: readonly string[]): B
     GAVE_NO_CAUSE.test(message) || mayLack(withheld, message) ? `${message}\n${hint}` : message
 
   function rethrow(error: unknown): never {
-    throw error instanceof BackendError ? new BackendError(error.code, explain(error.message)) : error
+    throw error instanceof BackendError ? new BackendError(error.code, explain(error.message), error.raw) : error
   }
 
   async function* run(...args: Parameters<Backend['run']>): AsyncGenerator<Entry> {

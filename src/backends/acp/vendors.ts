@@ -1,0 +1,45 @@
+import { recordOf } from '../fields'
+
+/* What one agent signals in its own `_meta`. Each entry names its recording in test/captures/acp. */
+
+type Marked = { _meta?: unknown; rawOutput?: unknown }
+
+const textOf = (value: unknown): string | undefined => (typeof value === 'string' && value ? value : undefined)
+
+/** The call whose sub-agent this update comes from, and that agent's name: qwen-subagent, claude-subagent. */
+export function parentOf({ _meta }: Marked): { callId: string; agent?: string } | undefined {
+  const holders = [_meta, ...Object.values(recordOf(_meta))].map(recordOf)
+  const callId = holders.map((it) => textOf(it.parentToolCallId ?? it.parentToolUseId)).find(Boolean)
+  return callId === undefined ? undefined : { callId, agent: textOf(recordOf(_meta).subagentType) }
+}
+
+/** The tool's own name, where the title is a label: qwen-subagent. */
+export function toolNameOf({ _meta }: Marked): string | undefined {
+  return textOf(recordOf(_meta).toolName)
+}
+
+/** Claude reports a compaction as a call: claude-compact. */
+export function isCompaction({ _meta }: Marked): boolean {
+  return recordOf(recordOf(_meta).claudeCode).toolName === 'compact'
+}
+
+/** Codex sends this, then the error as if it were an answer, and then a normal end: codex-error. */
+export function announcesFailure({ _meta }: Marked): boolean {
+  return recordOf(recordOf(recordOf(_meta).codex).threadStatus).type === 'systemError'
+}
+
+/** The next piece of a command's output, and its exit status once that is known: codex-tool. */
+export function terminalIn({ _meta, rawOutput }: Marked): { data: string; exitCode?: number } {
+  const { terminal_output_delta, terminal_output, terminal_exit } = recordOf(_meta)
+  const { exit_code, exitCode } = recordOf(rawOutput)
+  return {
+    data: textOf(recordOf(terminal_output_delta ?? terminal_output).data) ?? '',
+    exitCode: [recordOf(terminal_exit).exit_code, exit_code, exitCode].find((it) => typeof it === 'number'),
+  }
+}
+
+/** Qwen Code puts its questions in a permission request, and reads `answers` beside the outcome: qwen-question. */
+export function questionsIn({ _meta }: Marked): unknown {
+  const { qwenInteractionKind, qwenQuestions } = recordOf(_meta)
+  return qwenInteractionKind === 'user_question' ? qwenQuestions : undefined
+}

@@ -1,0 +1,63 @@
+import { jsonIn, recordOf } from '../fields'
+import type { EventOfType, Interrupt } from './wire'
+
+/* What one framework signals in its own way. Each entry names its recording in test/captures/ag-ui. */
+
+type Call = { id: string; name: string; args: string }
+
+const ADK_CONFIRMATION = 'adk_request_confirmation'
+
+/** Calls that only steer the framework: adk-approval, msaf-handoff, and the call that ends a loop of ADK agents. */
+export const CONTROL_CALLS = new Set([ADK_CONFIRMATION, 'request_info', 'exit_loop'])
+
+/** The model's finish reason, which AG-UI has no field for: mastra-cut-off. */
+export function finishReasonIn({ metadata }: EventOfType<'RUN_FINISHED'>): string | undefined {
+  const holders = [metadata, ...Object.values(recordOf(metadata))].map(recordOf)
+  return holders.map((it) => it.finishReason ?? it.finish_reason).find((it) => typeof it === 'string')
+}
+
+/** The agent has answered, and only waits for the person's next message: msaf-handoff. */
+export function takesNextPrompt({ metadata }: Interrupt): boolean {
+  return recordOf(recordOf(metadata).agent_framework).request_type === 'HandoffAgentUserRequest'
+}
+
+/** The value that a graph gave to `interrupt()`, if this interrupt is LangGraph's. */
+export function langGraphValueOf({ metadata }: Interrupt): { value: unknown } | undefined {
+  const { langgraph } = recordOf(metadata)
+  return langgraph ? { value: recordOf(langgraph).raw } : undefined
+}
+
+/** The calls that LangChain's HumanInTheLoopMiddleware wants a decision on: langgraph-approval. */
+export function actionsIn(interrupt: Interrupt): { name: string; args: unknown; description?: unknown }[] {
+  const { action_requests, actionRequests } = recordOf(langGraphValueOf(interrupt)?.value)
+  const actions = action_requests ?? actionRequests
+  if (!Array.isArray(actions)) return []
+  return actions.map(recordOf).map(({ name, args, description }) => ({ name: String(name), args, description }))
+}
+
+const BLANK = { subagentRunId: '', reason: '', message: '', toolCallId: '', expiresAt: '' }
+
+/** At its defaults LangGraph tells of an interrupt only in a custom event: langgraph-approval. */
+export function interruptInCustom(event: EventOfType<'CUSTOM'>, runId: string): Interrupt | undefined {
+  if (event.name !== 'on_interrupt') return undefined
+  const { id, value: given, response_schema } = recordOf(event.rawEvent)
+  const raw = given ?? (typeof event.value === 'string' ? (jsonIn(event.value) ?? event.value) : event.value)
+  const { responseSchema = response_schema ?? recordOf(raw).response_schema } = recordOf(raw)
+  const about = { id: typeof id === 'string' ? id : `${runId}-interrupt`, subagentRunId: event.subagentRunId }
+  return { ...BLANK, ...about, responseSchema, metadata: { langgraph: { raw } } }
+}
+
+/** What a run has ended on. At its defaults ADK asks only by a call of its own, which names the real one: adk-approval. */
+export function interruptsAt(
+  { outcome }: EventOfType<'RUN_FINISHED'>,
+  customs: readonly Interrupt[],
+  unanswered: readonly Call[],
+): Interrupt[] {
+  const confirmations = unanswered.flatMap(({ id, name, args }) => {
+    const toolCallId = name === ADK_CONFIRMATION && recordOf(recordOf(jsonIn(args)).originalFunctionCall).id
+    return typeof toolCallId === 'string' ? [{ ...BLANK, id, reason: 'tool_call', toolCallId }] : []
+  })
+  const stated = outcome?.type === 'interrupt' ? outcome.interrupts : []
+  if (stated.length === 0) return [...customs, ...confirmations]
+  return stated.map((it) => confirmations.find(({ id }) => id === it.id) ?? it)
+}

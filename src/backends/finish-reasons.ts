@@ -1,0 +1,22 @@
+import type { FinishReason } from '../transcript/events'
+
+/** Each is tried on a reason in lower case with underscores, such as `content_filter:_recitation`. */
+const FAMILIES: readonly (readonly [RegExp, FinishReason])[] = [
+  [
+    /filter|safety|refus|recitation|blocklist|prohibited|guardrail|moderation|^(spii|sensitive|blocked|model_armor)$/,
+    'refusal',
+  ],
+  [/length|max_?(output_|completion_)?tokens?|(token|context)_(limit|window)/, 'length'],
+  [/^(tool|function)_(calls?|use)$/, 'tool_calls'],
+  [/^(stop|stop_sequence|eos|eos_token|eot|end|end_turn|complete|completed|finished|success)$/, 'stop'],
+  [/^(other|unknown|null|none|(finish_reason_)?unspecified)$/, ''],
+]
+
+/** Providers have many words for four endings. One that fits no family stays as it is, and one that says nothing is empty. */
+export function finishReasonOf(word: string): FinishReason {
+  const plain = word
+    .trim()
+    .toLowerCase()
+    .replace(/[\s-]+/g, '_')
+  return FAMILIES.find(([pattern]) => pattern.test(plain))?.[1] ?? word
+}
