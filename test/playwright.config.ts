@@ -24,5 +24,6 @@ export default defineConfig({
     { name: 'long', testDir: 'browser', fullyParallel: true, grep: /@long/ },
     { name: 'live', testDir: 'live' },
     { name: 'nginx', testDir: 'nginx' },
+    { name: 'agents', testDir: 'agents', outputDir: '../test-results/agents', timeout: 180_000 },
   ],
 })

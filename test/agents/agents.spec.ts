@@ -1,0 +1,127 @@
+// Drives the page against real agents, whose model is scripted. `npm run test:agents` installs them first.
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { expect, test } from '@playwright/test'
+import { partsOf } from '../support/page'
+import { loadAgents } from './catalog.mjs'
+import { scenariosOf } from './scenarios.mjs'
+import { startAgent } from './start-agent'
+
+/** An agent's first prompt includes its start, which is slow on a small machine. */
+const AGENT_TIMEOUT = { timeout: 60_000 }
+/** The page has an ending before the hook does, so it needs only the time to draw it. */
+const expectSoon = expect.configure({ timeout: 5000 })
+
+async function answerQuestion(ui, { question, choice }) {
+  await expectSoon(ui.ask).toContainText(question)
+  await expectSoon(ui.button('Submit'), 'A question is a form').toBeVisible()
+  const list = ui.ask.getByRole('combobox').first()
+  if (await list.isVisible()) {
+    const option = list.getByRole('option', { name: choice })
+    await list.selectOption({ label: await option.textContent() })
+  } else await ui.ask.getByRole('textbox').first().fill(choice)
+  await ui.button('Submit').click()
+}
+
+/** Replies to asks until the exchange has ended. Some agents also want leave to read or to delegate, and get it. */
+async function replyUntilEnded(ui, { reply }, hasEnded) {
+  let asks = 0
+  for (;;) {
+    await expect
+      .poll(async () => hasEnded() || (await ui.ask.isVisible()), { ...AGENT_TIMEOUT, intervals: [100] })
+      .toBe(true)
+    if (hasEnded()) break
+    const card = await ui.ask.elementHandle()
+    if (reply?.question) await answerQuestion(ui, reply)
+    else {
+      if (reply) await expectSoon(ui.ask, 'An approval shows what it approves').toContainText('old.log')
+      await ui.button(reply ?? 'Approve').click({ timeout: 5000 })
+    }
+    // The next card may look the same, so this very one has to go.
+    await card.waitForElementState('hidden')
+    asks += 1
+  }
+  if (reply) expect(asks, 'The number of asks that the page showed').toBe(1)
+}
+
+function checkPayload(payload, { prompt, expected: { event, reason, answer, outcome, cause } }) {
+  expect(payload).toMatchObject({
+    hook_event_name: event,
+    prompt,
+    response: answer,
+    ...(reason && { [event === 'Stop' ? 'stop_reason' : 'error_type']: reason }),
+    ...(cause && { error_message: expect.stringContaining(cause) }),
+  })
+  if (outcome) expect(payload.tools).toMatchObject([{ outcome }])
+}
+
+async function checkPage(page, index, { prompt, expected: { state, answer, cause, says, neverSays } }) {
+  const exchange = page.locator(`[data-exchange="${index + 1}"]`)
+  const shown = partsOf(exchange)
+  await expectSoon(shown.prompt).toHaveText([prompt])
+  await expectSoon(shown.answer).toHaveText(answer ? [answer] : [])
+  if (answer) await expectSoon(shown.answer).toHaveAttribute('data-state', state)
+  if (cause) await expectSoon(shown.notice.filter({ hasText: cause })).not.toHaveCount(0)
+  if (says) await expectSoon(exchange).toContainText(says)
+  if (neverSays) await expectSoon(exchange).not.toContainText(neverSays)
+}
+
+async function play(page, running, agent, { path, exchanges }) {
+  const ui = partsOf(page)
+  running.reset()
+  await page.goto((await running.launcherFor(path)).address)
+  await expect(page.getByRole('heading', { name: 'What should the agent do?' })).toBeVisible(AGENT_TIMEOUT)
+
+  for (const [index, exchange] of exchanges.entries()) {
+    running.model.load(exchange.prompt, exchange.turns)
+    await ui.message.fill(exchange.prompt)
+    await ui.button('Send').click()
+    if (exchange.pressesStop) {
+      await expect(ui.answer).toHaveText(exchange.expected.answer, AGENT_TIMEOUT)
+      await ui.button('Stop').click()
+    }
+    await replyUntilEnded(ui, exchange, () => running.payloads.length > index)
+    checkPayload(running.payloads[index], exchange)
+    await ui.idle()
+    await checkPage(page, index, exchange)
+    if (!agent.runsOwnModel) expect(running.model.unplayed(), 'Turns that the agent never asked for').toEqual([])
+    expect(!existsSync(join(running.project, 'old.log')), 'Whether old.log was deleted').toBe(
+      exchange.expected.deletesLog ?? false,
+    )
+  }
+
+  await page.reload()
+  for (const [index, exchange] of exchanges.entries()) await checkPage(page, index, exchange)
+  expect(running.payloads, 'One payload for each exchange').toHaveLength(exchanges.length)
+}
+
+const chosen = process.env.UPSHOT_AGENTS?.split(',').filter(Boolean) ?? []
+const agents = (await loadAgents()).filter(({ name }) => chosen.length === 0 || chosen.includes(name))
+
+for (const agent of agents) {
+  test.describe(agent.name, () => {
+    const cleanUps = []
+    let running
+    let page
+
+    // Playwright runs this again after a failure, so that a stuck agent cannot fail the next scenario too.
+    test.beforeAll(async ({ browser }) => {
+      running = await startAgent(agent, (cleanUp) => cleanUps.unshift(cleanUp))
+      page = await browser.newPage()
+      cleanUps.unshift(() => page.close())
+    })
+
+    test.afterAll(async () => {
+      for (const cleanUp of cleanUps.splice(0)) await cleanUp()
+    })
+
+    test.afterEach(async () => {
+      const { title, project } = test.info()
+      const folder = join(project.outputDir, agent.name)
+      mkdirSync(folder, { recursive: true })
+      for (const [name, content] of running?.takeEvidence(title) ?? []) writeFileSync(join(folder, name), content)
+    })
+
+    for (const scenario of scenariosOf(agent)) test(scenario.name, () => play(page, running, agent, scenario))
+  })
+}

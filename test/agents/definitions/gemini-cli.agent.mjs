@@ -1,0 +1,24 @@
+import { CHILD_TASK } from '../scenarios.mjs'
+
+export const agent = {
+  title: 'Gemini CLI',
+  protocol: 'ACP',
+  packages: { npm: { '@google/gemini-cli': '0.72.0' } },
+  acp: 'gemini --acp',
+  env: ({ model }) => ({ GOOGLE_GEMINI_BASE_URL: model, GEMINI_API_KEY: 'scripted' }),
+  files: ({ project }) => ({
+    '.gemini/trustedFolders.json': { [project]: 'TRUST_FOLDER' },
+    '.gemini/settings.json': {
+      security: { auth: { selectedType: 'gemini-api-key' } },
+      privacy: { usageStatisticsEnabled: false },
+      general: { enableAutoUpdate: false, enableAutoUpdateNotification: false },
+      // With no model named, it first asks a model which model to use.
+      model: { name: 'gemini-2.5-pro' },
+    },
+  }),
+  calls: {
+    read: { name: 'read_file', args: { file_path: 'notes.txt' } },
+    remove: { name: 'run_shell_command', args: { command: 'rm old.log' } },
+    delegate: { name: 'invoke_agent', args: { agent_name: 'generalist', prompt: CHILD_TASK } },
+  },
+}

@@ -1,0 +1,10 @@
+import { SERVER_CALLS } from '../scenarios.mjs'
+
+export const agent = {
+  title: 'Pydantic AI',
+  protocol: 'AG-UI',
+  packages: { pypi: { 'pydantic-ai-slim[openai,ag-ui]': '2.84.0', fastapi: '0.169.1', uvicorn: '0.58.0' } },
+  server: 'pydantic-ai-server.py',
+  path: '/agent',
+  calls: SERVER_CALLS,
+}

@@ -1,0 +1,38 @@
+import { CHILD_TASK, QUESTION } from '../scenarios.mjs'
+
+const options = QUESTION.options.map((label) => ({ label, description: `Use ${label}.` }))
+
+export const agent = {
+  title: 'Qwen Code',
+  protocol: 'ACP',
+  packages: { npm: { '@qwen-code/qwen-code': '0.24.4' } },
+  acp: 'qwen --acp',
+  files: () => ({
+    '.qwen/settings.json': {
+      security: { auth: { selectedType: 'openai' } },
+      privacy: { usageStatisticsEnabled: false },
+      general: { enableAutoUpdate: false },
+      tools: { approvalMode: 'default' },
+      // These make model requests of their own, which would take the script's turns.
+      memory: { enableManagedAutoMemory: false, enableManagedAutoDream: false },
+      ui: { enableFollowupSuggestions: false },
+    },
+  }),
+  calls: {
+    read: { name: 'run_shell_command', args: { command: 'cat notes.txt', is_background: false } },
+    remove: { name: 'run_shell_command', args: { command: 'rm old.log', is_background: false } },
+    delegate: {
+      name: 'agent',
+      args: {
+        description: 'Look it up',
+        prompt: CHILD_TASK,
+        subagent_type: 'general-purpose',
+        run_in_background: false,
+      },
+    },
+    ask: {
+      name: 'ask_user_question',
+      args: { questions: [{ question: QUESTION.question, header: 'Database', multiSelect: false, options }] },
+    },
+  },
+}
