@@ -23,10 +23,12 @@ export function exchangesIn(log: readonly Entry[]): PastExchange[] {
 /** What the model reads for a call that has no result, since providers refuse a history with such a call. */
 export const NO_RESULT = 'This call did not finish, so it has no result.'
 
-/** The names of the current exchange's calls that have no result yet, by id. */
+/** The names of the calls that were open when the current exchange last began to wait, by id. */
 export function waitingIn(log: readonly Entry[]): Map<string, string> {
+  const entries = exchangesIn(log).at(-1)?.entries ?? []
+  const paused = entries.findLastIndex((entry) => entry.type === 'end' && entry.kind === 'waiting')
   const waiting = new Map<string, string>()
-  for (const entry of exchangesIn(log).at(-1)?.entries ?? []) {
+  for (const entry of entries.slice(0, paused + 1)) {
     if (entry.type === 'call' && entry.name) waiting.set(entry.id, entry.name)
     if (entry.type === 'result') waiting.delete(entry.callId)
   }

@@ -6,6 +6,7 @@ import type { StreamDecoder } from './decoder'
 import { HistoryWriter } from './docker-agent/history'
 import { createStreamDecoder } from './docker-agent/stream-decoder'
 import { History } from './docker-agent/wire'
+import { readable } from './error-text'
 import { gatewayFailureIn, messageIn, recordOf } from './fields'
 import type { Emit, FormatReader } from './format-reader'
 import { excerpt } from './http'
@@ -49,7 +50,7 @@ export function createRecordingDecoder(): RecordingDecoder {
     if (event.type !== 'end' || failure === undefined) return event
     const message = failure
     failure = undefined
-    return { at: event.at, type: 'end', kind: 'failed', message }
+    return { at: event.at, type: 'end', ...readable({ kind: 'failed', message }) }
   }
 
   return {

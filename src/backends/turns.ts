@@ -275,6 +275,18 @@ export class Turns {
     this.append('text', sessionId, text, id)
   }
 
+  /** An agent may say its error as if it were an answer. The text before that then stands in its place again. */
+  dropError(sessionId: string, error: string): void {
+    this.flush(sessionId)
+    const turn = this.of(sessionId)
+    const said = turn?.messages.at(-1)?.text.trim()
+    if (!turn || !said || !error.endsWith(said)) return
+    turn.messages.pop()
+    this.rewrite(sessionId, joined(turn.messages))
+    const before = turn.messages.length === 0 && turn.earlier.at(-1)?.[0]
+    if (before) this.gather(sessionId, turn, before)
+  }
+
   /** For a call that was only the form in which the server put a question. */
   retract(call: TrackedCall): void {
     this.calls.delete(call.id)

@@ -37,7 +37,7 @@ export function explain(exchange: Exchange, session: Session, turn: Turn): Expla
 function explainGround(exchange: Exchange, session: Session, turn: Turn): Explanation {
   const ground = groundOf(exchange, session, turn)
   const { finish, index } = turn
-  const word = finish ? `\`${finish}\`` : undefined
+  const word = finish ? `\`${turn.signal ?? finish}\`` : undefined
   const own = (by: 'first' | 'call' | 'finish'): Decider => ({ by, index })
   const closing = own(finish === undefined ? 'first' : 'finish')
   const answer = (sentence: string, decider?: Decider): Explanation => ({ ground, isAnswer: true, sentence, decider })
@@ -52,7 +52,7 @@ function explainGround(exchange: Exchange, session: Session, turn: Turn): Explan
     case 'finish':
       return answer(`${word} from the root session, ${FINISHES.get(finish ?? '')}.`, closing)
     case 'unconfirmed':
-      return answer(`The root's latest text, with no call and no \`stop\` so far, so it is the draft.`)
+      return answer(`The root's latest text, with no call and no ending so far, so it is the draft.`)
     case 'clean-end':
       return answer(
         `${word ? `${word} confirms nothing` : 'No finish reason came'}, but the run ended cleanly on this text.`,
@@ -67,22 +67,28 @@ function explainGround(exchange: Exchange, session: Session, turn: Turn): Explan
       )
     case 'child':
       return activity(
-        `${finish === 'stop' ? '`stop`, but from' : 'From'} the child session of ${turn.agent || 'an unnamed agent'}.`,
+        `${finish === 'stop' ? `${word}, but from` : 'From'} the child session of ${turn.agent || 'an unnamed agent'}.`,
         closing,
       )
     case 'calls':
       return activity(
-        `${finish === 'stop' ? '`stop`, but it' : 'It'} calls \`${turn.calls[0]?.name}\`, so it is a step on the way.`,
+        `${finish === 'stop' ? `${word}, but it` : 'It'} calls \`${turn.calls.find(({ isControl }) => !isControl)?.name}\`, so it is a step on the way.`,
         own('call'),
       )
     case 'superseded':
-      return activity(`${word ? `${word} from the root, but it` : 'The root'} went on with no new prompt.`, {
-        by: 'first',
-        index: successorOf(session, turn),
-      })
+      return activity(
+        word ? `${word} from the root, but it went on with no new prompt.` : 'Another message or a call came after it.',
+        {
+          by: 'first',
+          index: successorOf(session, turn),
+        },
+      )
     case 'rejected':
       return activity('A rejection ended the exchange, which leaves it with no answer.', { by: 'end' })
     case 'blank':
-      return activity(`It has no text and no call${finish === undefined && !exchange.end ? ' so far' : ''}.`, closing)
+      return activity(
+        `It has no text${turn.calls.length > 0 ? ', and its call only steers the framework' : ' and no call'}${finish === undefined && !exchange.end ? ' so far' : ''}.`,
+        closing,
+      )
   }
 }

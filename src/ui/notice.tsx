@@ -8,10 +8,10 @@ const LOOKS = {
   error: { Icon: CircleAlert, colour: 'text-bad' },
 }
 
-type Props = { level: NoticeLevel; title?: string; text: string; alert?: boolean; children?: ReactNode }
+type Props = { level: NoticeLevel; title?: string; text: string; raw?: string; alert?: boolean; children?: ReactNode }
 
-/** `children` are its buttons. `alert` is for what has just gone wrong, and makes a screen reader say it. */
-export function Notice({ level, title, text, alert, children }: Props): ReactElement {
+/** `children` are its buttons, and `raw` is folded below it. `alert` is for what has just gone wrong, and makes a screen reader say it. */
+export function Notice({ level, title, text, raw, alert, children }: Props): ReactElement {
   const { Icon, colour } = LOOKS[level]
   return (
     <div data-part="notice" role={alert ? 'alert' : undefined} className="flex gap-2 text-small text-soft">
@@ -21,6 +21,12 @@ export function Notice({ level, title, text, alert, children }: Props): ReactEle
           {title && <strong className={`font-semibold ${level === 'info' ? 'text-ink' : colour}`}>{title}. </strong>}
           {text}
         </p>
+        {raw && (
+          <details>
+            <summary className="w-fit cursor-pointer text-xs hover:text-ink">Full error</summary>
+            <pre className="panel mt-1.5 px-3 py-2 text-code whitespace-pre-wrap wrap-anywhere">{raw}</pre>
+          </details>
+        )}
         {children && <div className="flex flex-wrap gap-2">{children}</div>}
       </div>
     </div>

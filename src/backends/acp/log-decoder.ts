@@ -1,5 +1,6 @@
 import * as v from 'valibot'
 import type { EventBody } from '../../transcript/events'
+import { recordOf } from '../fields'
 import { validate } from '../validate'
 import { plainText } from './content'
 import { HistoryDecoder } from './history'
@@ -10,7 +11,7 @@ import { agentName, Greeting, Message, Notification, Prompt } from './wire'
 const Line = v.object({ dir: v.picklist(['client->agent', 'agent->client']), msg: Message })
 const InFolder = v.object({ cwd: v.string() })
 
-/** Decodes a log of `{dir, msg}` lines. It follows one prompt or one load at a time. */
+/** Decodes a log of `{dir, msg}` lines, or of bare messages. It follows one prompt or one load at a time. */
 export class LogDecoder {
   cwd?: string
   private readonly route = createRouter()
@@ -21,8 +22,10 @@ export class LogDecoder {
 
   /** Throws on a malformed line, and can go on afterwards. */
   push(line: unknown): EventBody[] {
-    const { dir, msg } = validate(Line, line)
-    const message = this.route(dir === 'client->agent' ? 'client' : 'agent', msg)
+    const { dir, msg } = recordOf(line).jsonrpc
+      ? { dir: undefined, msg: validate(Message, line) }
+      : validate(Line, line)
+    const message = this.route(dir && (dir === 'client->agent' ? 'client' : 'agent'), msg)
     const { method, isResponse, sessionId, params, result } = message
     if (method === 'initialize' && result) this.greeting = validate(Greeting, result)
     if (message.from === 'client' && v.is(InFolder, params)) this.cwd = params.cwd

@@ -7,10 +7,13 @@ import { LogDecoder } from './log-decoder'
 const untimed = (events: EventBody[]): AgentEvent[] => events.map((event) => ({ at: 0, ...event }))
 
 export function isAcpLog(firstLine: string): boolean {
-  return firstLine.startsWith('{') && /"dir": ?"(client->agent|agent->client)"/.test(firstLine)
+  return (
+    firstLine.startsWith('{') &&
+    /"dir": ?"(client->agent|agent->client)"|"method": ?"(initialize|session\/\w+)"/.test(firstLine)
+  )
 }
 
-/** JSON-RPC messages of the Agent Client Protocol, one `{dir, msg}` a line. */
+/** JSON-RPC messages of the Agent Client Protocol, one a line, bare or as `{dir, msg}`. */
 export function readAcpLog(emit: Emit): FormatReader {
   const decoder = new LogDecoder()
   return {

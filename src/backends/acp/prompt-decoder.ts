@@ -9,7 +9,7 @@ import { formFor } from './questions'
 import type { TrackedCall } from './tracked-call'
 import type { Routed } from './traffic'
 import { UpdateDecoder } from './update-decoder'
-import { questionsIn } from './vendors'
+import { outputLimitIn, questionsIn } from './vendors'
 import {
   agentName,
   CancelRequest,
@@ -156,8 +156,17 @@ export class PromptDecoder {
 
   private stop({ result, error }: Routed): EventBody[] {
     const { updates } = this
-    if (error)
-      return [...updates.flush(), { type: 'end', kind: 'failed', ...describeFailure(error, this.context.greeting) }]
+    if (error) {
+      const events = updates.fail(error.message)
+      const signal = outputLimitIn(error)
+      if (signal)
+        return [
+          ...events,
+          ...updates.finish('length', { signal, usage: this.usage }, true),
+          { type: 'end', kind: 'done' },
+        ]
+      return [...events, { type: 'end', kind: 'failed', ...describeFailure(error, this.context.greeting) }]
+    }
     const { stopReason, usage: tokens } = validate(Stop, result)
     const about = { signal: stopReason, usage: tokens || this.usage ? { ...this.usage, ...tokens } : undefined }
     const reason = finishReasonOf(stopReason)

@@ -83,7 +83,9 @@ export class UpdateDecoder {
     return this.events.splice(0)
   }
 
-  flush(): EventBody[] {
+  /** The prompt has failed with this message. */
+  fail(error: string): EventBody[] {
+    this.turns.dropError(this.rootId, error.trim())
     this.turns.flush()
     return this.events.splice(0)
   }

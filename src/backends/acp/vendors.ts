@@ -43,3 +43,8 @@ export function questionsIn({ _meta }: Marked): unknown {
   const { qwenInteractionKind, qwenQuestions } = recordOf(_meta)
   return qwenInteractionKind === 'user_question' ? qwenQuestions : undefined
 }
+
+/** Claude fails a prompt whose answer keeps reaching the output limit: claude-cut-repeatedly. */
+export function outputLimitIn({ data }: { data?: unknown }): string | undefined {
+  return recordOf(data).errorKind === 'max_output_tokens' ? 'max_output_tokens' : undefined
+}

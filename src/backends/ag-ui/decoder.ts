@@ -18,7 +18,7 @@ import {
 } from './wire'
 
 type Words = EventOfType<'TEXT_MESSAGE_START' | 'TEXT_MESSAGE_CONTENT' | 'TEXT_MESSAGE_CHUNK'>
-type Streamed = { id: string; sessionId: string; text: string; isAssistant: boolean }
+type Streamed = { id: string; sessionId: string; text: string; isAssistant: boolean; reason?: string }
 
 type Run = {
   id?: string
@@ -108,8 +108,11 @@ export class AgUiDecoder extends Decoder {
       case 'TEXT_MESSAGE_CONTENT':
       case 'TEXT_MESSAGE_CHUNK':
         return this.say(sessionId, event)
-      case 'TEXT_MESSAGE_END':
-        return turns.endMessage(run.messages.get(event.messageId)?.sessionId ?? sessionId, event.messageId)
+      case 'TEXT_MESSAGE_END': {
+        const message = run.messages.get(event.messageId)
+        if (message) message.reason = finishReasonIn(event)
+        return turns.endMessage(message?.sessionId ?? sessionId, event.messageId)
+      }
       case 'REASONING_MESSAGE_CONTENT':
       case 'REASONING_MESSAGE_CHUNK':
       case 'THINKING_TEXT_MESSAGE_CONTENT':
@@ -220,7 +223,8 @@ export class AgUiDecoder extends Decoder {
     }
     this.ending = { kind: 'done' }
     const streamed = [...run.messages.values()].filter((it) => it.sessionId === rootId && it.isAssistant)
-    takeSnapshot(turns, rootId, { snapshot: run.snapshot, streamed, known: this.known })
+    const children = [...run.messages.values()].filter((it) => it.sessionId !== rootId)
+    takeSnapshot(turns, rootId, { snapshot: run.snapshot, streamed, children, known: this.known })
     for (const call of turns.unanswered())
       if (call.isControl && interrupts.some(({ id }) => id === call.id)) turns.retract(call)
     this.asks = interrupts.flatMap((it) =>
@@ -237,7 +241,7 @@ export class AgUiDecoder extends Decoder {
       if (!left) this.depart('A tool call got no result.')
       turns.answer(call.id, left ? 'not_run' : 'unreported')
     }
-    const word = finishReasonIn(event)
+    const word = finishReasonIn(event) ?? run.messages.get(turns.of(rootId)?.messages.at(-1)?.id ?? '')?.reason
     const family = word === undefined ? 'stop' : finishReasonOf(word)
     // The last turn's own calls say whether it ended on a call.
     const reason = !/^(success|interrupt)$/.test(type) ? '' : family === 'tool_calls' ? 'stop' : family

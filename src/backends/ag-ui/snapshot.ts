@@ -7,6 +7,8 @@ type Evidence = {
   snapshot: readonly Message[]
   /** The root's messages in this run. */
   streamed: readonly { id: string; text: string }[]
+  /** What sub-agents have said. A server may store that as the root's, unmarked and last. */
+  children: readonly { text: string }[]
   /** The ids of the messages and calls of earlier runs. */
   known: ReadonlySet<string>
 }
@@ -17,14 +19,19 @@ function isAnswer({ role, content, toolCalls }: Message): boolean {
 }
 
 /** Adds what an agent has stored and never streamed, and lets its stored answer outrank what it did stream. */
-export function takeSnapshot(turns: Turns, rootId: string, { snapshot, streamed, known }: Evidence): void {
+export function takeSnapshot(turns: Turns, rootId: string, { snapshot, streamed, children, known }: Evidence): void {
   const own = snapshot.filter(({ role, subagentRunId }) => !subagentRunId && (role === 'assistant' || role === 'tool'))
   const last = own.findLast(
     ({ content, toolCalls, toolCallId }) => textOf(content).trim() || toolCalls?.length || toolCallId,
   )
   const answer = last && isAnswer(last) && !known.has(last.id) ? last : undefined
   const hasStreamedAnswer = turns.textOf(rootId).trim() !== '' && !turns.hasCalls(rootId)
-  if (!answer && hasStreamedAnswer) return
+  const reports = [
+    ...children.map(({ text }) => text),
+    ...own.flatMap((it) => (it.toolCallId ? textOf(it.content) : [])),
+  ]
+  const isReport = reports.some((text) => text.trim() === textOf(answer?.content).trim())
+  if (hasStreamedAnswer && (!answer || isReport)) return
 
   const said = new Set(streamed.flatMap(({ id, text }) => [id, text.trim() || id]))
   const isKnown = ({ id, content, toolCalls, toolCallId }: Message): boolean =>

@@ -7,13 +7,17 @@ type Call = { id: string; name: string; args: string }
 
 const ADK_CONFIRMATION = 'adk_request_confirmation'
 
-/** Calls that only steer the framework: adk-approval, msaf-handoff, and the call that ends a loop of ADK agents. */
+/** Calls that only steer the framework: adk-approval, msaf-handoff, adk-loop. */
 export const CONTROL_CALLS = new Set([ADK_CONFIRMATION, 'request_info', 'exit_loop'])
 
-/** The model's finish reason, which AG-UI has no field for: mastra-cut-off. */
-export function finishReasonIn({ metadata }: EventOfType<'RUN_FINISHED'>): string | undefined {
-  const holders = [metadata, ...Object.values(recordOf(metadata))].map(recordOf)
-  return holders.map((it) => it.finishReason ?? it.finish_reason).find((it) => typeof it === 'string')
+/** The model's finish reason, which AG-UI has no field for: mastra-cut-off, langgraph-cut. */
+export function finishReasonIn({ metadata, rawEvent }: { metadata?: unknown; rawEvent?: unknown }): string | undefined {
+  const { output, chunk } = recordOf(recordOf(rawEvent).data)
+  const holders = [metadata, ...Object.values(recordOf(metadata)), recordOf(output ?? chunk).response_metadata]
+  const words = holders
+    .map(recordOf)
+    .map((it) => it.finishReason ?? it.finish_reason ?? it.stop_reason ?? it.stopReason)
+  return words.find((it) => typeof it === 'string')
 }
 
 /** The agent has answered, and only waits for the person's next message: msaf-handoff. */

@@ -42,7 +42,7 @@ const EVENTS = {
   TEXT_MESSAGE_START: words,
   TEXT_MESSAGE_CONTENT: content,
   TEXT_MESSAGE_CHUNK: words,
-  TEXT_MESSAGE_END: words,
+  TEXT_MESSAGE_END: v.object({ ...words.entries, rawEvent: anything }),
   REASONING_MESSAGE_START: words,
   REASONING_MESSAGE_END: words,
   REASONING_MESSAGE_CONTENT: content,

@@ -1,5 +1,6 @@
 import { createParser } from 'eventsource-parser'
 import { causeOf, withFrame } from '../../backends/backend'
+import { gatewayFailureIn } from '../../backends/fields'
 import type { Emit, FileItem, FormatReader } from '../../backends/format-reader'
 import { createRecordingDecoder, plainReplyIn, readHistory } from '../../backends/recorded'
 import { dataOf, errorLineData } from '../../backends/sse'
@@ -34,8 +35,9 @@ export function readStream(emit: Emit, firstLine: number): FormatReader {
   }
   const parser = createParser({
     onEvent: (event) => onData(dataOf(event)),
-    onError({ field, value }) {
+    onError({ field, value, line = '' }) {
       if (field === 'error') return onData(errorLineData(value))
+      if (gatewayFailureIn(line) !== undefined) return onData(line)
       faults++
       emit({
         type: 'fault',
@@ -104,6 +106,10 @@ export function readDocument(emit: Emit, firstLine: number): FormatReader {
       try {
         json = JSON.parse(text)
       } catch {
+        // A server has written its error into a stream as a bare line.
+        const [first = ''] = lines
+        const refusal = gatewayFailureIn(first) !== undefined && plainReplyIn(JSON.parse(first))
+        if (refusal) return emit({ type: 'fault', line: firstLine, message: refusal })
         const { line, problem } = findJsonFault(text)
         return emit(fault(firstLine + line, 'this is not valid JSON', problem))
       }

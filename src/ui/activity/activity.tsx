@@ -62,7 +62,7 @@ export function Activity({ foldKey, exchange, answer }: Props): ReactElement | n
         {open && root && (
           <SessionsContext value={exchange.sessions}>
             <div className="steps">
-              <Steps steps={root.steps} answerIndex={answer?.turn.index} />
+              <Steps steps={root.steps} answerIndex={answer?.turn.index} isRoot />
               {straysOf(exchange).map((session) => (
                 <StrayChild key={session.id} session={session} />
               ))}

@@ -2,6 +2,7 @@ import { memo, type ReactElement, use, useMemo } from 'react'
 import type { List } from '../../transcript/list'
 import { type Call, hasText, type Note, type Session, type Step, type Turn } from '../../transcript/model'
 import { AgentName } from '../agent-name'
+import { chooseText } from '../answer/chosen-text'
 import { lazyPart } from '../lazy-part'
 import { Markdown } from '../markdown/markdown'
 import { CallLine } from './call-line'
@@ -47,8 +48,17 @@ const CallRow = memo(function CallRow({ call }: { call: Call }) {
 })
 
 /** The answer's turn is here for its reasoning alone. */
-const TurnRows = memo(function TurnRows({ turn, isAnswer }: { turn: Turn; isAnswer: boolean }) {
-  const streaming = use(ScopeContext).live && turn.finish === undefined && turn.calls.length === 0
+const TurnRows = memo(function TurnRows({
+  turn,
+  isAnswer,
+  isRoot,
+}: {
+  turn: Turn
+  isAnswer: boolean
+  isRoot?: boolean
+}) {
+  const { live, foldKey } = use(ScopeContext)
+  const streaming = live && turn.finish === undefined && turn.calls.length === 0
   return (
     <>
       {turn.reasoning && (
@@ -57,8 +67,17 @@ const TurnRows = memo(function TurnRows({ turn, isAnswer }: { turn: Turn; isAnsw
         </div>
       )}
       {!isAnswer && hasText(turn) && (
-        <div className="py-1 text-ink/85">
+        <div className="group/text relative py-1 text-ink/85">
           <Markdown text={turn.text} streaming={streaming} />
+          {isRoot && !live && (
+            <button
+              type="button"
+              className="text-button pointer-fine:absolute pointer-fine:end-0 pointer-fine:top-0.5 pointer-fine:bg-paper pointer-fine:px-1.5 pointer-fine:opacity-0 group-hover/text:opacity-100 focus-visible:opacity-100"
+              onClick={() => chooseText(foldKey, turn.index)}
+            >
+              Show as the answer
+            </button>
+          )}
         </div>
       )}
       {turn.calls.map((call) => (
@@ -72,7 +91,7 @@ function NoteRow({ note }: { note: Note }): ReactElement {
   if (note.kind === 'compaction') {
     return (
       <div className="py-1">
-        <p className="font-medium">Compacted the context into this summary:</p>
+        <p className="font-medium">Compacted the context{note.text ? ' into this summary:' : '.'}</p>
         <Markdown text={note.text} streaming={false} />
       </div>
     )
@@ -81,12 +100,14 @@ function NoteRow({ note }: { note: Note }): ReactElement {
   return <p className={`py-1 wrap-anywhere ${colour}`}>{note.text}</p>
 }
 
-const Chunk = memo(function Chunk({ steps, answerIndex }: { steps: readonly Step[]; answerIndex?: number }) {
+type Place = { answerIndex?: number; isRoot?: boolean }
+
+const Chunk = memo(function Chunk({ steps, answerIndex, isRoot }: Place & { steps: readonly Step[] }) {
   return (
     <div>
       {steps.map((step) =>
         step.kind === 'turn' ? (
-          <TurnRows key={step.index} turn={step} isAnswer={step.index === answerIndex} />
+          <TurnRows key={step.index} turn={step} isAnswer={step.index === answerIndex} isRoot={isRoot} />
         ) : (
           <NoteRow key={step.index} note={step} />
         ),
@@ -95,11 +116,11 @@ const Chunk = memo(function Chunk({ steps, answerIndex }: { steps: readonly Step
   )
 })
 
-export const Steps = memo(function Steps({ steps, answerIndex }: { steps: List<Step>; answerIndex?: number }) {
+export const Steps = memo(function Steps({ steps, answerIndex, isRoot }: Place & { steps: List<Step> }) {
   return steps.chunks.map((chunk) => {
     const first = chunk[0]?.index ?? 0
     const holdsAnswer = answerIndex !== undefined && answerIndex >= first && answerIndex < first + chunk.length
-    return <Chunk key={first} steps={chunk} answerIndex={holdsAnswer ? answerIndex : undefined} />
+    return <Chunk key={first} steps={chunk} answerIndex={holdsAnswer ? answerIndex : undefined} isRoot={isRoot} />
   })
 })
 

@@ -6,12 +6,21 @@ import { CopyButton } from '../copy-button'
 import { formatCost, formatTokens } from '../format'
 import { HookChips } from '../hooks/hook-chips'
 
-type Props = { id: string; exchange: number; text: string; spent: Tally['spent']; checks: readonly HookReport[] }
+/** `reason` is a finish reason that Upshot does not know. */
+type Props = {
+  id: string
+  reason?: string
+  exchange: number
+  text: string
+  spent: Tally['spent']
+  checks: readonly HookReport[]
+}
 
 /** With no text it only holds its room, so that confirming an answer scrolls nothing. */
-export const AnswerFooter = memo(function AnswerFooter({ id, exchange, text, spent, checks }: Props) {
+export const AnswerFooter = memo(function AnswerFooter({ id, exchange, reason, text, spent, checks }: Props) {
   const { input, output, cost, unpriced } = sumOf([...spent.values()])
   const figures = [
+    reason && `Ended with “${reason}”`,
     input + output > 0 && formatTokens(input + output),
     cost > 0 && `${unpriced > 0 ? 'at least ' : ''}${formatCost(cost)}`,
   ]

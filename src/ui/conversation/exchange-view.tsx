@@ -1,11 +1,13 @@
 import { memo, useMemo } from 'react'
 import { useChat } from '../../chat/chat'
 import { judge } from '../../transcript/answer'
+import { latestTurn } from '../../transcript/edit'
 import { describeEnding } from '../../transcript/endings'
-import type { Exchange } from '../../transcript/model'
+import { type Exchange, rootOf } from '../../transcript/model'
 import { previewOf, statusOf } from '../../transcript/view'
 import { Activity } from '../activity/activity'
 import { AnswerFooter } from '../answer/answer-footer'
+import { chooseText, useChosenTexts } from '../answer/chosen-text'
 import { Preview } from '../answer/preview'
 import { isCheck } from '../hooks/hook-chips'
 import { HookNotices } from '../hooks/hook-notices'
@@ -27,11 +29,15 @@ export const ExchangeView = memo(function ExchangeView({ id, exchange, isLast }:
   const verdict = judge(exchange)
   const { answer, ending } = verdict
   const label = describeEnding(exchange, verdict)
-  const preview = previewOf(exchange, answer)
   const { prompt, notes } = exchange
   const blocked = exchange.hooks.some(({ status }) => status === 'blocked')
   const checks = useMemo(() => exchange.hooks.filter(isCheck), [exchange.hooks])
   const foldKey = `${id}:${exchange.index}`
+  const chosenIndex = useChosenTexts((all) => all[foldKey])
+  const chosen =
+    chosenIndex === undefined ? undefined : latestTurn(rootOf(exchange), ({ index }) => index === chosenIndex)
+  const shown = chosen ?? answer?.turn
+  const preview = chosen ? undefined : previewOf(exchange, answer)
   const { takes } = useChat()
   const retries = isLast && takes.prompts && ending?.event === 'StopFailure'
 
@@ -46,21 +52,29 @@ export const ExchangeView = memo(function ExchangeView({ id, exchange, isLast }:
       {notes.map((note) => note.kind === 'steer' && <Prompt key={note.index} text={note.text} from="steer" />)}
       <Activity foldKey={foldKey} exchange={exchange} answer={answer} />
       {preview && <Preview key={`preview:${preview.index}`} foldKey={foldKey} text={preview.text} />}
-      {answer && (
+      {shown && (
         <div
-          key={answer.turn.index}
+          key={shown.index}
           data-part="answer"
-          data-state={answer.state}
+          data-state={answer?.state ?? 'stand-in'}
+          data-chosen={chosen && ''}
           data-blocked={blocked || undefined}
           className="text-prose data-blocked:text-soft"
         >
-          <LongMarkdown text={answer.turn.text} streaming={!ending && answer.turn.finish === undefined} />
+          <LongMarkdown text={shown.text} streaming={!ending && shown.finish === undefined} />
         </div>
+      )}
+      {chosen && (
+        <Notice level="info" text="You chose this text from the activity. Hooks and the audit are not changed.">
+          <button type="button" className="text-button" onClick={() => chooseText(foldKey)}>
+            Undo
+          </button>
+        </Notice>
       )}
       {exchange.sources && <Sources sources={exchange.sources} />}
       {notes.map((note) => note.kind === 'notice' && <Notice key={note.index} level={note.level} text={note.text} />)}
       {label && (
-        <Notice level={label.level} title={label.title} text={label.detail}>
+        <Notice level={label.level} title={label.title} text={label.detail} raw={exchange.end?.raw}>
           {retries && prompt && (
             <RetryButtons id={id} index={exchange.index} prompt={prompt} editOnly={ending?.reason === 'http_413'} />
           )}
@@ -73,7 +87,10 @@ export const ExchangeView = memo(function ExchangeView({ id, exchange, isLast }:
         <AnswerFooter
           id={id}
           exchange={exchange.index + 1}
-          text={answer && answer.state !== 'draft' ? answer.turn.text : ''}
+          text={shown && answer?.state !== 'draft' ? shown.text : ''}
+          reason={
+            answer?.ground === 'clean-end' && answer.turn.finish !== 'tool_calls' ? answer.turn.finish : undefined
+          }
           spent={exchange.tally.spent}
           checks={checks}
         />

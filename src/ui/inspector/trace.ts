@@ -29,12 +29,16 @@ export function deciderKey(sessionId: string, decider: Decider): string {
   return decider.by === 'end' ? 'end' : `${decider.by}:${turnKey(sessionId, decider.index)}`
 }
 
+type Typed = { type?: unknown; object?: unknown; method?: unknown; params?: { update?: { sessionUpdate?: unknown } } }
+
+/** Each protocol names its frames in a field of its own, and a few frames have no name. */
 function typeOf(data: string): string {
   try {
-    const { type } = JSON.parse(data) as { type?: unknown }
-    return typeof type === 'string' ? type : 'no type'
+    const frame = JSON.parse(data) as Typed
+    const name = frame.type ?? frame.params?.update?.sessionUpdate ?? frame.method ?? frame.object
+    return typeof name === 'string' ? name : (['error', 'result', 'choices'].find((key) => key in frame) ?? 'no type')
   } catch {
-    return 'not JSON'
+    return data === '[DONE]' ? data : 'not JSON'
   }
 }
 

@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react'
 import { VList } from 'virtua'
-import { judge } from '../../transcript/answer'
+import { type AnswerState, judge } from '../../transcript/answer'
 import { describeEnding } from '../../transcript/endings'
 import { explain } from '../../transcript/explain'
 import type { Exchange } from '../../transcript/model'
@@ -8,6 +8,15 @@ import { turnsInOrder } from '../../transcript/view'
 import { AgentName } from '../agent-name'
 import { plainWords } from '../format'
 import { Sentence } from './sentence'
+
+const TAGS: Record<AnswerState, string> = {
+  final: 'Answer',
+  draft: 'Draft',
+  'cut-off': 'Cut off',
+  refused: 'Refusal',
+  'stand-in': 'Stand-in',
+  interrupted: 'Interrupted',
+}
 
 export type TurnChoice = { sessionId: string; index: number }
 
@@ -49,7 +58,7 @@ export function Turns({
                 <AgentName name={turn.agent} />
                 <span className="grow truncate text-soft">{gist}</span>
                 <span className={`shrink-0 text-xs ${isAnswer ? 'font-semibold text-accent' : 'text-soft'}`}>
-                  {isAnswer ? (state === 'draft' ? 'Draft' : 'Answer') : 'Activity'}
+                  {isAnswer && state ? TAGS[state] : 'Activity'}
                 </span>
               </span>
               <span className="wrap-anywhere">
