@@ -5,8 +5,8 @@ import { Router, useLocation } from 'wouter'
 import { useStore } from 'zustand'
 import { type Chat, ChatProvider, createChat } from './chat/chat'
 import { createDrafts } from './chat/drafts'
-import { fetchWithToken } from './chat/engine-client'
 import { shareAcrossTabs } from './chat/feed/shared-link'
+import { fetchWithToken } from './chat/fetch-with-token'
 import { signInFromAddress, tokenStore } from './chat/launcher-token'
 import { HASH_ROUTING } from './page-host/hash-location'
 import { App } from './ui/app'
@@ -55,7 +55,7 @@ function Page(): ReactElement {
 }
 
 async function start(): Promise<void> {
-  // The printed address leads to the backend that the launcher was started with, whatever this tab chose before.
+  // The printed address leads to the launcher's current backend, whatever this tab chose before.
   if (!isStatic && (await signInFromAddress())) chat.drafts.setState({ backend: undefined })
   createRoot(document.getElementById('root') as HTMLElement).render(
     <StrictMode>

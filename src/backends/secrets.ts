@@ -1,6 +1,11 @@
 /** Fits the name of a header, a query parameter or a variable that holds a credential. */
 export const CREDENTIAL_NAME = /auth(?!.*(user|name))|(?<!idempotency-)key|token|secret|cookie|pass|session/i
 
+/** A header such as `X-Session-Env` may as well hold a plain word, which is then no secret. */
+export function isCredential(name: string, value: string): boolean {
+  return CREDENTIAL_NAME.test(name.replace(/session/i, '')) || (CREDENTIAL_NAME.test(name) && /\d|.{20}/.test(value))
+}
+
 /** A secret's characters as they are, or as any JSON writer escapes them. */
 function spellingsOf(secret: string): string {
   return secret.replace(/[^a-z\d]/gi, (mark) => {
@@ -23,7 +28,7 @@ export function secretsIn(values: readonly string[], leastLength: number): strin
 
 /** What people give to a local server that wants a key and does not check it. */
 const PLACEHOLDER =
-  /^(lm-?studio|llama-?cpp|localhost|not?[-_](needed|used|required|key)|anything|whatever|placeholder)$/i
+  /^(lm-?studio|llama-?cpp|localhost|not?[-_](needed|used|required|key)|anything|whatever|placeholder|password|changeme|undefined)$/i
 
 /** The credentials that can be masked in what an agent says and does. A short one could be any word there. */
 export function maskable(values: readonly string[]): string[] {
@@ -42,7 +47,7 @@ export function hider(values: readonly string[], leastLength: number): (text: st
 
 /** For what an agent says and does. A short value, or that of an ordinary header, could be any word in it. */
 export function contentHider(headers: Record<string, string> = {}): (text: string) => string {
-  const values = Object.entries(headers).flatMap(([name, value]) => (CREDENTIAL_NAME.test(name) ? value : []))
+  const values = Object.entries(headers).flatMap(([name, value]) => (isCredential(name, value) ? value : []))
   return hider(maskable(values), 1)
 }
 

@@ -13,12 +13,6 @@ export type EngineClient = {
 
 const BASE = '/api/v1'
 
-/** Reaches the launcher that served this page. */
-export function fetchWithToken(token: () => string | undefined): EngineFetch {
-  return (url, init) =>
-    fetch(url, { ...init, headers: { ...(init.headers as object), authorization: `Bearer ${token()}` } })
-}
-
 /** A character takes at most three bytes, and measuring is slow. */
 const isTooLarge = (body: string): boolean =>
   body.length * 3 > LIMITS.requestMB * MB && new Blob([body]).size > LIMITS.requestMB * MB

@@ -1,5 +1,5 @@
 import { createStore } from 'zustand/vanilla'
-import { fetchWithToken } from './engine-client'
+import { fetchWithToken } from './fetch-with-token'
 
 /** localStorage belongs to one origin, port included. A cookie would go to every port of the host. */
 const KEY = 'upshot.token'

@@ -39,3 +39,8 @@ export function hasToken({ headers }: IncomingMessage, token: string): boolean {
   // Digests have one length, so the comparison takes the same time whatever was given.
   return timingSafeEqual(digest(given), digest(token))
 }
+
+/** Shows a page that this server has the token, without giving it away. */
+export function proofFor(nonce: string, token: string): string {
+  return digest(`${nonce} ${token}`).toString('base64')
+}

@@ -1,4 +1,4 @@
-import { CREDENTIAL_NAME, maskable } from '../backends/secrets'
+import { CREDENTIAL_NAME, isCredential, maskable } from '../backends/secrets'
 
 export type Environment = Record<string, string | undefined>
 
@@ -9,8 +9,11 @@ export const SECRET_VARIABLE = /(KEY|TOKEN|SECRET|PASS|PASSWORD)$/i
 
 const ABOUT_LOGIN = /auth|log.?in|sign.?in|api.?key|token|credential|\b40[13]\b/i
 
-/** Long, with no space, and more than the bare address of a server. */
-const looksRandom = (value: string): boolean => /^\S{16,}$/.test(value) && !/^https?:\/\/[^/?@]+\/?$/.test(value)
+/** A long run with a digit in it, as no word, path or host name has. */
+const RANDOM = /(?=[\w-]*\d)[\w-]{16,}/g
+
+/** Stricter, since a path also holds the names of models and deployments. */
+const KEY_IN_PATH = /[\w-]*(?=[a-z]*\d)[a-z\d]{16,}[\w-]*/gi
 
 /** Collects what the configuration and the command line use as credentials, to keep it from hooks, agents and logs. */
 export class Credentials {
@@ -36,20 +39,26 @@ export class Credentials {
     const value = this.env[name]
     if (!value || ORDINARY.test(name)) return
     this.names.add(name)
-    if (isSecret || SECRET_VARIABLE.test(name) || looksRandom(value)) this.addValue(value)
+    if (isSecret || SECRET_VARIABLE.test(name) || (!/^[/~.]/.test(value) && value.match(RANDOM))) this.addValue(value)
   }
 
   /** `variables` are those that the value was made from. */
   addHeader(name: string, value: string, variables: readonly string[]): void {
-    const isSecret = CREDENTIAL_NAME.test(name)
+    const isSecret = isCredential(name, value)
     if (isSecret) this.addValue(value)
     for (const variable of variables) this.addVariable(variable, isSecret)
   }
 
-  /** Some APIs take their key in the query. The rest of an address is no secret, and an agent may need it too. */
+  /** Some APIs take their key in the query or the path. The rest of an address is no secret, and an agent may need it too. */
   addAddress(url: string, variables: readonly string[]): void {
     for (const [name, value] of new URL(url).searchParams) if (CREDENTIAL_NAME.test(name)) this.addValue(value)
-    for (const name of variables) this.addIfNamedAsSecret(name)
+    const inPath = new URL(url).pathname.match(KEY_IN_PATH) ?? []
+    for (const name of variables) {
+      const keys = inPath.filter((key) => this.env[name]?.includes(key))
+      for (const key of keys) this.addValue(key)
+      if (keys.length > 0) this.addVariable(name)
+      else this.addIfNamedAsSecret(name)
+    }
   }
 
   /** For a variable that may well be an ordinary setting, so that only its name can make it a credential. */

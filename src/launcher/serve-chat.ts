@@ -6,7 +6,7 @@ import envPaths from 'env-paths'
 import type { BackendInfo, Problem } from '../engine/contract'
 import type { Engine } from '../engine/engine'
 import type { Hook } from '../engine/hooks/hook'
-import { hasToken, storedToken } from './access'
+import { hasToken, proofFor, storedToken } from './access'
 import { lockDataFolder } from './data-lock'
 import { summaryOf } from './given-backend'
 import { isLoopback, refusalOf, SAFE_HEADERS } from './guard'
@@ -59,12 +59,13 @@ async function tellProtocol(engine: Engine, partner: string): Promise<void> {
   )
 }
 
+const PROOF = '/api/proof?'
 const NEEDS_TOKEN =
   'Upshot needs its token. Open the address that it printed in its terminal, or send "Authorization: Bearer TOKEN".'
 
-function refuse(response: ServerResponse, status: number, problem: Problem): void {
+function answer(response: ServerResponse, status: number, body: Problem | { proof: string }): void {
   response.writeHead(status, { 'content-type': 'application/json', 'cache-control': 'no-store' })
-  response.end(JSON.stringify(problem))
+  response.end(JSON.stringify(body))
 }
 
 export async function serveChat(options: ChatOptions): Promise<void> {
@@ -86,11 +87,13 @@ export async function serveChat(options: ChatOptions): Promise<void> {
   server.on('request', (request, response) => {
     response.setHeaders(new Map(Object.entries(SAFE_HEADERS)))
     const message = refusalOf(request, names)
-    if (message) refuse(response, 403, { code: 'forbidden', message })
+    if (message) answer(response, 403, { code: 'forbidden', message })
     // The page's files hold nothing private, and the page is what tells a visitor how to get in.
     else if (!request.url?.startsWith('/api/')) page(request, response)
+    else if (request.url.startsWith(PROOF))
+      answer(response, 200, { proof: proofFor(request.url.slice(PROOF.length), token) })
     else if (hasToken(request, token)) api(request, response)
-    else refuse(response, 401, { code: 'unauthorized', message: NEEDS_TOKEN })
+    else answer(response, 401, { code: 'unauthorized', message: NEEDS_TOKEN })
   })
 
   const origin = await listen(server, host, options.port)

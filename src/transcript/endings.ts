@@ -48,6 +48,7 @@ export function troubleWith(exchange: Exchange, verdict: Verdict): string | unde
   const checks = exchange.hooks.filter(({ event }) => event === 'Stop')
   if (checks.some(({ status }) => status === 'blocked')) return 'Blocked'
   if (checks.some(({ status }) => status === 'failed')) return 'Hook failed'
+  if (checks.some(({ status }) => status === 'interrupted')) return 'Not checked'
   return answer?.state === 'stand-in' || (!answer && isOnlyCompaction(exchange))
     ? undefined
     : describeEnding(exchange, verdict)?.title

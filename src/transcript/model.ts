@@ -88,7 +88,7 @@ export type Tally = Readonly<{
   /** Notes inside the fold. */
   notes: number
   reasoned: boolean
-  /** Asks that a standing approval has answered since the person last replied. */
+  /** Asks that a standing approval has answered since the person last approved. */
   approvedByRule: number
   agents: readonly string[]
   usage: Usage
@@ -136,7 +136,7 @@ export function hasText(turn: Turn): boolean {
   return !turn.blank
 }
 
-/** Standing approvals pause until the person's next reply, so that an agent in a loop cannot go on for ever. */
+/** Standing approvals pause until the person's next approval, so that an agent in a loop cannot go on for ever. */
 export function isAtApprovalLimit({ tally }: Exchange): boolean {
   return tally.approvedByRule >= LIMITS.approvalsByRule
 }

@@ -175,6 +175,7 @@ function apply(exchange: Exchange, event: Exclude<AgentEvent, { type: 'prompt' |
     case 'ask':
       return { ...exchange, asks: [...exchange.asks, event.ask] }
     case 'reply':
+      if (event.reply.decision === 'reject') return exchange
       return withTally(exchange, { approvedByRule: event.auto ? exchange.tally.approvedByRule + 1 : 0 })
     case 'plan':
       return { ...exchange, plan: event.entries }

@@ -23,6 +23,11 @@ export function formatBackend(id: string): string {
   return id === 'mock' ? 'scripted' : id.replace(/^(https?:\/\/|acp:)/, '')
 }
 
+/** A long path keeps only its last name, which tells folders apart. */
+export function shortPath(path: string): string {
+  return path.length > 20 ? path.replace(/^.+(?=[/\\][^/\\]+$)/, '…') : path
+}
+
 export function backendName({ id, name }: { id: string; name?: string }): string {
   return name ?? formatBackend(id)
 }

@@ -3,6 +3,8 @@ import { type ReactElement, type SyntheticEvent, useState } from 'react'
 import { signIn } from '../chat/launcher-token'
 import { Notice } from './notice'
 
+const takeFocus = (input: HTMLInputElement | null): void => input?.focus()
+
 /** What a browser sees until it has the launcher's token. */
 export function TokenPage(): ReactElement {
   const [typed, setTyped] = useState('')
@@ -28,6 +30,7 @@ export function TokenPage(): ReactElement {
         <div className="flex gap-2">
           <input
             required
+            ref={takeFocus}
             type="password"
             autoComplete="off"
             aria-label="Address or token"

@@ -1,3 +1,4 @@
+import { createServer } from 'node:http'
 import { expect } from '@playwright/test'
 import { mockOf } from '../mock/client'
 import { expectAccessible, partsOf, test } from '../support/page'
@@ -57,9 +58,25 @@ test('an imported folder waits for a word', async ({ app, page, ui }) => {
     body: logOf('theirs', [said('Go', 'Done')], { cwd: '/their/folder' }),
   })
   await page.goto(launcher.at('/c/theirs'))
-  await expect(ui.notice).toContainText('/their/folder')
+  const card = page.getByRole('region', { name: 'Folder' })
+  await expect(card).toContainText('/their/folder')
   await expect(page.locator('main header')).not.toContainText('/their/folder')
   await ui.button('Use this folder').click()
   await expect(page.locator('main header')).toContainText('/their/folder')
-  await expect(ui.notice).toHaveCount(0)
+  await expect(card).toHaveCount(0)
+})
+
+test("an open tab does not give the token to a program that takes the launcher's port", async ({ app, page, ui }) => {
+  const launcher = await app.launch()
+  await page.goto(launcher.address)
+  await expect(ui.message).toBeVisible()
+  await launcher.stop()
+  const seen = []
+  const other = createServer(({ url, headers }, response) => {
+    seen.push(JSON.stringify({ url, headers }))
+    response.end('{}')
+  }).listen(Number(new URL(launcher.url).port), '127.0.0.1')
+  await expect.poll(() => seen.length).toBeGreaterThan(1)
+  other.close().closeAllConnections()
+  expect(seen.join()).not.toContain(launcher.token)
 })

@@ -18,7 +18,7 @@ test("a block shows in the page as the hook's, and Insights leads back to its ex
   await expect(page.locator('[data-part="prompt"][data-from="hook"]')).toHaveText('<b>Go.</b>')
   await expect(ui.final.first()).toHaveAttribute('data-blocked')
   await ui.button('Skip').click()
-  await expect(ui.notice).toHaveText([/Blocked by review/, /review was cut off/])
+  await expect(ui.notice).toHaveText([/Blocked by review/, /review did not finish/])
   await expectAccessible(page, 'main')
 
   await page.getByRole('link', { name: 'Insights' }).click()

@@ -22,7 +22,8 @@ test.each([
   const held = await chat.asked(first)
   await app.client.request('PATCH', `/conversations/${chat.id}`, rule)
   expect(held.args).toContain(`echo ${LIMITS.approvalsByRule}`)
-  await chat.reply(held, { decision: 'approve' })
+  await chat.reply(held, { decision: 'reject' })
+  await chat.reply(await chat.asked(held), { decision: 'approve' })
   expect(outline(await chat.ended())).toMatch(/=> final "Done."$/)
 })
 

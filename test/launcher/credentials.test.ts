@@ -41,8 +41,26 @@ test.each([
   [{ backends: [{ name: 'a', url: 'a.test', headers: { 'X-Team': '${TEAM}-${USER}' } }] }, ['TEAM']],
   [{ hooks: [{ event: 'Stop', url: 'https://a.test/${TEAM}' }] }, ['TEAM']],
   [{ hooks: [{ event: 'Stop', command: 'true' }] }, []],
+  [
+    {
+      backends: [
+        { name: 'a', url: '${KEYED}' },
+        { name: 'b', url: '${PLAIN}' },
+      ],
+    },
+    ['KEYED'],
+  ],
+  [{ backends: [{ name: 'a', url: 'a.test', headers: { 'X-Session-Env': 'production' } }] }, []],
 ])('%j withholds %j', (config, names) => {
-  const env = { GATEWAY_KEY: KEY, COPY: KEY, TEAM: 'blue', USER: 'me' }
+  const env = {
+    GATEWAY_KEY: KEY,
+    COPY: KEY,
+    TEAM: 'blue',
+    USER: 'me',
+    NODE_ENV: 'production',
+    KEYED: 'http://a.test/v1/sk-live-0123456789abcdef',
+    PLAIN: 'http://a.test/deployments/gpt-4o-mini-2024-07-18',
+  }
   expect(withheldIn(parseConfig('/c.toml', stringify(config), env).credentials.environmentFor())).toEqual(names)
 })
 

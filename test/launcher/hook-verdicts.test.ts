@@ -16,7 +16,7 @@ const attentionOf = ({ id, chat }) => eventually(() => chat.getState().attention
 
 describe('the example that runs the tests', () => {
   test('runs a command line whole, and its block at the limit is not announced or counted as an answer', async () => {
-    const env = { TEST_COMMAND: 'echo linted && echo "1 failing" && false' }
+    const env = { TEST_COMMAND: 'echo linted && echo "1 failing" && false | cat' }
     const app = await startHooked([stop(EXAMPLE, { max_blocks: 0 })], ANSWERS, env)
     const chat = await app.start()
     expect(await attentionOf(chat)).toBe('Blocked')
@@ -135,6 +135,14 @@ describe('a webhook', () => {
     const { url, posts } = await webhook(leftOpen(text))
     const chat = await (await startHooked([{ event: 'Stop', url, timeout, max_blocks: 0 }], ANSWERS)).start()
     expect([await reportsOf(chat), posts.length]).toMatchObject([[{ status }], 1])
+  })
+
+  test('that promises a verdict and sends none in time has failed', async () => {
+    const { url } = await webhook(
+      () => new Response(leftOpen(' ')().body, { headers: { 'content-type': 'application/json' } }),
+    )
+    const chat = await (await startHooked([{ event: 'Stop', url, timeout: 1 }], ANSWERS)).start()
+    expect(await reportsOf(chat)).toMatchObject([{ status: 'failed' }])
   })
 
   test('is not tried again before the date in its Retry-After', async () => {

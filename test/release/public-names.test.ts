@@ -181,7 +181,7 @@ describe('the fields of', () => {
 test("the types of event, the CSV's columns and the core's exports", async () => {
   expectNames(
     Object.fromEntries(EVENT_SCHEMAS),
-    `prompt session text reasoning call finish usage source plan execute output result ask reply withdraw revise
+    `prompt session text reasoning call finish usage source title plan execute output result ask reply withdraw revise
      discard retract move compaction notice end hook`,
   )
   expect(CSV_HEAD.trim().split(',')).toEqual(

@@ -1,5 +1,6 @@
 // A shared worker. A browser allows six connections to a host, so all its tabs read the feed through this one.
-import { createEngineClient, fetchWithToken } from '../engine-client'
+import { createEngineClient } from '../engine-client'
+import { fetchWithToken } from '../fetch-with-token'
 import { createFeedHub, type Interest, type LinkMessage } from './hub'
 
 /** Without an interest it ends the subscription with that number. */

@@ -158,7 +158,7 @@ export class HookRuns {
       const outcome = await hook.run({
         payload: conversation.mask(payload),
         id: `${exchangeId(conversation.header, exchange)}:${id}`,
-        isCwdGuessed: !conversation.header.cwd,
+        cwd: conversation.header.cwd,
         signal: aborter.signal,
       })
       if (outcome.status !== 'blocked') return outcome

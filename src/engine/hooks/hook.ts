@@ -5,8 +5,8 @@ export type Delivery = {
   payload: HookPayload
   /** The same for each try of one payload. */
   id: string
-  /** The conversation has no working directory of its own, so the payload's `cwd` is only where Upshot runs. */
-  isCwdGuessed: boolean
+  /** The conversation's own working directory, if it has one. The payload's is masked, and may be only where Upshot runs. */
+  cwd?: string
   signal: AbortSignal
 }
 

@@ -63,9 +63,14 @@ export class TableReader {
   /** The variables that a program asks for: a list of names, or a table of values. One that is not set is left out. */
   environment(): Environment {
     const { env = [] } = this.table
-    const pairs = Array.isArray(env) ? env.map((name) => [name, `\${${name}}`]) : isTable(env) && Object.entries(env)
+    const pairs = Array.isArray(env)
+      ? env.map((name) => [name, typeof name === 'string' && `\${${name}}`])
+      : isTable(env) && Object.entries(env)
     if (!pairs || pairs.some(([name, value]) => !/^[a-z_]\w*$/i.test(String(name)) || typeof value !== 'string'))
-      return this.fail('env', '"env" must be a list of the names of variables, such as ["API_KEY"].')
+      return this.fail(
+        'env',
+        '"env" must be a list of the names of variables, such as ["API_KEY"], or a table of their values.',
+      )
     const { credentials } = this.reading
     const own: Environment = {}
     for (const [name, template] of pairs as [string, string][]) {

@@ -28,7 +28,7 @@ async function post({ url, headers }: Endpoint, body: string, deliveryId: string
       ...headers,
     }
     const response = await fetch(url, { method: 'POST', headers: all, body, redirect: 'manual', signal })
-    if (response.ok) return await verdictOf(response)
+    if (response.ok) return await verdictOf(response, signal)
     const { status } = response
     return {
       status: 'failed',
@@ -73,7 +73,8 @@ export async function postPayload(
   const values = Object.values(endpoint.headers).flatMap((value) => [value, value.replace(/^\w+\s+/, '')])
   const hideAll = hider([...secrets, ...values, pathname, search.slice(1)], SECRET_LENGTH)
   const hide = (text?: string): string | undefined => text && hideAll(text)
-  const note = last.status === 'failed' && tries > 1 ? ` It was tried ${tries} times.` : ''
+  const wait = (last.waitMs ?? 0) >= timeout * 1000 ? ' It asked for a longer wait than its timeout allows.' : ''
+  const note = last.status === 'failed' && tries > 1 ? `${wait} It was tried ${tries} times.` : wait
   return {
     status: last.status,
     text: last.status === 'blocked' ? contentHider(endpoint.headers)(last.text ?? '') : hide(last.text)?.concat(note),

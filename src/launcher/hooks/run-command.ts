@@ -43,11 +43,11 @@ function withheldHint({ command, env }: Command, stderr = ''): string {
 }
 
 /** The payload goes only to standard input, so nothing that a model wrote is ever read by the shell. */
-export async function runCommand(hook: Command, { payload, isCwdGuessed, signal }: Delivery): Promise<HookOutcome> {
-  const exists = (await stat(payload.cwd).catch(() => undefined))?.isDirectory()
+export async function runCommand(hook: Command, { payload, cwd = '', signal }: Delivery): Promise<HookOutcome> {
+  const exists = (await stat(cwd).catch(() => undefined))?.isDirectory()
   signal.throwIfAborted()
-  const folder = exists ? payload.cwd : process.cwd()
-  const guessed = isCwdGuessed || !exists ? '1' : undefined
+  const folder = exists ? cwd : process.cwd()
+  const guessed = exists ? undefined : '1'
   const child = spawn(hook.command, {
     shell: true,
     cwd: folder,

@@ -16,7 +16,7 @@ function isWholeJson(text: string): boolean {
 }
 
 /** The verdict of a 2xx answer. A server may leave its body open, so it is read only until the verdict is known. */
-export async function verdictOf({ body }: Response): Promise<HookOutcome> {
+export async function verdictOf({ body, headers }: Response, timeout: AbortSignal): Promise<HookOutcome> {
   const answer = new Excerpt(VERDICT_BYTES)
   const text = (): string => answer.toString().trim()
   let onPlainText = (): void => {}
@@ -36,7 +36,9 @@ export async function verdictOf({ body }: Response): Promise<HookOutcome> {
     isCut = true
   })
   await Promise.race([reading, plainText.then(() => withinAwake(LAST_OUTPUT_MS, reading))])
-  if (isCut && text().startsWith('{')) return { status: 'failed', text: 'Its answer broke off inside its JSON.' }
+  const isPromised = text() === '' && (headers.has('content-length') || /json/.test(headers.get('content-type') ?? ''))
+  if (isCut && (!timeout.aborted || isPromised || text().startsWith('{')))
+    return { status: 'failed', text: 'It answered, but its verdict broke off or did not come in time.' }
   return verdictIn(text())
 }
 

@@ -72,7 +72,7 @@ const TurnRows = memo(function TurnRows({
           {isRoot && !live && (
             <button
               type="button"
-              className="text-button pointer-fine:absolute pointer-fine:end-0 pointer-fine:top-0.5 pointer-fine:bg-paper pointer-fine:px-1.5 pointer-fine:opacity-0 group-hover/text:opacity-100 focus-visible:opacity-100"
+              className="text-button pointer-fine:absolute pointer-fine:end-0 pointer-fine:top-0.5 pointer-fine:bg-page pointer-fine:px-1.5 pointer-fine:opacity-0 group-hover/text:opacity-100 focus-visible:opacity-100"
               onClick={() => chooseText(foldKey, turn.index)}
             >
               Show as the answer

@@ -1,7 +1,9 @@
 import { ShieldOff } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { useChange } from '../../chat/actions'
+import { useLastExchange } from '../../chat/chat'
 import type { ConversationSummary } from '../../engine/contract'
+import { isAtApprovalLimit } from '../../transcript/model'
 import { runCommand, useCommand } from '../commands/registry'
 import { focusComposer } from '../composer/focus-composer'
 import { Notice } from '../notice'
@@ -13,6 +15,7 @@ export function StandingApprovals({
   summary: ConversationSummary
 }): ReactNode {
   const { mutate, error } = useChange(id)
+  const isPaused = useLastExchange(id, (last) => last.asks.length > 0 && isAtApprovalLimit(last))
   const on = approvesAll || approves.length > 0
   useCommand('autoApprove', !approvesAll && (() => mutate({ approvesAll: true })))
   useCommand('askFirst', on && (() => mutate({ approvesAll: false, approves: [] }, { onSuccess: focusComposer })))
@@ -25,6 +28,7 @@ export function StandingApprovals({
           <p role="status" className="min-w-0 truncate">
             {approvesAll ? 'Every tool runs' : <code className="text-code">{approves.join(', ')}</code>}
             {!approvesAll && (approves.length > 1 ? ' run' : ' runs')} without asking
+            {isPaused && ', once you approve this one'}
           </p>
           <button type="button" className="text-button ms-auto shrink-0" onClick={() => runCommand('askFirst')}>
             Turn off

@@ -7,15 +7,26 @@ import { Notice } from '../notice'
 export function FolderNotice({ id, folder }: { id: string; folder: string }): ReactElement {
   const { mutate, error } = useChange(id)
   const decide = (confirmsCwd: boolean): void => mutate({ confirmsCwd }, { onSuccess: focusComposer })
-  const text = `This conversation came with the folder ${folder}. Use it only if you trust it, since hooks and agents run its scripts as you.`
   return (
-    <Notice level={error ? 'error' : 'info'} title="Work in this folder?" text={error?.message ?? text}>
-      <button type="button" className="button" onClick={() => decide(true)}>
-        Use this folder
-      </button>
-      <button type="button" className="button" onClick={() => decide(false)}>
-        Go on without it
-      </button>
-    </Notice>
+    <section
+      aria-label="Folder"
+      className="grid grid-cols-1 gap-2.5 rounded-[14px] border border-wait-line bg-wait-wash px-3.5 py-3"
+    >
+      <p className="wrap-anywhere">
+        This conversation came with the folder <code className="text-code font-medium">{folder}</code>
+      </p>
+      <p className="text-small text-soft">
+        Use it only if you trust it. Hooks and agents on this machine would run its scripts as you.
+      </p>
+      {error && <Notice alert level="error" text={error.message} />}
+      <div className="flex flex-wrap gap-2">
+        <button type="button" className="button" onClick={() => decide(true)}>
+          Use this folder
+        </button>
+        <button type="button" className="button" onClick={() => decide(false)}>
+          Go on without it
+        </button>
+      </div>
+    </section>
   )
 }

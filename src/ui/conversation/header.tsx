@@ -6,6 +6,7 @@ import { useTitle } from '../attention/use-title'
 import { useCommand } from '../commands/registry'
 import { focusComposer } from '../composer/focus-composer'
 import { isEnter } from '../enter-key'
+import { shortPath } from '../format'
 
 const selectAll = (input: HTMLInputElement | null): void => {
   input?.focus()
@@ -80,7 +81,7 @@ type Props = {
 
 export function Header({ id, title, backend, agent, cwd, onMenu, children }: Props): ReactElement {
   useTitle('page', id && title)
-  const setting = [backend, agent, cwd].filter(Boolean).join(' · ')
+  const setting = (folder?: string): string => [backend, agent, folder].filter(Boolean).join(' · ')
 
   return (
     <header className="still-layer flex min-h-12 shrink-0 items-center gap-2 border-b border-line px-2.5 md:px-6">
@@ -91,8 +92,11 @@ export function Header({ id, title, backend, agent, cwd, onMenu, children }: Pro
         <h1 className="min-w-0 font-semibold">
           {id && title ? <Title id={id} title={title} /> : (title ?? 'Conversation')}
         </h1>
-        <p title={setting} className="truncate text-xs text-soft sm:max-w-[min(28rem,50%)] sm:shrink-0 sm:text-small">
-          {setting}
+        <p
+          title={setting(cwd)}
+          className="truncate text-xs text-soft sm:max-w-[min(28rem,50%)] sm:shrink-0 sm:text-small"
+        >
+          {setting(cwd && shortPath(cwd))}
         </p>
       </div>
       {children}

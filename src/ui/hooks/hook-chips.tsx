@@ -4,10 +4,8 @@ import { useSkipHook } from '../../chat/actions'
 import { useChat } from '../../chat/chat'
 import type { HookReport } from '../../transcript/events'
 import { focusComposer } from '../composer/focus-composer'
+import { shortPath } from '../format'
 import { Spinner } from '../spinner'
-
-/** A long path keeps its last two names, which tell folders apart. */
-const shortPath = (path: string): string => (path.length > 32 ? path.replace(/^.+(?=([/\\][^/\\]+){2}$)/, '…') : path)
 
 /** A Stop hook that is running or has passed. Any other outcome is a notice, and other hooks are silent when they work. */
 export function isCheck({ event, status }: HookReport): boolean {
@@ -30,8 +28,8 @@ export function HookChips({ id, exchange, checks }: Props): ReactElement {
           className={`flex max-w-full items-center gap-1 rounded-full py-0.5 ps-1.5 pe-2.5 [&_svg]:size-3 [&_svg]:shrink-0 ${status === 'passed' ? 'bg-wash text-accent' : 'bg-shade'}`}
         >
           {status === 'passed' ? <Check /> : <Spinner />}
-          <span className="truncate">{`${name} ${status === 'passed' ? 'passed' : 'is checking'}`}</span>
-          {folder && <span className="min-w-0 shrink-[9] truncate">in {shortPath(folder)}</span>}
+          <span className="max-w-full shrink-0 truncate">{`${name} ${status === 'passed' ? 'passed' : 'is checking'}`}</span>
+          {folder && <span className="truncate">in {shortPath(folder)}</span>}
           {takes.prompts && status === 'running' && (
             <button
               type="button"

@@ -37,7 +37,7 @@ function HookNotice({
   return (
     <Notice
       level={status === 'failed' ? 'error' : 'info'}
-      title={`The ${event} hook ${name} ${status === 'failed' ? 'failed' : 'was cut off'}`}
+      title={`The ${event} hook ${name} ${status === 'failed' ? 'failed' : 'did not finish'}`}
       text={text + place}
     >
       {output('Its error output', stderr)}

@@ -17,7 +17,7 @@ export type Series = { label: string; colour: string; texture: keyof typeof TEXT
 
 export const ENDINGS: Record<EndingKind, Series> = {
   answered: { label: 'Answered', colour: 'fill-accent', texture: 'solid' },
-  blocked: { label: 'Blocked', colour: 'fill-agent-4', texture: 'squared' },
+  blocked: { label: 'Blocked', colour: 'fill-wait', texture: 'squared' },
   no_answer: { label: 'No answer', colour: 'fill-agent-3', texture: 'dotted' },
   cut_off: { label: 'Cut off', colour: 'fill-wait', texture: 'rising' },
   refused: { label: 'Refused', colour: 'fill-agent-2', texture: 'upright' },

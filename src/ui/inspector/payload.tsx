@@ -19,11 +19,14 @@ export function Payload({ exchange, context: { cwd, sessionId }, rows }: Props):
   )
   const frames = rows.flatMap(({ data }) => data ?? [])
   const stoppedHere = exchange.end?.kind === 'cancelled' || exchange.end?.kind === 'rejected'
-  const differs = stoppedHere || rows.some(({ events }) => events.some(({ type }) => type === 'revise'))
+  const differs =
+    stoppedHere || rows.some(({ events }) => events.some((event) => event.type === 'revise' && !event.moved))
+  // ACP is lines of JSON-RPC, and the other protocols are event streams.
+  const isLines = frames[0]?.includes('"jsonrpc"')
   const save = (): void =>
     download(
-      `exchange-${exchange.index + 1}.sse`,
-      frames.map((data) => `data: ${data.replaceAll('\n', '\ndata: ')}\n\n`),
+      `exchange-${exchange.index + 1}.${isLines ? 'jsonl' : 'sse'}`,
+      frames.map((data) => (isLines ? `${data}\n` : `data: ${data.replaceAll('\n', '\ndata: ')}\n\n`)),
     )
 
   return (
