@@ -6,7 +6,9 @@ import { describeEnding } from '../../src/transcript/endings'
 import { CAPTURES, gist } from '../support/captures'
 import { outline, payloadsOf, read } from '../support/outline'
 
-const NAMES = readdirSync(join(CAPTURES, 'acp')).sort()
+const NAMES = readdirSync(join(CAPTURES, 'acp'))
+  .filter((name) => /^\d/.test(name))
+  .sort()
 const log = (number) => readFileSync(join(CAPTURES, 'acp', NAMES[number - 1]), 'utf8')
 const stop = (response) => ({ event: 'Stop', reason: 'no_tool_calls', response })
 

@@ -108,6 +108,11 @@ const PROMPTS = {
     await new Promise(() => process.stderr.write('\u001b[31mpanic: out of cheese\u001b[0m\n', () => process.exit(3)))
   },
   'Show your keys.': ({ say }) => say(JSON.stringify([process.env.GATEWAY_KEY, process.env.OTHER_KEY])),
+  async 'Log me in.'({ say, send, elicit }) {
+    const { content } = await elicit('Your password?', { type: 'object', properties: { password: { type: 'string' } } })
+    await send({ sessionUpdate: 'session_info_update', title: 'Logging in' })
+    await say(`Characters: ${content.password.length}.`)
+  },
   'Fail.'() {
     throw new RequestError(-32603, 'The model is overloaded')
   },
@@ -139,9 +144,13 @@ async function prompt({ params: { sessionId, prompt }, client }) {
     if (outcome.outcome === 'cancelled') return 'cancelled'
     return options.find(({ optionId }) => optionId === outcome.optionId)?.optionId ?? refuse('no such option')
   }
+  const elicit = (message, requestedSchema) =>
+    client.request('elicitation/create', { sessionId, mode: 'form', message, requestedSchema })
   const count = history.filter(({ sessionUpdate }) => sessionUpdate === 'user_message_chunk').length
   try {
-    await (Object.hasOwn(PROMPTS, text) ? PROMPTS[text]({ session, send, say, ask }) : say(`Prompts: ${count}.`))
+    await (Object.hasOwn(PROMPTS, text)
+      ? PROMPTS[text]({ session, send, say, ask, elicit })
+      : say(`Prompts: ${count}.`))
     return { stopReason }
   } finally {
     session.cancel = undefined
@@ -155,7 +164,10 @@ agent({ name: 'test-agent' })
     authMethods: [{ type: 'terminal', id: 'login', name: 'Log in', args: ['--login'] }],
     agentCapabilities: flags.forgetful
       ? {}
-      : { loadSession: true, sessionCapabilities: { list: {}, delete: {}, ...(!flags.older && { resume: {} }) } },
+      : {
+          loadSession: true,
+          sessionCapabilities: { list: {}, delete: {}, close: {}, ...(!flags.older && { resume: {} }) },
+        },
   }))
   .onRequest('session/new', async ({ params: { cwd }, client }) => {
     if (flags.locked && !existsSync('logged-in')) throw RequestError.authRequired()
@@ -181,6 +193,11 @@ agent({ name: 'test-agent' })
   .onRequest('session/delete', ({ params: { sessionId } }) => {
     delete stored[sessionId]
     save()
+    return {}
+  })
+  .onRequest('session/close', ({ params: { sessionId } }) => {
+    open.delete(sessionId)
+    writeFileSync('closed', sessionId)
     return {}
   })
   .onRequest('session/set_mode', ({ params: { sessionId, modeId } }) => {

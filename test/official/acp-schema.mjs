@@ -15,7 +15,7 @@ function check({ method, params, result, error }) {
   if (error) refuse(`it answered with the error ${error.message}`)
   const name = method
     ? Object.keys($defs).find((key) => $defs[key]['x-method'] === method && !key.endsWith('Response'))
-    : 'RequestPermissionResponse'
+    : `${result.action ? 'CreateElicitation' : 'RequestPermission'}Response`
   if (!name) refuse(`there is no method ${method}`)
   const parsed = z.fromJSONSchema({ $defs, $ref: `#/$defs/${name}` }).safeParse(method ? params : result)
   if (!parsed.success) refuse(`${name}: ${parsed.error.message}`)

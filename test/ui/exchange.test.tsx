@@ -54,6 +54,20 @@ test('field case 2: a table before a last call stays in sight', async () => {
   expect(part('answer')).toHaveTextContent(/^Saved\.$/)
 })
 
+test("the reader can put another of the root's texts in the answer's place, and the audit keeps the agent's", async () => {
+  const { press, user, audited } = await renderChat([
+    { text: 'The report.', calls: [readFile('a')] },
+    { text: 'Saved.' },
+  ])
+  await ended()
+  await user.click(within(part('activity')).getByRole('button'))
+  await press('Show as the answer')
+  expect(part('answer')).toHaveTextContent(/^The report\.$/)
+  await waitFor(() => expect(audited).toMatchObject([{ response: 'Saved.' }]))
+  await press('Undo')
+  expect(part('answer')).toHaveTextContent(/^Saved\.$/)
+})
+
 test('a closed fold mounts nothing, and an open one shows all the work', async () => {
   const failing = {
     name: 'shell',
