@@ -6,6 +6,7 @@
 export const PROJECT_FILES = { 'notes.txt': 'Ship on Friday.\n', 'old.log': 'Nothing of value.\n' }
 export const QUESTION = { question: 'Which database?', options: ['Postgres', 'SQLite'] }
 export const CHILD_TASK = 'Find the day in the notes file.'
+export const CUT_TEXT = 'The history of Paris begins with the'
 
 const MODEL_ERROR = 'The scripted model refused this request.'
 
@@ -34,7 +35,7 @@ const deleteLog = ({ remove }, reply, text, expected) =>
     expected,
   })
 
-/** `needs` names the entry of an agent's `calls` without which it has no such scenario. */
+/** `needs` names the entry of an agent's `calls` or `traits` without which it has no such scenario. */
 const BASICS = [
   { name: 'tool', title: 'Tool', needs: 'read', exchanges: (calls) => [readNotes(calls)] },
   {
@@ -90,11 +91,11 @@ const BASICS = [
   {
     name: 'error',
     title: 'Error',
-    exchanges: ({ read }) => [
+    exchanges: ({ read, errorCause = MODEL_ERROR }) => [
       {
         prompt: 'Try the impossible.',
         turns: [...(read ? [{ calls: [read] }] : []), { error: MODEL_ERROR, repeats: true }],
-        expected: { event: 'StopFailure', answer: '', cause: MODEL_ERROR },
+        expected: { event: 'StopFailure', answer: '', cause: errorCause },
       },
       greeting(),
     ],
@@ -103,9 +104,17 @@ const BASICS = [
     name: 'cut',
     title: 'Cut answer',
     exchanges() {
-      const text = 'The history of Paris begins with the'
       const expected = { state: 'cut-off', reason: 'length' }
-      return [answered('Write a long essay.', [{ text, cut: true, repeats: true }], { expected })]
+      return [answered('Write a long essay.', [{ text: CUT_TEXT, cut: true, repeats: true }], { expected })]
+    },
+  },
+  {
+    name: 'continuation',
+    title: 'Cut, then continued',
+    needs: 'continuesCutText',
+    exchanges() {
+      const turns = [{ text: CUT_TEXT, cut: true }, { text: ' Parisii, a Celtic tribe.' }]
+      return [answered('Write a long essay.', turns, { expected: { answer: CUT_TEXT + turns[1].text } })]
     },
   },
   {
@@ -138,6 +147,11 @@ const BILLING = [
   { role: 'billing', hears: 'Ship on Friday', text: 'Your order ships on Friday.' },
 ]
 
+const handingOff = ({ handOff, speaksAfterHandoff }) => [
+  { text: 'Billing will know.', calls: [handOff] },
+  ...(speaksAfterHandoff ? [{ text: 'Over to billing.' }] : []),
+]
+
 /** Several agents share the work. An agent has one of these if its `shapes` gives the path that serves it. */
 const SHAPES = [
   {
@@ -148,8 +162,18 @@ const SHAPES = [
   {
     name: 'handoff',
     title: 'Handoff',
-    exchanges: ({ handOff }) => [
-      answered('When does my order ship?', [{ text: 'Billing will know.', calls: [handOff] }, ...BILLING]),
+    exchanges: (agent) => [answered('When does my order ship?', [...handingOff(agent), ...BILLING])],
+  },
+  {
+    name: 'failed-handoff',
+    title: 'Error after a handoff',
+    shape: 'handoff',
+    exchanges: (agent) => [
+      {
+        prompt: 'When does my order ship?',
+        turns: [...handingOff(agent), BILLING[0], { role: 'billing', error: MODEL_ERROR, repeats: true }],
+        expected: { event: 'StopFailure', answer: '' },
+      },
     ],
   },
   {
@@ -202,13 +226,21 @@ export const SERVER_CALLS = {
 export const ASK_PERSON = { name: 'ask_person', args: { question: QUESTION.question } }
 
 /** A limit states what the agent's wire allows in place of the right result, and that is then checked as strictly. */
-export function scenariosOf({ calls = {}, shapes = {}, limits = {} }) {
-  const had = [...BASICS.filter(({ needs }) => !needs || calls[needs]), ...SHAPES.filter(({ name }) => shapes[name])]
+export function scenariosOf({ calls = {}, traits = {}, shapes = {}, limits = {} }) {
+  const abilities = { ...calls, ...traits }
+  const had = [
+    ...BASICS.filter(({ needs }) => !needs || abilities[needs]),
+    ...SHAPES.filter(({ name, shape = name }) => shapes[shape]),
+  ]
   return had.map((scenario) => {
-    const { name } = scenario
-    const [first, ...rest] = scenario.exchanges(calls)
-    const { expected, playedTurns } = limits[name] ?? {}
-    const limited = { ...first, turns: first.turns.slice(0, playedTurns), expected: { ...first.expected, ...expected } }
-    return { name, path: shapes[name], exchanges: [limited, ...rest] }
+    const { name, shape = name } = scenario
+    const [first, ...rest] = scenario.exchanges(abilities)
+    const { why: _, turns, expected, ...changes } = limits[name] ?? {}
+    const limited = { ...first, ...changes, turns: turns?.(first.turns) ?? first.turns }
+    return {
+      name,
+      path: shapes[shape],
+      exchanges: [{ ...limited, expected: { ...first.expected, ...expected } }, ...rest],
+    }
   })
 }

@@ -2,7 +2,6 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import * as fs from 'node:fs'
-import { connect } from 'node:net'
 import { tmpdir } from 'node:os'
 import { delimiter, dirname, join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
@@ -43,14 +42,12 @@ async function freePort() {
   return Number(new URL(url).port)
 }
 
-function isListening(port) {
-  return new Promise((resolve) => {
-    const socket = connect(port, '127.0.0.1', () => {
-      socket.destroy()
-      resolve(true)
-    }).on('error', () => resolve(false))
-  })
-}
+/** llama.cpp listens at once, and answers 503 until its model has loaded. */
+const isReady = (port) =>
+  fetch(`http://127.0.0.1:${port}/health`).then(
+    ({ status }) => status !== 503,
+    () => false,
+  )
 
 async function startServer(agent, { home, project, env, agentLog, onStop }) {
   // Node looks for packages beside the program, so the program is copied next to a link to them.
@@ -69,9 +66,9 @@ async function startServer(agent, { home, project, env, agentLog, onStop }) {
   fs.closeSync(log)
   const exited = once(child, 'exit')
   onStop(() => child.kill('SIGKILL') && exited)
-  while (!(await isListening(port))) {
+  while (!(await isReady(port))) {
     if (child.exitCode !== null || child.signalCode)
-      throw new Error(`${agent.server} ended before it listened:\n${fs.readFileSync(agentLog, 'utf8')}`)
+      throw new Error(`${agent.server} ended before it was ready:\n${fs.readFileSync(agentLog, 'utf8')}`)
     await sleep(200)
   }
 

@@ -1,3 +1,4 @@
+import { CUT_LOOKS_FINAL, hiddenCause } from '../limits.mjs'
 import { SERVER_CALLS } from '../scenarios.mjs'
 
 export const agent = {
@@ -15,4 +16,5 @@ export const agent = {
   path: '/agent',
   calls: { ...SERVER_CALLS, handOff: { name: 'handoff_to_billing', args: {} } },
   shapes: { handoff: '/handoff', pipeline: '/pipeline' },
+  limits: { cut: CUT_LOOKS_FINAL, error: hiddenCause('An internal error has occurred while streaming events.') },
 }

@@ -1,3 +1,4 @@
+import { hiddenCause } from '../limits.mjs'
 import { SERVER_CALLS } from '../scenarios.mjs'
 
 export const agent = {
@@ -7,4 +8,5 @@ export const agent = {
   server: 'ai-sdk-server.mjs',
   path: '/api/chat',
   calls: SERVER_CALLS,
+  limits: { error: hiddenCause('An error occurred.') },
 }

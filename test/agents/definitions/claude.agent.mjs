@@ -18,8 +18,8 @@ export const agent = {
   }),
   // Its own default mode leaves approvals to a check that runs on Anthropic's servers.
   files: () => ({ '.claude/settings.json': { permissions: { defaultMode: 'default' } } }),
+  traits: { compact: '/compact', continuesCutText: true },
   calls: {
-    compact: '/compact',
     read: { name: 'Bash', args: { command: 'cat notes.txt' } },
     remove: { name: 'Bash', args: { command: 'rm old.log' } },
     delegate: {

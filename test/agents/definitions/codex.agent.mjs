@@ -1,6 +1,7 @@
 import { stringify } from 'smol-toml'
-import { QUESTION } from '../scenarios.mjs'
+import { CHILD_TASK, QUESTION } from '../scenarios.mjs'
 
+const namespace = 'multi_agent_v1'
 const options = QUESTION.options.map((label) => ({ label, description: `Use ${label}.` }))
 
 export const agent = {
@@ -8,6 +9,8 @@ export const agent = {
   protocol: 'ACP',
   packages: { npm: { '@agentclientprotocol/codex-acp': '2.13.0' } },
   acp: 'codex-acp',
+  // Its own default mode has a model review each approval, in place of the person.
+  env: () => ({ INITIAL_AGENT_MODE: 'workspace-write' }),
   files: ({ model }) => ({
     '.codex/config.toml': stringify({
       model: 'scripted',
@@ -19,6 +22,10 @@ export const agent = {
     }),
   }),
   calls: {
+    delegate: { namespace, name: 'spawn_agent', args: { message: CHILD_TASK } },
+    awaitChild: (spawned) => [
+      { namespace, name: 'wait_agent', args: { targets: [/agent_id\W+([\w-]+)/.exec(spawned)?.[1]] } },
+    ],
     ask: {
       name: 'request_user_input',
       args: { questions: [{ id: 'database', header: 'Database', question: QUESTION.question, options }] },

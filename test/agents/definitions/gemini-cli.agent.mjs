@@ -1,3 +1,4 @@
+import { CUT_LOOKS_FINAL } from '../limits.mjs'
 import { CHILD_TASK } from '../scenarios.mjs'
 
 export const agent = {
@@ -20,5 +21,13 @@ export const agent = {
     read: { name: 'read_file', args: { file_path: 'notes.txt' } },
     remove: { name: 'run_shell_command', args: { command: 'rm old.log' } },
     delegate: { name: 'invoke_agent', args: { agent_name: 'generalist', prompt: CHILD_TASK } },
+  },
+  limits: {
+    cut: CUT_LOOKS_FINAL,
+    'sub-agent': {
+      why: 'Over ACP, its default policy denies the call that starts a sub-agent.',
+      turns: ([delegating]) => [delegating, { hears: 'denied by policy', text: 'No helper could start.' }],
+      expected: { answer: 'No helper could start.', outcome: 'error' },
+    },
   },
 }

@@ -1,4 +1,5 @@
 import { stringify } from 'smol-toml'
+import { CUT_LOOKS_FINAL } from '../limits.mjs'
 import { CHILD_TASK, QUESTION } from '../scenarios.mjs'
 
 const options = QUESTION.options.map((label) => ({ label, description: `Use ${label}.` }))
@@ -24,6 +25,13 @@ export const agent = {
     ask: {
       name: 'AskUserQuestion',
       args: { questions: [{ question: QUESTION.question, header: 'Database', options }] },
+    },
+  },
+  limits: {
+    cut: CUT_LOOKS_FINAL,
+    error: {
+      why: 'A failed model request is sent as a normal end, so the exchange ends with no answer and no cause.',
+      expected: { event: 'Stop', cause: undefined, says: /No answer/ },
     },
   },
 }

@@ -1,3 +1,4 @@
+import { CUT_LOOKS_FINAL, REJECTION_ENDS_RUN } from '../limits.mjs'
 import { CHILD_TASK } from '../scenarios.mjs'
 
 const DISABLED = ['AUTOUPDATE', 'MODELS_FETCH', 'LSP_DOWNLOAD', 'DEFAULT_PLUGINS', 'SHARE']
@@ -30,4 +31,5 @@ export const agent = {
     remove: { name: 'bash', args: { command: 'rm old.log', description: 'Delete the log' } },
     delegate: { name: 'task', args: { description: 'Look it up', prompt: CHILD_TASK, subagent_type: 'general' } },
   },
+  limits: { rejection: REJECTION_ENDS_RUN, cut: CUT_LOOKS_FINAL },
 }

@@ -1,3 +1,3 @@
 import { agent as overAgUi } from './pydantic-ai.agent.mjs'
 
-export const agent = { ...overAgUi, protocol: 'AI SDK', path: '/api/chat' }
+export const agent = { ...overAgUi, protocol: 'AI SDK', path: '/api/chat', limits: {} }

@@ -1,3 +1,4 @@
+import { CUT_LOOKS_FINAL } from '../limits.mjs'
 import { SERVER_CALLS } from '../scenarios.mjs'
 
 export const agent = {
@@ -7,4 +8,5 @@ export const agent = {
   server: 'pydantic-ai-server.py',
   path: '/agent',
   calls: SERVER_CALLS,
+  limits: { cut: CUT_LOOKS_FINAL },
 }

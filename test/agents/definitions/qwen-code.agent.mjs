@@ -1,4 +1,5 @@
-import { CHILD_TASK, QUESTION } from '../scenarios.mjs'
+import { CUT_LOOKS_FINAL, REJECTION_ENDS_RUN } from '../limits.mjs'
+import { CHILD_TASK, CUT_TEXT, QUESTION } from '../scenarios.mjs'
 
 const options = QUESTION.options.map((label) => ({ label, description: `Use ${label}.` }))
 
@@ -33,6 +34,13 @@ export const agent = {
     ask: {
       name: 'ask_user_question',
       args: { questions: [{ question: QUESTION.question, header: 'Database', multiSelect: false, options }] },
+    },
+  },
+  limits: {
+    rejection: REJECTION_ENDS_RUN,
+    cut: {
+      why: 'It tries four more times with no sign between the tries, and ends normally. The tries run together.',
+      expected: { ...CUT_LOOKS_FINAL.expected, answer: CUT_TEXT.repeat(5) },
     },
   },
 }

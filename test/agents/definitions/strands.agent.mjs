@@ -11,5 +11,7 @@ export const agent = {
     ask: ASK_PERSON,
     handOff: { name: 'handoff_to_agent', args: { agent_name: 'billing', message: 'Yours.' } },
   },
+  // A Swarm's member has one more turn after it hands off.
+  traits: { speaksAfterHandoff: true },
   shapes: { handoff: '/handoff', pipeline: '/pipeline', parallel: '/parallel' },
 }
