@@ -1,20 +1,31 @@
 import type { EngineFetch } from './engine-client'
 
-/** Whether the server knows the token. Rejects if it is no Upshot. A page on plain HTTP beyond loopback cannot check. */
-async function knows(token: string, signal?: AbortSignal | null): Promise<boolean> {
-  if (!crypto.subtle) return true
-  const nonce = crypto.randomUUID()
-  const { proof } = (await (await fetch(`/api/proof?${nonce}`, { signal })).json()) as { proof: string }
-  const digest = await crypto.subtle.digest('SHA-256', new TextEncoder().encode(`${nonce} ${token}`))
-  return proof.toString() === btoa(String.fromCharCode(...new Uint8Array(digest)))
+/** The launcher picks a new id at each start. The key that is made from it opens only that one launch. */
+async function launchKey(token: string): Promise<string> {
+  // A page on plain HTTP beyond loopback has no way to make a digest.
+  if (!crypto.subtle) return token
+  const { id } = (await (await fetch('/api/launch')).json()) as { id: string }
+  const digest = await crypto.subtle.digest('SHA-256', new TextEncoder().encode(`${id} ${token}`))
+  return btoa(String.fromCharCode(...new Uint8Array(digest)))
 }
 
-/** Another program may have taken the launcher's port, so the token goes only to a server that already has it. */
+/** Another program may take the port once the launcher has stopped, so the page never sends the token itself. */
 export function fetchWithToken(current: () => string | undefined): EngineFetch {
+  let known: { token: string; key: Promise<string> } | undefined
+  async function send(url: string, init: RequestInit): Promise<Response> {
+    const token = current() ?? ''
+    if (known?.token !== token) known = { token, key: launchKey(token) }
+    const used = known
+    const forget = (): void => void (known === used && (known = undefined))
+    used.key.catch(forget)
+    const headers = { ...(init.headers as object), authorization: `Bearer ${await used.key}` }
+    const response = await fetch(url, { ...init, headers })
+    if (response.status === 401) forget()
+    return response
+  }
   return async (url, init) => {
-    const token = current()
-    if (!token || !(await knows(token, init.signal)))
-      return Response.json({ code: 'unauthorized', message: 'Upshot needs its token.' }, { status: 401 })
-    return fetch(url, { ...init, headers: { ...(init.headers as object), authorization: `Bearer ${token}` } })
+    const response = await send(url, init)
+    // The launcher may have started again, and a refused request has done nothing.
+    return response.status === 401 ? send(url, init) : response
   }
 }

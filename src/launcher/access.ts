@@ -33,14 +33,14 @@ export function storedToken(folder: string): string {
   return token
 }
 
-/** Only the Authorization header counts. A browser would send a cookie to every other port of this host too. */
-export function hasToken({ headers }: IncomingMessage, token: string): boolean {
-  const [, given = ''] = /^Bearer +(.*)/i.exec(headers.authorization ?? '') ?? []
-  // Digests have one length, so the comparison takes the same time whatever was given.
-  return timingSafeEqual(digest(given), digest(token))
+/** What the page sends in place of the token. It is of no use once this launch has ended. */
+export function launchKey(launchId: string, token: string): string {
+  return digest(`${launchId} ${token}`).toString('base64')
 }
 
-/** Shows a page that this server has the token, without giving it away. */
-export function proofFor(nonce: string, token: string): string {
-  return digest(`${nonce} ${token}`).toString('base64')
+/** Only the Authorization header counts. A browser would send a cookie to every other port of this host too. */
+export function hasKey({ headers }: IncomingMessage, keys: readonly string[]): boolean {
+  const [, given = ''] = /^Bearer +(.*)/i.exec(headers.authorization ?? '') ?? []
+  // Digests have one length, so the comparison takes the same time whatever was given.
+  return keys.some((key) => timingSafeEqual(digest(given), digest(key)))
 }

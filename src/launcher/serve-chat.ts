@@ -6,7 +6,7 @@ import envPaths from 'env-paths'
 import type { BackendInfo, Problem } from '../engine/contract'
 import type { Engine } from '../engine/engine'
 import type { Hook } from '../engine/hooks/hook'
-import { hasToken, proofFor, storedToken } from './access'
+import { hasKey, launchKey, storedToken } from './access'
 import { lockDataFolder } from './data-lock'
 import { summaryOf } from './given-backend'
 import { isLoopback, refusalOf, SAFE_HEADERS } from './guard'
@@ -59,11 +59,10 @@ async function tellProtocol(engine: Engine, partner: string): Promise<void> {
   )
 }
 
-const PROOF = '/api/proof?'
 const NEEDS_TOKEN =
   'Upshot needs its token. Open the address that it printed in its terminal, or send "Authorization: Bearer TOKEN".'
 
-function answer(response: ServerResponse, status: number, body: Problem | { proof: string }): void {
+function answer(response: ServerResponse, status: number, body: Problem | { id: string }): void {
   response.writeHead(status, { 'content-type': 'application/json', 'cache-control': 'no-store' })
   response.end(JSON.stringify(body))
 }
@@ -81,6 +80,8 @@ export async function serveChat(options: ChatOptions): Promise<void> {
   const token = storedToken(dataDir)
   const engine = startEngine({ backends, scripted, dataDir, hooks, credentials, token, canConnect: local })
 
+  const launchId = crypto.randomUUID()
+  const keys = [token, launchKey(launchId, token)]
   const server = createServer()
   const api = listenerFor((request) => engine.fetch(request))
   const page = options.page(server)
@@ -90,9 +91,8 @@ export async function serveChat(options: ChatOptions): Promise<void> {
     if (message) answer(response, 403, { code: 'forbidden', message })
     // The page's files hold nothing private, and the page is what tells a visitor how to get in.
     else if (!request.url?.startsWith('/api/')) page(request, response)
-    else if (request.url.startsWith(PROOF))
-      answer(response, 200, { proof: proofFor(request.url.slice(PROOF.length), token) })
-    else if (hasToken(request, token)) api(request, response)
+    else if (request.url === '/api/launch') answer(response, 200, { id: launchId })
+    else if (hasKey(request, keys)) api(request, response)
     else answer(response, 401, { code: 'unauthorized', message: NEEDS_TOKEN })
   })
 

@@ -74,9 +74,9 @@ test("an open tab does not give the token to a program that takes the launcher's
   const seen = []
   const other = createServer(({ url, headers }, response) => {
     seen.push(JSON.stringify({ url, headers }))
-    response.end('{}')
+    response.writeHead(401).end('{"id":"mine"}')
   }).listen(Number(new URL(launcher.url).port), '127.0.0.1')
-  await expect.poll(() => seen.length).toBeGreaterThan(1)
+  await expect.poll(() => seen.join()).toContain('/api/launch')
   other.close().closeAllConnections()
   expect(seen.join()).not.toContain(launcher.token)
 })

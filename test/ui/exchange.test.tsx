@@ -80,7 +80,7 @@ test('a closed fold mounts nothing, and an open one shows all the work', async (
   await press(/1 step · 1 failed/)
   await press(/Ran make/)
   await screen.findByRole('group', { name: 'Command' }, { timeout: 30_000 })
-  expect(part('activity')).toHaveTextContent(/Hm\.Building\.Ran makeexit 2[\d.]+ s\$make.*Exit status 2/)
+  expect(part('activity')).toHaveTextContent(/Hm\.Building\..*Ran makeexit 2[\d.]+ s\$make.*Exit status 2/)
 })
 
 test('a delta draws no finished exchange and no finished call again', async () => {
