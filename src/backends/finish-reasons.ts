@@ -20,3 +20,10 @@ export function finishReasonOf(word: string): FinishReason {
     .replace(/[\s-]+/g, '_')
   return FAMILIES.find(([pattern]) => pattern.test(plain))?.[1] ?? word
 }
+
+/** Some agents report an answer that reached the output limit as an error: strands-cut, codex-cut, claude-cut-repeatedly. */
+export function isOutputLimit(error: string): boolean {
+  return /stopped generating due to max|incomplete response.*max_output_tokens|exceeded the \d+ output token max/i.test(
+    error,
+  )
+}

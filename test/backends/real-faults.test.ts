@@ -130,6 +130,15 @@ describe('over AG-UI', () => {
     expect((await chat.reply(reply)).body.resume).toMatchObject([{ status: 'resolved', payload }])
   })
 
+  test.each([
+    ['strands-question', { kind: 'form', message: 'Which database?' }, 'ask_person'],
+    ['mastra-approval', { kind: 'approval', args: '{"path":"old.log"}' }, 'delete_file'],
+    ['agent-framework-approval', { kind: 'approval' }, 'delete_file'],
+  ])('%s asks %j', async (name, ask, tool) => {
+    const { exchange, outline: line } = await talkTo('ag-ui', capture(`ag-ui/${name}.sse`))
+    expect([exchange.asks, line.match(/\w+(?=:open)/g)]).toMatchObject([[ask], [tool]])
+  })
+
   const PAUSE = run({
     type: 'CUSTOM',
     name: 'on_interrupt',

@@ -1,6 +1,6 @@
 import type { Ask, End, EventBody, Reply, Usage } from '../../transcript/events'
 import { readable } from '../error-text'
-import { finishReasonOf } from '../finish-reasons'
+import { finishReasonOf, isOutputLimit } from '../finish-reasons'
 import { validate } from '../validate'
 import { textIn } from './content'
 import { askFor, optionFor } from './permissions'
@@ -9,7 +9,7 @@ import { formFor } from './questions'
 import type { TrackedCall } from './tracked-call'
 import type { Routed } from './traffic'
 import { UpdateDecoder } from './update-decoder'
-import { outputLimitIn, questionsIn } from './vendors'
+import { questionsIn } from './vendors'
 import {
   agentName,
   CancelRequest,
@@ -169,10 +169,15 @@ export class PromptDecoder {
     }
     const { stopReason, usage: tokens } = validate(Stop, result)
     const about = { signal: stopReason, usage: tokens || this.usage ? { ...this.usage, ...tokens } : undefined }
+    if (isOutputLimit(updates.failure ?? '')) return this.cutOff(about.usage)
     const reason = finishReasonOf(stopReason)
     const end = this.endFor(reason)
     const isClean = end.kind === 'done'
     return [...updates.finish(isClean || reason !== 'stop' ? reason : '', about, isClean), { type: 'end', ...end }]
+  }
+
+  private cutOff(usage?: Usage): EventBody[] {
+    return [...this.updates.finish('length', { signal: 'error', usage }, true), { type: 'end', kind: 'done' }]
   }
 
   private endFor(reason: string): End {

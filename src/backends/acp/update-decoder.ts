@@ -3,7 +3,7 @@ import { Turns } from '../turns'
 import { validate } from '../validate'
 import { markdownOf, plainText } from './content'
 import { TrackedCall } from './tracked-call'
-import { announcesFailure, isCompaction, parentOf } from './vendors'
+import { announcesFailure, goesOnAfterCut, isCompaction, parentOf } from './vendors'
 import { CallUpdate, Chunk, Compaction, Notice, Plan, type Update } from './wire'
 
 const PLAN_STATUS = { pending: 'pending', in_progress: 'active', completed: 'done' } as const
@@ -20,6 +20,8 @@ export class UpdateDecoder {
   private readonly turns = new Turns((event) => void this.events.push(event))
   private readonly calls = new Map<string, TrackedCall>()
   private readonly children = new Set<string>()
+  /** For a message that continues an earlier one, that one's id. */
+  private readonly continued = new Map<string | undefined, string>()
   private readonly summaries = new Map<string, string>()
   /** By session, the kind of words that came last, and their message. */
   private readonly lastSaid = new Map<string, { type: string; id?: string }>()
@@ -127,7 +129,10 @@ export class UpdateDecoder {
       type === 'text' ? !id && last?.type !== type && turns.textOf(sessionId) : last?.type === type && last.id !== id
     this.lastSaid.set(sessionId, { type, id })
     this.isEmpty &&= type !== 'text'
-    turns.say(type, sessionId, resumes && !hasCalls ? `\n\n${delta}` : delta, id)
+    const open = hasCalls ? undefined : turns.of(sessionId)?.messages.at(-1)
+    if (type === 'text' && id && open?.id && !open.isCut && id !== last?.id && goesOnAfterCut(open.text, delta))
+      this.continued.set(id, open.id)
+    turns.say(type, sessionId, resumes && !hasCalls ? `\n\n${delta}` : delta, this.continued.get(id) ?? id)
   }
 
   private updateCall(update: CallUpdate, isNew: boolean): void {

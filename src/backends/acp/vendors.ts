@@ -44,7 +44,11 @@ export function questionsIn({ _meta }: Marked): unknown {
   return qwenInteractionKind === 'user_question' ? qwenQuestions : undefined
 }
 
-/** Claude fails a prompt whose answer keeps reaching the output limit: claude-cut-repeatedly. */
-export function outputLimitIn({ data }: { data?: unknown }): string | undefined {
-  return recordOf(data).errorKind === 'max_output_tokens' ? 'max_output_tokens' : undefined
+/** No finished text is this long and ends in mid-sentence. */
+const CUT_LENGTH = 1000
+
+/** At the output limit Claude has its model go on, under a new message id: claude-continuation. */
+export function goesOnAfterCut(before: string, delta: string): boolean {
+  if (/[.!?。`|)\]*]\s*$/.test(before) || delta.startsWith('API Error')) return false
+  return before.length >= CUT_LENGTH || /^[\p{L}\p{N},]? ./u.test(before.slice(-1) + delta)
 }

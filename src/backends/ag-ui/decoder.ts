@@ -1,10 +1,10 @@
 import { Decoder, type DecoderOptions } from '../decoder'
 import { usageIn } from '../fields'
-import { finishReasonOf } from '../finish-reasons'
+import { finishReasonOf, isOutputLimit } from '../finish-reasons'
 import { Activities } from './activities'
 import { asksFor } from './interrupts'
 import { takeSnapshot } from './snapshot'
-import { CONTROL_CALLS, finishReasonIn, interruptInCustom, interruptsAt } from './vendors'
+import { CONTROL_CALLS, callIn, failedAgentIn, finishReasonIn, interruptInCustom, interruptsAt } from './vendors'
 import {
   type EventOfType,
   type Interrupt,
@@ -34,6 +34,8 @@ type Run = {
   /** This exchange's part of the last snapshot, unless the root has streamed more since. */
   snapshot: Message[]
   interrupts: Interrupt[]
+  /** One that has failed since the root last spoke. */
+  failedAgent?: string
   activities: Activities
 }
 
@@ -140,6 +142,7 @@ export class AgUiDecoder extends Decoder {
           if (id && turns.calls.has(id)) turns.answer(id, error ? 'error' : 'ok', textOf(content) || textOf(error))
         return
       case 'CUSTOM':
+        run.failedAgent = failedAgentIn(event) ?? run.failedAgent
         run.interrupts = run.interrupts.concat(interruptInCustom(event, run.id ?? '') ?? [])
         return
       case 'ACTIVITY_SNAPSHOT':
@@ -183,7 +186,9 @@ export class AgUiDecoder extends Decoder {
     if (!message.isAssistant || !delta) return
     turns.say('text', message.sessionId, delta, message.id)
     message.text += delta
-    if (message.sessionId === this.rootId && /\S/.test(delta)) run.snapshot = []
+    if (message.sessionId !== this.rootId || !/\S/.test(delta)) return
+    run.snapshot = []
+    run.failedAgent = undefined
   }
 
   private addCall(
@@ -209,12 +214,21 @@ export class AgUiDecoder extends Decoder {
     const { run, turns, rootId } = this
     for (const usage of event.usage.map(usageIn)) if (usage) this.emit({ type: 'usage', sessionId: rootId, usage })
     this.over = this.isLive && (run.id ?? this.runId) === this.runId
+    if (event.type === 'RUN_ERROR' && !this.ending && isOutputLimit(event.message)) {
+      this.ending = { kind: 'done' }
+      return turns.finish(rootId, 'length', { signal: event.type })
+    }
     if (event.type === 'RUN_ERROR') {
       this.ending = { kind: 'failed', code: event.code || undefined, message: event.message || undefined }
       return
     }
     const { type = 'success', pendingToolCallIds: pending = [] } = event.outcome ?? {}
     if (type === 'cancelled') this.ending = { kind: 'cancelled', message: 'The server ended the run.' }
+    if (run.failedAgent)
+      this.ending ??= {
+        kind: 'failed',
+        message: `The agent "${run.failedAgent}" failed. The server's log may say why.`,
+      }
     if (this.ending) return
     const interrupts = interruptsAt(event, run.interrupts, turns.unanswered())
     if (type === 'interrupt' && interrupts.length === 0) {
@@ -225,8 +239,11 @@ export class AgUiDecoder extends Decoder {
     const streamed = [...run.messages.values()].filter((it) => it.sessionId === rootId && it.isAssistant)
     const children = [...run.messages.values()].filter((it) => it.sessionId !== rootId)
     takeSnapshot(turns, rootId, { snapshot: run.snapshot, streamed, children, known: this.known })
-    for (const call of turns.unanswered())
-      if (call.isControl && interrupts.some(({ id }) => id === call.id)) turns.retract(call)
+    for (const call of interrupts.length > 0 ? turns.unanswered() : [])
+      if (call.isControl && !interrupts.some(({ toolCallId, id }) => toolCallId === call.id && id !== call.id))
+        turns.retract(call)
+    for (const { id, name, args } of interrupts.flatMap((it) => callIn(it) ?? []))
+      if (!turns.calls.has(id)) turns.execute(turns.startCall(rootId, id, name), args)
     this.asks = interrupts.flatMap((it) =>
       asksFor(it, turns.unanswered(), {
         sessionId: it.subagentRunId || rootId,

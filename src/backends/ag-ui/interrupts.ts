@@ -1,7 +1,7 @@
 import type { Ask, Reply } from '../../transcript/events'
 import { jsonIn, printed, recordOf } from '../fields'
 import type { TrackedCall } from '../turns'
-import { actionsIn, langGraphValueOf, takesNextPrompt } from './vendors'
+import { actionsIn, langGraphValueOf, questionIn, takesNextPrompt } from './vendors'
 import type { Interrupt } from './wire'
 
 /* https://docs.ag-ui.com/concepts/interrupts */
@@ -16,7 +16,9 @@ export function callFor<Call extends { id: string }>(
   return open.find((call) => (toolCallId ? call.id === toolCallId : id.split(/[:/|]/).includes(call.id)))
 }
 
-function isYesOrNo({ reason, responseSchema }: Interrupt, hasCall: boolean): boolean {
+function isYesOrNo(interrupt: Interrupt, hasCall: boolean): boolean {
+  const { reason, responseSchema } = interrupt
+  if (!responseSchema && questionIn(interrupt) && !/approv|confirm|permi|tool_call/i.test(reason)) return false
   if (!responseSchema)
     return reason === 'confirmation' || reason === 'tool_call' || (hasCall && reason !== 'input_required')
   const { type, properties, required } = recordOf(responseSchema)
@@ -29,7 +31,12 @@ type Asker = { sessionId: string; agent?: string }
 
 function messageOf(interrupt: Interrupt): string | undefined {
   const graph = langGraphValueOf(interrupt)
-  if (!graph) return interrupt.message || (/\s/.test(interrupt.reason) ? interrupt.reason : undefined)
+  if (!graph)
+    return (
+      interrupt.message ||
+      printed(questionIn(interrupt)) ||
+      (/\s/.test(interrupt.reason) ? interrupt.reason : undefined)
+    )
   const [only, ...others] = Object.values(recordOf(graph.value))
   // Any other field may be what the person has to decide on.
   return typeof only === 'string' && others.length === 0 ? only : printed(graph.value)

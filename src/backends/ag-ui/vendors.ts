@@ -7,8 +7,8 @@ type Call = { id: string; name: string; args: string }
 
 const ADK_CONFIRMATION = 'adk_request_confirmation'
 
-/** Calls that only steer the framework: adk-approval, msaf-handoff, adk-loop. */
-export const CONTROL_CALLS = new Set([ADK_CONFIRMATION, 'request_info', 'exit_loop'])
+/** Calls that only steer the framework: adk-approval, msaf-handoff, adk-loop, agent-framework-approval. */
+export const CONTROL_CALLS = new Set([ADK_CONFIRMATION, 'request_info', 'exit_loop', 'confirm_changes'])
 
 /** The model's finish reason, which AG-UI has no field for: mastra-cut-off, langgraph-cut. */
 export function finishReasonIn({ metadata, rawEvent }: { metadata?: unknown; rawEvent?: unknown }): string | undefined {
@@ -37,6 +37,23 @@ export function actionsIn(interrupt: Interrupt): { name: string; args: unknown; 
   const actions = action_requests ?? actionRequests
   if (!Array.isArray(actions)) return []
   return actions.map(recordOf).map(({ name, args, description }) => ({ name: String(name), args, description }))
+}
+
+/** The call that an approval is about, where no event has announced it: mastra-approval. */
+export function callIn({ metadata, toolCallId: id }: Interrupt): Call | undefined {
+  const { toolName: name, args } = recordOf(recordOf(metadata).mastra)
+  return id && typeof name === 'string' ? { id, name, args: JSON.stringify(args ?? {}) } : undefined
+}
+
+/** What a tool asks of the person, where the interrupt itself has only a name: strands-question. */
+export function questionIn({ metadata }: Interrupt): unknown {
+  return recordOf(metadata).reason
+}
+
+/** The name of an agent that has failed, in a run that will still end as a success: strands-failed-handoff. */
+export function failedAgentIn({ name, value }: EventOfType<'CUSTOM'>): string | undefined {
+  const { node_id, status } = recordOf(value)
+  return name === 'MultiAgentNodeStatus' && status === 'failed' ? String(node_id) : undefined
 }
 
 const BLANK = { subagentRunId: '', reason: '', message: '', toolCallId: '', expiresAt: '' }
