@@ -158,13 +158,7 @@ export class PromptDecoder {
     const { updates } = this
     if (error) {
       const events = updates.fail(error.message)
-      const signal = outputLimitIn(error)
-      if (signal)
-        return [
-          ...events,
-          ...updates.finish('length', { signal, usage: this.usage }, true),
-          { type: 'end', kind: 'done' },
-        ]
+      if (isOutputLimit(error.message)) return [...events, ...this.cutOff(this.usage)]
       return [...events, { type: 'end', kind: 'failed', ...describeFailure(error, this.context.greeting) }]
     }
     const { stopReason, usage: tokens } = validate(Stop, result)
