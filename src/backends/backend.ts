@@ -23,16 +23,37 @@ export type SessionSummary = { id: string; title: string; createdAt: number; cwd
 
 export type RunInput = {
   sessionId: string
-  /** Empty for a run that only carries the replies to the asks that the last one ended on. */
+  /** The exchange's prompt. */
   text: string
   files?: readonly Attachment[]
   agent?: string
   cwd?: string
   /** All that has been chosen in this conversation, and the part that was chosen with this prompt. */
   settings?: { all: Settings; changed: Settings }
-  /** The log so far, this prompt included, for a protocol whose client keeps the history. */
-  past: () => Promise<readonly Entry[]>
+  /** For a backend with `buildHistory`: the conversation so far. This exchange is the last. */
+  past?: readonly PastExchange[]
+  /** Present when the last run ended on asks, and this request carries their replies in place of a prompt. */
+  resume?: Resume
 }
+
+export type Resume = {
+  /** What was typed into each form, by the id of its ask. The history has only the decisions. */
+  forms: Readonly<Record<string, Record<string, unknown>>>
+  /** The names of the calls that waited, by id. */
+  openCalls: Map<string, string>
+}
+
+/** An exchange as an adapter needs it for its next request. */
+export type PastExchange = {
+  prompt: { text: string; files?: readonly Attachment[] }
+  /** What the agent said and did, as JSON in the protocol's own shape. */
+  reply?: { protocol: string; data: unknown }
+  hasWork?: boolean
+  hasFailed?: boolean
+}
+
+/** Folds the frames and events of one exchange into its `reply`. */
+export type HistoryBuilder = { push(entry: Entry): void; save(): PastExchange['reply'] }
 
 /** Only `check` and `run` are required. The page offers whatever else is there. */
 export type Backend = {
@@ -44,9 +65,11 @@ export type Backend = {
   check(): Promise<void>
   /**
    * Yields everything but the prompt, and closes with an `end` event or a `BackendError`. After an end of the kind
-   * `waiting` it is called again, once every ask has its reply in the log.
+   * `waiting` it is called again with `resume`, once every ask has its reply.
    */
   run(input: RunInput, signal: AbortSignal): AsyncIterable<Entry>
+  /** For a protocol whose client keeps the history. The builder goes on from the last of these exchanges. */
+  buildHistory?(past: readonly PastExchange[], sessionId: string): HistoryBuilder
   /** For an ask inside a run. Resolves once the backend has taken the reply. */
   reply?(sessionId: string, ask: Ask, reply: Reply): Promise<void>
   /** Hands a message to the live run, whose stream then shows it as a prompt from `steer`. */
@@ -82,7 +105,7 @@ export type BackendOptions = {
   headers?: Record<string, string>
   model?: string
   /** Hears of each way in which the server departs from its protocol. */
-  depart?: (what: string) => void
+  onViolation?: (what: string) => void
 }
 
 export function withFrame(data: string, at: number, events: readonly AgentEvent[]): Entry[] {

@@ -14,16 +14,16 @@ export type StreamDecoder = {
 }
 
 /** Hears of each way in which a stream departs from its protocol, as a sentence. */
-export type Depart = (what: string) => void
+export type OnProtocolViolation = (what: string) => void
 
 /** A recording has no `rootId`, and may hold several runs. `waiting` names the calls that the last run left open, by id. */
-export type DecoderOptions = { rootId?: string; depart?: Depart; waiting?: Map<string, string> }
+export type DecoderOptions = { rootId?: string; onViolation?: OnProtocolViolation; waiting?: Map<string, string> }
 
 /** What the protocols share whose runs are one request each, with their asks between two of them. */
 export abstract class Decoder implements StreamDecoder {
   over = false
   protected rootId: string
-  protected readonly depart: Depart
+  protected readonly onViolation: OnProtocolViolation
   protected readonly turns = new Turns((event) => this.emit(event))
   /** How the run has ended, once a frame has said so. */
   protected ending?: End
@@ -32,10 +32,10 @@ export abstract class Decoder implements StreamDecoder {
   private readonly events: AgentEvent[] = []
   private now = 0
 
-  constructor({ rootId = '', depart = () => {}, waiting }: DecoderOptions) {
+  constructor({ rootId = '', onViolation = () => {}, waiting }: DecoderOptions) {
     if (waiting) this.turns.waiting = waiting
     this.rootId = rootId
-    this.depart = depart
+    this.onViolation = onViolation
   }
 
   protected abstract read(data: string): void

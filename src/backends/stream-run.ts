@@ -45,14 +45,14 @@ async function* framesOf(
   }
 }
 
-function decodeOrWarn({ depart }: BackendOptions, decoder: StreamDecoder, data: string, at: number): AgentEvent[] {
+function decodeOrWarn({ onViolation }: BackendOptions, decoder: StreamDecoder, data: string, at: number): AgentEvent[] {
   try {
     return decoder.push(data, at)
   } catch (error) {
     const failure = gatewayFailureIn(data)
     if (failure !== undefined) throw new BackendError('error', causeIn(failure), keptOf(data))
     const cause = excerpt(causeOf(error), 120)
-    depart?.(`A frame cannot be read: ${cause}.`)
+    onViolation?.(`A frame cannot be read: ${cause}.`)
     const text = `The server sent a frame that cannot be read (${cause}). Upshot skipped it, so something may be missing here. Check any proxy before the server.`
     return [{ at, type: 'notice', level: 'warning', text }]
   }
@@ -61,7 +61,7 @@ function decodeOrWarn({ depart }: BackendOptions, decoder: StreamDecoder, data: 
 /** The decoder for a stream whose frames show it to be of the protocol `found`, if they show any. Throws to refuse it. */
 export type Choose = (found: Protocol | undefined) => StreamDecoder | undefined
 
-export function only({ url }: BackendOptions, protocol: Protocol, decoder: StreamDecoder): Choose {
+export function requireProtocol({ url }: BackendOptions, protocol: Protocol, decoder: StreamDecoder): Choose {
   return (found) => {
     if (found && found !== protocol) throw wrongProtocol(url, protocol, found)
     return decoder

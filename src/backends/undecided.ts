@@ -30,22 +30,34 @@ export function createUndecided(options: BackendOptions): Backend {
     },
     offer: async (about) => chosen?.offer?.(about) ?? { settings: [], commands: [], files: { kinds: ['text'] } },
     check: () => checkEndpoint(options),
-    reply: async (...reply) => adapters['ag-ui']?.reply?.(...reply),
+
+    buildHistory(past, sessionId) {
+      const savedBy = past.findLast(({ reply }) => reply)?.reply?.protocol as Protocol | undefined
+      let builder = (chosen ?? (savedBy && adapters[savedBy]))?.buildHistory?.(past, sessionId)
+      return {
+        push(entry) {
+          const found = !builder && entry.type === 'frame' && recognise(entry.data)
+          if (found) builder = adapters[found]?.buildHistory?.(past, sessionId)
+          builder?.push(entry)
+        },
+        save: () => builder?.save(),
+      }
+    },
 
     async *run(input, signal) {
-      const log = await input.past()
-      for (const entry of log)
-        if (!chosen && entry.type === 'frame') chosen = adapters[recognise(entry.data) ?? 'docker-agent']
-      if (chosen) return yield* chosen.run({ ...input, past: async () => log }, signal)
+      chosen ??= adapters[input.past?.findLast(({ reply }) => reply)?.reply?.protocol as Protocol]
+      if (chosen) return yield* chosen.run(input, signal)
 
-      const [agUi, aiSdk] = [agUiRun(options, input, log), aiSdkRequest(input, log, options.model)]
+      const [agUi, aiSdk] = [agUiRun(options, input), aiSdkRequest(input, options.model)]
       const messages = agUi.body.messages.map((message, index) => ({ ...message, ...aiSdk.messages[index] }))
       const post = (body: object): Promise<Response> => postForStream(options, '', body, signal)
       // A strict server refuses the fields that it does not know, and has then run nothing.
       const response = await post({ ...aiSdk, ...agUi.body, messages, stream: true })
         .catch((error: unknown) => (isRefusal(error) ? post(agUi.body) : Promise.reject(error)))
         .catch((error: unknown) => (isRefusal(error) ? post(aiSdk) : Promise.reject(error)))
-        .catch((error: unknown) => (isRefusal(error) ? post(openAiRequest(log, options.model)) : Promise.reject(error)))
+        .catch((error: unknown) =>
+          isRefusal(error) ? post(openAiRequest(input, options.model)) : Promise.reject(error),
+        )
         .catch((error: unknown) => {
           if (!isRefusal(error) && !(error instanceof HttpError && [404, 405].includes(error.status))) throw error
           throw new BackendError(
@@ -64,7 +76,7 @@ export function createUndecided(options: BackendOptions): Backend {
         if (found === 'ag-ui') return agUi.decoder
         return new (found === 'openai' ? OpenAiDecoder : AiSdkDecoder)({
           rootId: input.sessionId,
-          depart: options.depart,
+          onViolation: options.onViolation,
         })
       }
       yield* streamRun(options, response, choose, signal)

@@ -1,7 +1,7 @@
 import { parseAddress } from '../backends/address'
 import type { Backend } from '../backends/backend'
 import { type Protocol, protocolName } from '../backends/protocols'
-import { within } from '../backends/within'
+import { withTimeout } from '../backends/with-timeout'
 import type { BackendInfo, BackendSummary, Connect } from './contract'
 import { canFork } from './fork'
 import { Refusal } from './refusal'
@@ -64,7 +64,7 @@ export class Connections {
 
   async info(id = this.currentId): Promise<BackendInfo> {
     const { open: _, ...summary } = this.find(id)
-    const backend = (await within(INFO_MS, this.use(id)))?.backend
+    const backend = (await withTimeout(INFO_MS, this.use(id)))?.backend
     return {
       ...summary,
       protocol: backend?.protocol ?? '',
@@ -103,7 +103,7 @@ export class Connections {
   }
 
   async close(): Promise<void> {
-    const closing = [...this.opened.values()].map(async (opening) => (await within(INFO_MS, opening))?.close?.())
+    const closing = [...this.opened.values()].map(async (opening) => (await withTimeout(INFO_MS, opening))?.close?.())
     await Promise.allSettled(closing)
   }
 }

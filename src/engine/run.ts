@@ -1,5 +1,6 @@
 import { type Backend, BackendError, type Entry, type Settings } from '../backends/backend'
-import { within } from '../backends/within'
+import { History, openCallsIn } from '../backends/history'
+import { withTimeout } from '../backends/with-timeout'
 import type { AgentEvent, Ask, Attachment, End, Reply } from '../transcript/events'
 import { takeTitle } from './agent-title'
 import { readFile, withFiles } from './attachments'
@@ -26,6 +27,7 @@ export type RunHost = {
   credentials: Secrets
   /** What has been typed into this conversation's masked fields. */
   typed: Secrets
+  forms: Record<string, Record<string, unknown>>
   /** Its status or its asks have changed, or it is over. */
   changed(): void
   /** An event of the backend's has been recorded. */
@@ -89,7 +91,10 @@ export class Run {
     const { conversation, backend } = this
     const stopped = new Promise((resolve) => this.aborter.signal.addEventListener('abort', resolve))
     if (conversation.exchange)
-      await within(CATCH_UP_MS, Promise.race([catchUp(conversation, backend).finally(conversation.pin()), stopped]))
+      await withTimeout(
+        CATCH_UP_MS,
+        Promise.race([catchUp(conversation, backend).finally(conversation.pin()), stopped]),
+      )
     const at = this.host.now()
     const { header } = conversation
     this.first = conversation.transcript.size
@@ -128,13 +133,12 @@ export class Run {
     const files = await Promise.all(
       stored.map(async (file) => ({ ...file, data: await readFile(conversation, file.id) })),
     )
-    async function past(): Promise<Entry[]> {
-      const entries = withFiles(await conversation.stored())
-      // The log masks a credential, and the agent still gets the words that the person sent.
-      const prompt = text && entries.findLast(({ type }) => type === 'prompt')
-      return entries.map((entry) => (entry === prompt ? { ...entry, text } : entry))
-    }
-    const input = { sessionId, text, files, agent, cwd, settings: { all, changed }, past }
+    const history = new History(backend, sessionId)
+    const entries = backend.buildHistory ? withFiles(await conversation.stored()) : []
+    for (const entry of entries) history.push(entry)
+    const own = entries.slice(entries.findLastIndex(({ type }) => type === 'prompt'))
+    const resume = text ? undefined : { forms: this.host.forms, openCalls: openCallsIn(own) }
+    const input = { sessionId, text, files, agent, cwd, settings: { all, changed }, past: history.past(), resume }
     for await (const item of backend.run(input, this.aborter.signal)) {
       clearTimeout(this.silence)
       if (this.over) continue
@@ -168,7 +172,7 @@ export class Run {
     const { conversation, backend } = this
     const { header, exchange } = conversation
     void conversation.flush()
-    const events = await within(
+    const events = await withTimeout(
       RECONCILE_MS,
       exchange && backend.reconcile?.(header.sessionId, exchange, this.aborter.signal),
     )
@@ -209,6 +213,7 @@ export class Run {
       const ask = this.replies.find(askId)
       if (reply.decision === 'reject' && reply.stop) return await this.rejectAndStop(ask, reply)
       if (reply.decision === 'approve') this.host.typed.add(typedSecrets(ask, reply.content))
+      if (reply.decision === 'approve' && reply.content) this.host.forms[ask.id] = reply.content
       await this.replies.deliver(ask, reply)
       if (this.awaitsReplies && reply.decision === 'reject') this.logRejection(ask, reply.reason)
     } finally {
@@ -241,7 +246,7 @@ export class Run {
     this.logRejection(ask, reply.reason)
     this.ending ??= { kind: 'rejected' }
     void this.logEnd(this.ending)
-    await within(LAST_REPLY_MS, backend.reply?.(conversation.header.sessionId, ask, reply))
+    await withTimeout(LAST_REPLY_MS, backend.reply?.(conversation.header.sessionId, ask, reply))
     await this.finish({ kind: 'rejected' })
   }
 }

@@ -1,5 +1,5 @@
 import type { Backend } from '../backends/backend'
-import { within } from '../backends/within'
+import { withTimeout } from '../backends/with-timeout'
 import type { Reply } from '../transcript/events'
 import { Aftermath, type NextPrompt } from './aftermath'
 import { storeFiles } from './attachments'
@@ -29,6 +29,7 @@ export class Runs {
   private readonly typed = new Map<string, Secrets>()
   /** The key of each conversation's latest steer, so that a retry of it steers no more. */
   private readonly lastSteers = new Map<string, string | undefined>()
+  private readonly forms = {}
   private closing = false
 
   constructor(services: Services, conversations: Conversations) {
@@ -108,6 +109,7 @@ export class Runs {
       now,
       credentials,
       typed,
+      forms: this.forms,
       saw: (event) => this.hooks.saw(conversation, event),
       reconciled: (events) => this.hooks.reconciled(conversation, events),
       changed: () => {
@@ -182,7 +184,7 @@ export class Runs {
     this.closing = true
     await Promise.all([...this.live.values()].map((run) => run.finish({ kind: 'cancelled', message })))
     const settled = this.aftermath.settled().then(() => this.hooks.idle())
-    await within(HOOKS_AT_CLOSE_MS, settled)
+    await withTimeout(HOOKS_AT_CLOSE_MS, settled)
     this.hooks.close()
     await settled
   }

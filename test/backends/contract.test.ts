@@ -134,7 +134,10 @@ describe.each(SSE_DIALECTS)('bad input over HTTP: $protocol', (dialect) => {
     const { backend } = await dialect.answering(body)
     const stop = new AbortController()
     async function run() {
-      for await (const { type } of backend.run({ sessionId: 'R', text: 'Go.', past: async () => [] }, stop.signal))
+      for await (const { type } of backend.run(
+        { sessionId: 'R', text: 'Go.', past: [{ prompt: { text: 'Go.' } }] },
+        stop.signal,
+      ))
         if (type === 'text') stop.abort()
     }
     await expect(run()).rejects.toThrow(/abort/)

@@ -91,12 +91,12 @@ describe.each(['ag-ui', 'ai-sdk', 'openai'])('%s', (protocol) => {
 
   test('a mutated live stream ends its run, its log reads back, and the next request can be made', LONG_ENOUGH, () =>
     fuzz(bodies, async (body) => {
-      const { backend, posts, departures } = await connect(serverOf(protocol, body), protocol)
+      const { backend, posts, violations } = await connect(serverOf(protocol, body), protocol)
       const { log } = await runOn(backend)
       expect(log.at(-1).type).toBe('end')
       await runOn(backend, { log, text: 'Next.' })
       digest(log)
-      expect(departures.filter((what) => BUG.test(what))).toEqual([])
+      expect(violations.filter((what) => BUG.test(what))).toEqual([])
       expect(parseRecords(toLines(log).split('\n')).damaged).toEqual([])
       expect(JSON.stringify(posts()[1].body.messages.at(-1))).toContain('Next.')
     }),

@@ -48,7 +48,7 @@ test.each([
     { type: 'frame', at: firstFrameAt, data: '{}' },
     ...times.map((at) => ({ type: 'text', at, sessionId: '', delta: 'a' })),
   ]
-  expect(about(reportOn({ protocol: 'openai', entries, departures: new Set(), sentAt: 0 }), 'streaming')).toMatch(
+  expect(about(reportOn({ protocol: 'openai', entries, violations: new Set(), sentAt: 0 }), 'streaming')).toMatch(
     verdict,
   )
 })
@@ -87,7 +87,7 @@ test('an open origin is not enough for a page that posts JSON', () => {
     { type: 'frame', at: 0, data: '{}' },
   ]
   const seen = { stream: { url: '', status: 200, headers }, preflight: new Response(null, { headers }) }
-  expect(about(reportOn({ protocol: 'openai', entries, departures: new Set(), ...seen }), 'cors')).toMatch(
+  expect(about(reportOn({ protocol: 'openai', entries, violations: new Set(), ...seen }), 'cors')).toMatch(
     /^note: .*not the header Content-Type/,
   )
 })

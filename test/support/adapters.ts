@@ -1,3 +1,4 @@
+import { History, openCallsIn } from '../../src/backends/history'
 import { openBackend } from '../../src/backends/open-backend'
 import { fold, outline, payloadsOf } from './outline'
 
@@ -8,22 +9,32 @@ export const eventStream = (body) => new Response(body, { headers: { 'content-ty
 /** An adapter in front of `server`, a fetch handler. Without a protocol, it is detected. */
 export async function connect(server, protocol?, options = {}) {
   const requests = []
-  const departures = []
+  const violations = []
   const fetch = async (url, init) => {
     requests.push({ url, method: init.method, body: init.body && JSON.parse(init.body) })
     return server(new Request(url, init))
   }
-  const depart = (what) => departures.push(what)
-  const backend = await openBackend({ url: URL_OF_AGENT, fetch, now: () => 0, depart, ...options }, protocol)
-  return { backend, requests, departures, posts: () => requests.filter(({ method }) => method === 'POST') }
+  const onViolation = (what) => violations.push(what)
+  const backend = await openBackend({ url: URL_OF_AGENT, fetch, now: () => 0, onViolation, ...options }, protocol)
+  return { backend, requests, violations, posts: () => requests.filter(({ method }) => method === 'POST') }
 }
 
 /** One run, added to `log` as the engine would add it. No text resumes after an ask. */
 export async function runOn(backend, { text = 'Go.', log = [], sessionId = 'R', ...input } = {}) {
   if (text) log.push({ at: 0, type: 'prompt', text, from: 'user' })
-  const past = async () => [...log]
+  let history = new History(backend, sessionId)
+  for (const entry of log) {
+    history.push(entry)
+    // The engine stores each run's history as JSON, and the next run starts from that.
+    if (entry.type === 'end')
+      history = new History(backend, sessionId, JSON.parse(JSON.stringify((history.save(), history.exchanges))))
+  }
+  const past = history.past()
+  const forms = Object.fromEntries(log.flatMap(({ askId, reply }) => (reply?.content ? [[askId, reply.content]] : [])))
+  const openCalls = openCallsIn(log.slice(log.findLastIndex(({ type }) => type === 'prompt')))
+  const resume = text ? undefined : { forms, openCalls }
   try {
-    for await (const entry of backend.run({ sessionId, text, past, ...input }, new AbortController().signal))
+    for await (const entry of backend.run({ sessionId, text, past, resume, ...input }, new AbortController().signal))
       log.push(entry)
   } catch (error) {
     if (typeof error.code !== 'string') throw error

@@ -1,5 +1,5 @@
 import { type Backend, BackendError, type RunInput } from '../backend'
-import { within } from '../within'
+import { withTimeout } from '../with-timeout'
 import { Link, type Peer } from './link'
 import { PromptRun } from './prompt-run'
 import type { Session } from './session'
@@ -58,7 +58,7 @@ export function createAcpBackend({ name, cwd: home, start, findFolder, now }: Ac
   async function awaitRest(sessionId: string): Promise<void> {
     const last = runs.get(sessionId)
     const rested = last?.over.then(() => true)
-    if (!last || (await within(CANCEL_WITHIN_MS, rested))) return
+    if (!last || (await withTimeout(CANCEL_WITHIN_MS, rested))) return
     if (runs.size > 1)
       throw new BackendError(
         'busy',
@@ -132,13 +132,13 @@ export function createAcpBackend({ name, cwd: home, start, findFolder, now }: Ac
     },
 
     async release(sessionId) {
-      await within(CANCEL_WITHIN_MS, runs.get(sessionId)?.over)
+      await withTimeout(CANCEL_WITHIN_MS, runs.get(sessionId)?.over)
       if (current?.link.isOpen) await current.close(sessionId)
     },
 
     async close() {
       closed = true
-      await within(TIDY_WITHIN_MS, current?.tidy())
+      await withTimeout(TIDY_WITHIN_MS, current?.tidy())
       await current?.link.close()
     },
   }

@@ -11,7 +11,7 @@ import {
 import * as v from 'valibot'
 import { BackendError, causeOf } from '../backend'
 import { validate } from '../validate'
-import { within } from '../within'
+import { withTimeout } from '../with-timeout'
 import { describeFailure } from './problems'
 import { createRouter, type Routed, type Side } from './traffic'
 import { Greeting, Message } from './wire'
@@ -66,7 +66,7 @@ export class Link {
         writable: new WritableStream({ write: (message) => writer.write(this.hear('client', message)) }),
       })
     // A child of the agent can hold its output open after it has gone.
-    void peer.ended.then(() => within(LAST_WORDS_MS, this.connection.closed)).then(() => this.connection.close())
+    void peer.ended.then(() => withTimeout(LAST_WORDS_MS, this.connection.closed)).then(() => this.connection.close())
     void this.connection.closed.then(() => this.lost())
   }
 
@@ -107,7 +107,7 @@ export class Link {
   }
 
   private lost(): Promise<BackendError> {
-    this.loss ??= within(LAST_WORDS_MS, this.peer.ended).then((ending) => {
+    this.loss ??= withTimeout(LAST_WORDS_MS, this.peer.ended).then((ending) => {
       void this.peer.stop()
       const how = ending ?? `broke the connection (${causeOf(this.connection.signal.reason)})`
       const advice = this.greeting
@@ -146,7 +146,7 @@ export class Link {
       session: { notices: {}, compaction: {} },
     }
     const asked = this.request('initialize', { protocolVersion: PROTOCOL_VERSION, clientCapabilities }, Greeting)
-    const settled = await within(GREETING_WITHIN_S * 1000, Promise.allSettled([asked]))
+    const settled = await withTimeout(GREETING_WITHIN_S * 1000, Promise.allSettled([asked]))
     if (!settled) {
       const text = `The agent "${this.name}" did not answer within ${GREETING_WITHIN_S} s. Check that its command speaks ACP on standard input and output.`
       throw this.withStderr('no_greeting', text)

@@ -1,6 +1,6 @@
 import * as v from 'valibot'
 import { BackendError, type Choice, type Offer, type Setting, type Settings } from '../backend'
-import { within } from '../within'
+import { withTimeout } from '../with-timeout'
 import type { Link } from './link'
 import { SessionState, type Update, UsageUpdate } from './wire'
 
@@ -72,7 +72,7 @@ export class Session {
   /** `earlier` are the choices that this session's first prompt will restore, so they are what it would run on. */
   async offer(earlier: Settings = {}): Promise<Offer> {
     if (!this.state.availableCommands) {
-      this.commands ??= within(
+      this.commands ??= withTimeout(
         COMMANDS_WITHIN_MS,
         new Promise<void>((resolve) => {
           this.commandsCame = resolve

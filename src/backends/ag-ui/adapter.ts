@@ -1,9 +1,8 @@
 import type { Reply } from '../../transcript/events'
-import { type Backend, BackendError, type BackendOptions, type Entry, type RunInput } from '../backend'
+import { type Backend, BackendError, type BackendOptions, type RunInput } from '../backend'
 import { checkEndpoint } from '../endpoint'
 import { HttpError, postForStream } from '../http'
-import { waitingIn } from '../past'
-import { only, streamRun } from '../stream-run'
+import { requireProtocol, streamRun } from '../stream-run'
 import { AgUiDecoder } from './decoder'
 import { resumeFor } from './interrupts'
 import { Thread } from './thread'
@@ -11,29 +10,25 @@ import { type Message, newRunId } from './wire'
 
 export type AgUiRun = { body: { messages: Message[] } & Record<string, unknown>; decoder: AgUiDecoder }
 
-/** `held` are the replies with what was typed into their forms, which the log leaves out. */
-export function agUiRun(
-  { now, depart, model }: BackendOptions,
-  { sessionId, text }: RunInput,
-  log: readonly Entry[],
-  held?: ReadonlyMap<string, Reply>,
-  resumes = true,
-): AgUiRun {
-  const thread = new Thread(sessionId, log)
+/** Without `resumes`, the request does not name the interrupts that are still open. */
+export function agUiRun({ now, onViolation, model }: BackendOptions, input: RunInput, resumes = true): AgUiRun {
+  const { sessionId, past = [] } = input
+  const thread = new Thread(past, sessionId)
   if (!resumes) thread.interrupts = []
   const open = thread.interrupts.filter(({ expiresAt }) => !(Date.parse(expiresAt) < now()))
-  if (!text && open.length < thread.interrupts.length)
+  if (input.resume && open.length < thread.interrupts.length)
     throw new BackendError(
       'expired',
       'The agent no longer waits for this reply: its request has expired. Send the prompt again.',
     )
   function reply(id: string): Reply | undefined {
-    const given = held?.get(id) ?? thread.replies.get(id)
+    const given = thread.replies.get(id)
+    if (given?.decision !== 'approve') return given
     // An approval was given for the prompt before, and must not take effect with a new one.
-    return text && given?.decision === 'approve' ? undefined : given
+    return input.resume && { ...given, content: input.resume.forms[id] }
   }
   const resume = open.map((interrupt) =>
-    resumeFor(interrupt, { ask: (id) => thread.asks.get(id), reply, prompt: text }),
+    resumeFor(interrupt, { ask: (id) => thread.asks.get(id), reply, prompt: input.text }),
   )
   const [runId, messages] = [newRunId(), thread.messages()]
   const known = messages.flatMap(({ id, toolCalls }) => [id, ...(toolCalls ?? []).map((call) => call.id)])
@@ -49,31 +44,26 @@ export function agUiRun(
       forwardedProps: { model },
       resume: resume.length > 0 ? resume : undefined,
     },
-    decoder: new AgUiDecoder({ rootId: sessionId, runId, known, depart, waiting: waitingIn(log) }),
+    decoder: new AgUiDecoder({ rootId: sessionId, runId, known, onViolation, waiting: input.resume?.openCalls }),
   }
 }
 
 export function createAgUi(options: BackendOptions): Backend {
-  const held = new Map<string, Map<string, Reply>>()
   return {
     protocol: 'ag-ui',
     offer: async () => ({ settings: [], commands: [], files: { kinds: ['text', 'image', 'pdf'] } }),
     check: () => checkEndpoint(options),
-    async reply(sessionId, ask, reply) {
-      held.set(sessionId, (held.get(sessionId) ?? new Map<string, Reply>()).set(ask.id, reply))
-    },
+    buildHistory: (past, sessionId) => new Thread(past, sessionId),
     async *run(input, signal) {
-      const log = await input.past()
-      let run = agUiRun(options, input, log, held.get(input.sessionId))
-      held.delete(input.sessionId)
+      let run = agUiRun(options, input)
       const response = await postForStream(options, '', run.body, signal).catch((error: unknown) => {
         // A server that has forgotten its interrupts, as in a restart, would refuse every later prompt for naming them.
         const isRefusal = error instanceof HttpError && [400, 404, 409, 410, 422].includes(error.status)
-        if (!isRefusal || !input.text || !run.body.resume) throw error
-        run = agUiRun(options, input, log, undefined, false)
+        if (!isRefusal || input.resume || !run.body.resume) throw error
+        run = agUiRun(options, input, false)
         return postForStream(options, '', run.body, signal)
       })
-      yield* streamRun(options, response, only(options, 'ag-ui', run.decoder), signal)
+      yield* streamRun(options, response, requireProtocol(options, 'ag-ui', run.decoder), signal)
     },
   }
 }

@@ -67,18 +67,18 @@ export class AgUiDecoder extends Decoder {
   }
 
   protected read(data: string): void {
-    if (data.trim() === '[DONE]') return this.depart('The stream ends with [DONE], which AG-UI does not have.')
+    if (data.trim() === '[DONE]') return this.onViolation('The stream ends with [DONE], which AG-UI does not have.')
     const { type, frame } = parseEvent(data)
-    if (type.startsWith('THINKING_')) this.depart('THINKING_* events are outdated: REASONING_* replace them.')
-    if (!frame) return SILENT.test(type) ? undefined : this.depart(`The event type "${type}" is unknown.`)
+    if (type.startsWith('THINKING_')) this.onViolation('THINKING_* events are outdated: REASONING_* replace them.')
+    if (!frame) return SILENT.test(type) ? undefined : this.onViolation(`The event type "${type}" is unknown.`)
     if (frame.type === 'RUN_STARTED') return this.start(frame)
     if (this.run.id === undefined && type !== 'RUN_ERROR') {
-      this.depart('The stream does not begin with RUN_STARTED.')
+      this.onViolation('The stream does not begin with RUN_STARTED.')
       this.start({ type: 'RUN_STARTED', threadId: '', runId: this.runId ?? '' })
     }
     if (this.run.replayed) return
     if (!this.ending || type === 'RUN_ERROR') this.apply(frame)
-    else this.depart(`${type} came after the run had ended.`)
+    else this.onViolation(`${type} came after the run had ended.`)
   }
 
   /** A server can still fail after it has finished, as when it saves the run. */
@@ -97,7 +97,7 @@ export class AgUiDecoder extends Decoder {
     }
     const replayed = this.isLive && runId !== this.runId && isOurRun(runId)
     if (this.isLive && runId !== this.runId && !replayed)
-      this.depart('RUN_STARTED does not repeat the runId of the request.')
+      this.onViolation('RUN_STARTED does not repeat the runId of the request.')
     this.run = { ...newRun(), id: runId, replayed }
     if (!replayed) this.emit({ type: 'session', id: this.rootId, agent: '' })
   }
@@ -176,7 +176,7 @@ export class AgUiDecoder extends Decoder {
   private say(named: string, { type, messageId, role, delta }: Words): void {
     const { run, turns } = this
     let message = messageId ? run.messages.get(messageId) : run.lastMessage.get(named)
-    if (!message && type === 'TEXT_MESSAGE_CONTENT') this.depart('Text came before the start of its message.')
+    if (!message && type === 'TEXT_MESSAGE_CONTENT') this.onViolation('Text came before the start of its message.')
     if (!message || (type === 'TEXT_MESSAGE_START' && !messageId)) {
       const id = messageId || `message-${run.messages.size}`
       message = { id, sessionId: named, text: '', isAssistant: roleOf(role) === 'assistant' }
@@ -205,7 +205,7 @@ export class AgUiDecoder extends Decoder {
         event.toolCallName,
         CONTROL_CALLS.has(event.toolCallName) ? { isControl: true } : {},
       )
-    if (!call) return this.depart('Arguments came before the start of their call.')
+    if (!call) return this.onViolation('Arguments came before the start of their call.')
     run.lastCall.set(sessionId, id)
     turns.addArguments(call, event.delta)
   }
@@ -255,7 +255,7 @@ export class AgUiDecoder extends Decoder {
       turns.say('text', rootId, event.result)
     for (const call of turns.unanswered()) {
       const left = pending.includes(call.id) || turns.of(rootId)?.calls.includes(call)
-      if (!left) this.depart('A tool call got no result.')
+      if (!left) this.onViolation('A tool call got no result.')
       turns.answer(call.id, left ? 'not_run' : 'unreported')
     }
     const word = finishReasonIn(event) ?? run.messages.get(turns.of(rootId)?.messages.at(-1)?.id ?? '')?.reason

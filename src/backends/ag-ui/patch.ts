@@ -12,3 +12,7 @@ export function patched(value: unknown, patch: readonly unknown[]): unknown {
     return value
   }
 }
+
+export function patchBetween(before: object, after: object): unknown[] {
+  return jsonPatch.compare(before, after)
+}

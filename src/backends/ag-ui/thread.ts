@@ -1,16 +1,27 @@
-import type { Ask, EventOf, Reply } from '../../transcript/events'
-import type { Entry } from '../backend'
+import type { Ask, Reply } from '../../transcript/events'
+import type { Entry, HistoryBuilder, PastExchange } from '../backend'
 import { recordOf } from '../fields'
-import { exchangesIn, NO_RESULT } from '../past'
+import { NO_RESULT, savedReply } from '../history'
 import { partsOf } from '../prompt-parts'
 import { callFor } from './interrupts'
-import { patched } from './patch'
+import { patchBetween, patched } from './patch'
 import { interruptInCustom, interruptsAt, langGraphValueOf } from './vendors'
 import { type EventOfType, type Interrupt, isOurRun, type Message, parseEvent, roleOf, type WireEvent } from './wire'
 
 type Call = NonNullable<Message['toolCalls']>[number]
 
-function contentOf(prompt: EventOf<'prompt'>): unknown {
+/** What one exchange has changed. The first `unchanged` messages stay, and `messages` replace the rest. */
+type Saved = {
+  unchanged: number
+  messages: Message[]
+  statePatch: unknown[]
+  interrupts: Interrupt[]
+  asks: [id: string, ask: Ask][]
+  replies: [askId: string, reply: Reply][]
+  runs: string[]
+}
+
+function contentOf(prompt: PastExchange['prompt']): unknown {
   const { words, media } = partsOf(prompt)
   const parts = media.map(({ kind, data, mediaType }) => ({
     type: kind === 'pdf' ? 'document' : kind,
@@ -30,13 +41,13 @@ function nextId(id: string): string {
 }
 
 /** What the server has said of a thread, under its own ids, since it may match them against what it has stored. */
-export class Thread {
+export class Thread implements HistoryBuilder {
   id: string
   state: unknown = {}
   /** Those that no later run has taken an answer to. */
   interrupts: Interrupt[] = []
-  readonly asks = new Map<string, Ask>()
-  readonly replies = new Map<string, Reply>()
+  asks = new Map<string, Ask>()
+  replies = new Map<string, Reply>()
   private all: Message[] = []
   private readonly runs = new Set<string>()
   private replayed = false
@@ -44,25 +55,62 @@ export class Thread {
   private customs: Interrupt[] = []
   /** Where in `all` this run began: a server may use an id again in a later one. */
   private runStart = 0
+  /** The thread as it was just after the last prompt, which `save` compares with. */
+  private base = { messages: [] as Message[], state: {} as unknown, runs: 0 }
 
-  constructor(id: string, log: readonly Entry[]) {
+  constructor(past: readonly PastExchange[], id: string) {
     this.id = id
-    for (const [index, { prompt, entries }] of exchangesIn(log).entries()) {
+    for (const [index, exchange] of past.entries()) {
       // A paused graph ignores a new prompt, and resuming it would run what the person has stopped. So it is left behind.
       if (this.interrupts.some(langGraphValueOf)) [this.id, this.interrupts] = [nextId(this.id), []]
-      this.all.push({ id: `${id}-${index + 1}`, role: 'user', content: contentOf(prompt) })
-      for (const entry of entries) {
-        if (entry.type === 'ask') this.asks.set(entry.ask.id, entry.ask)
-        if (entry.type === 'ask') this.replies.delete(entry.ask.id)
-        if (entry.type === 'reply') this.replies.set(entry.askId, entry.reply)
-        try {
-          const event = entry.type === 'frame' && parseEvent(entry.data).frame
-          if (event) this.apply(event)
-        } catch {
-          // It was reported when it came.
-        }
-      }
+      this.all.push({ id: `${id}-${index + 1}`, role: 'user', content: contentOf(exchange.prompt) })
+      // A run changes only its own messages in place, so a shallow copy stays as it is.
+      this.base =
+        index === past.length - 1 ? { messages: [...this.all], state: this.state, runs: this.runs.size } : this.base
+      const saved = savedReply<Saved>(exchange, 'ag-ui')
+      if (saved) this.restore(saved)
     }
+    this.runStart = this.all.length
+  }
+
+  private restore({ unchanged, messages, statePatch, interrupts, asks, replies, runs }: Saved): void {
+    this.all = [...this.all.slice(0, unchanged), ...messages]
+    if (statePatch.length > 0) this.state = recordOf(patched({ state: this.state }, statePatch)).state
+    this.interrupts = interrupts
+    this.asks = new Map(asks)
+    this.replies = new Map(replies)
+    for (const run of runs) this.runs.add(run)
+  }
+
+  push(entry: Entry): void {
+    if (entry.type === 'ask') this.asks.set(entry.ask.id, entry.ask)
+    if (entry.type === 'ask') this.replies.delete(entry.ask.id)
+    if (entry.type === 'reply') this.replies.set(entry.askId, entry.reply)
+    try {
+      const event = entry.type === 'frame' && parseEvent(entry.data).frame
+      if (event) this.apply(event)
+    } catch {
+      // The decoder has already reported this frame.
+    }
+  }
+
+  save(): PastExchange['reply'] {
+    const { base, all, interrupts } = this
+    const changed = all.findIndex(
+      (it, at) => it !== base.messages[at] && patchBetween(base.messages[at] ?? {}, it).length > 0,
+    )
+    const unchanged = changed < 0 ? all.length : changed
+    const isOpen = ([id]: [string, unknown]): boolean => interrupts.some((it) => id.startsWith(it.id))
+    const data: Saved = {
+      unchanged,
+      messages: all.slice(unchanged),
+      statePatch: patchBetween({ state: base.state }, { state: this.state }),
+      interrupts,
+      asks: [...this.asks].filter(isOpen),
+      replies: [...this.replies].filter(isOpen),
+      runs: [...this.runs].slice(base.runs),
+    }
+    return { protocol: 'ag-ui', data }
   }
 
   /** Each call has its result, but for one that an open interrupt is about. */

@@ -1,17 +1,15 @@
-import type { Backend, BackendOptions, Entry, RunInput } from '../backend'
+import type { Backend, BackendOptions, RunInput } from '../backend'
 import { checkEndpoint, findEndpoint } from '../endpoint'
 import { postForStream } from '../http'
-import { waitingIn } from '../past'
-import { only, streamRun } from '../stream-run'
+import { requireProtocol, streamRun } from '../stream-run'
 import { AiSdkDecoder } from './decoder'
-import { type Message, messagesOf } from './messages'
+import { buildHistory, type Message, messagesOf } from './messages'
 
 export function aiSdkRequest(
-  { sessionId: id }: RunInput,
-  log: readonly Entry[],
+  { sessionId: id, past = [] }: RunInput,
   model?: string,
 ): { messages: Message[] } & Record<string, unknown> {
-  const messages = messagesOf(id, log)
+  const messages = messagesOf(id, past)
   const last = messages.at(-1)
   return { id, messages, trigger: 'submit-message', messageId: last?.role === 'assistant' ? last.id : undefined, model }
 }
@@ -20,16 +18,20 @@ export function createAiSdk(options: BackendOptions): Backend {
   let path: string | undefined
   return {
     protocol: 'ai-sdk',
+    buildHistory,
     offer: async () => ({ settings: [], commands: [], files: { kinds: ['text', 'image', 'pdf'] } }),
     check: () => checkEndpoint(options),
     async *run(input, signal) {
       path ??= await findEndpoint(options)
-      const log = await input.past()
-      const response = await postForStream(options, path, aiSdkRequest(input, log, options.model), signal)
+      const response = await postForStream(options, path, aiSdkRequest(input, options.model), signal)
       if (!response.headers.has('x-vercel-ai-ui-message-stream'))
-        options.depart?.('The response lacks the header x-vercel-ai-ui-message-stream.')
-      const decoder = new AiSdkDecoder({ rootId: input.sessionId, depart: options.depart, waiting: waitingIn(log) })
-      yield* streamRun(options, response, only(options, 'ai-sdk', decoder), signal)
+        options.onViolation?.('The response lacks the header x-vercel-ai-ui-message-stream.')
+      const decoder = new AiSdkDecoder({
+        rootId: input.sessionId,
+        onViolation: options.onViolation,
+        waiting: input.resume?.openCalls,
+      })
+      yield* streamRun(options, response, requireProtocol(options, 'ai-sdk', decoder), signal)
     },
   }
 }

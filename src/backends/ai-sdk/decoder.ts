@@ -32,13 +32,13 @@ export class AiSdkDecoder extends Decoder {
   protected read(data: string): void {
     if (this.over) this.endRun()
     if (data.trim() === '[DONE]') {
-      if (!this.run.finished && !this.ending) this.depart('The stream has no "finish" chunk.')
+      if (!this.run.finished && !this.ending) this.onViolation('The stream has no "finish" chunk.')
       this.ending ??= { kind: 'done' }
       this.over = true
       return
     }
     const { type, frame } = parseChunk(data)
-    if (!frame) return type.startsWith('data-') ? undefined : this.depart(`The chunk type "${type}" is unknown.`)
+    if (!frame) return type.startsWith('data-') ? undefined : this.onViolation(`The chunk type "${type}" is unknown.`)
     if (!this.run.announced) this.emit({ type: 'session', id: this.rootId, agent: '' })
     this.run.announced = true
     // Streams that a server merges each bring a `finish` of their own.
@@ -104,7 +104,9 @@ export class AiSdkDecoder extends Decoder {
         return void this.callOf(chunk)
       case 'tool-input-delta': {
         const call = turns.calls.get(chunk.toolCallId)
-        return call ? turns.addArguments(call, chunk.inputTextDelta) : this.depart('Arguments came before their call.')
+        return call
+          ? turns.addArguments(call, chunk.inputTextDelta)
+          : this.onViolation('Arguments came before their call.')
       }
       case 'tool-input-available':
       case 'tool-input-error':
@@ -141,7 +143,7 @@ export class AiSdkDecoder extends Decoder {
 
   private say({ type, id, delta }: ChunkOf<'text-delta' | 'reasoning-delta'>): void {
     const { run, turns, rootId } = this
-    if (!run.openParts.has(id)) this.depart(`A "${type}" came before the start of its part.`)
+    if (!run.openParts.has(id)) this.onViolation(`A "${type}" came before the start of its part.`)
     const kind = type === 'text-delta' ? 'text' : 'reasoning'
     const message = run.texts.get(id) ?? String(run.message)
     if (run.awaitsTool) turns.append(kind, rootId, delta, message)
@@ -182,7 +184,7 @@ export class AiSdkDecoder extends Decoder {
 
   protected settle(): void {
     const { run, turns } = this
-    if (this.ending && !this.over) this.depart('The stream did not end with [DONE].')
+    if (this.ending && !this.over) this.onViolation('The stream did not end with [DONE].')
     this.asks = this.asks.filter(({ callId }) => turns.calls.get(callId ?? '')?.state !== 'answered')
     if (this.ending?.kind === 'done') {
       if (this.asks.length > 0) turns.finish(this.rootId)

@@ -1,6 +1,6 @@
-import type { Entry } from '../backend'
+import type { HistoryBuilder, PastExchange } from '../backend'
 import { recordOf } from '../fields'
-import { exchangesIn, NO_RESULT, type PastExchange } from '../past'
+import { NO_RESULT, savedReply } from '../history'
 import { partsOf } from '../prompt-parts'
 import { type Chunk, parseChunk } from './wire'
 
@@ -21,8 +21,8 @@ class Assistant {
   readonly message: Message
   private readonly open = new Map<string, Part>()
 
-  constructor(id: string) {
-    this.message = { id, role: 'assistant', parts: [] }
+  constructor(message: Message = { id: '', role: 'assistant', parts: [] }) {
+    this.message = message
   }
 
   private add(part: Part): Part {
@@ -112,33 +112,33 @@ function closed(part: Part, resumes: boolean): Part | [] {
   return { ...rest, state: 'output-error', errorText: NO_RESULT }
 }
 
-function replyIn({ entries, isCurrent }: PastExchange, id: string): Message | [] {
-  const assistant = new Assistant(id)
-  for (const entry of entries) {
-    if (entry.type === 'reply') {
-      const { reply } = entry
-      assistant.decide(
-        entry.askId,
-        reply.decision === 'approve',
-        reply.decision === 'reject' ? reply.reason : undefined,
-      )
-    }
-    try {
-      if (entry.type === 'frame' && entry.data !== '[DONE]') assistant.read(entry.data)
-    } catch {
-      // It was reported when it came.
-    }
+export function buildHistory(past: readonly PastExchange[]): HistoryBuilder {
+  const assistant = new Assistant(savedReply<Message>(past.at(-1) as PastExchange, 'ai-sdk'))
+  return {
+    push(entry) {
+      if (entry.type === 'reply') {
+        const { askId, reply } = entry
+        assistant.decide(askId, reply.decision === 'approve', reply.decision === 'reject' ? reply.reason : undefined)
+      }
+      try {
+        if (entry.type === 'frame' && entry.data !== '[DONE]') assistant.read(entry.data)
+      } catch {
+        // The decoder has already reported this frame.
+      }
+    },
+    save: () => ({ protocol: 'ai-sdk', data: assistant.message }),
   }
-  const parts = assistant.message.parts.flatMap((part) => closed(part, isCurrent))
-  return parts.some(({ type }) => type !== 'step-start') ? { ...assistant.message, parts } : []
 }
 
-export function messagesOf(chatId: string, log: readonly Entry[]): Message[] {
-  return exchangesIn(log).flatMap((exchange, index): Message[] => {
+export function messagesOf(chatId: string, past: readonly PastExchange[]): Message[] {
+  return past.flatMap((exchange, index): Message[] => {
     const id = `${chatId}-${index + 1}`
     const { words, media } = partsOf(exchange.prompt)
     const files = media.map(({ name, mediaType, url }) => ({ type: 'file', filename: name, mediaType, url }))
     const prompt: Message = { id, role: 'user', parts: [{ type: 'text', text: words }, ...files] }
-    return [prompt, replyIn(exchange, `${id}-reply`)].flat()
+    const reply = savedReply<Message>(exchange, 'ai-sdk')
+    const parts = reply?.parts.flatMap((part) => closed(part, index === past.length - 1)) ?? []
+    if (!reply || parts.every(({ type }) => type === 'step-start')) return [prompt]
+    return [prompt, { ...reply, id: reply.id || `${id}-reply`, parts }]
   })
 }

@@ -1,8 +1,8 @@
 import type { AgentEvent, Ask, Reply } from '../../transcript/events'
 import { settles } from '../../transcript/reduce'
 import { type Backend, BackendError, type BackendOptions } from '../backend'
-import { only, streamRun } from '../stream-run'
-import { within } from '../within'
+import { requireProtocol, streamRun } from '../stream-run'
+import { withTimeout } from '../with-timeout'
 import { Api } from './api'
 import { elicitationIdOf } from './asks'
 import { entriesAfter, HistoryWriter } from './history'
@@ -37,7 +37,7 @@ export function createDockerAgent(options: BackendOptions): Backend {
     )
     try {
       await api.tell(sessionId, 'resume', body)
-      if (!(await within(REPLY_TAKEN_WITHIN_MS, taken)))
+      if (!(await withTimeout(REPLY_TAKEN_WITHIN_MS, taken)))
         throw new BackendError('reply_lost', 'The server has not acted on this reply. Answer again, or stop the run.')
     } finally {
       watchers.delete(sessionId)
@@ -53,7 +53,7 @@ export function createDockerAgent(options: BackendOptions): Backend {
     async *run({ sessionId, text, files, agent, settings }, signal) {
       const model = settings?.all.model ?? options.model
       const response = await api.run(sessionId, agent ?? (await onlyAgent()), messageOf({ text, files }), model, signal)
-      const decoder = only(options, 'docker-agent', createStreamDecoder(sessionId))
+      const decoder = requireProtocol(options, 'docker-agent', createStreamDecoder(sessionId))
       for await (const item of streamRun(options, response, decoder, signal)) {
         if (item.type !== 'frame') watchers.get(sessionId)?.(item)
         yield item

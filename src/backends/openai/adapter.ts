@@ -1,9 +1,9 @@
-import { type Backend, BackendError, type BackendOptions, type Entry } from '../backend'
+import { type Backend, BackendError, type BackendOptions, type RunInput } from '../backend'
 import { takesPost } from '../endpoint'
 import { HttpError, postForStream } from '../http'
-import { only, streamRun } from '../stream-run'
+import { requireProtocol, streamRun } from '../stream-run'
 import { OpenAiDecoder } from './decoder'
-import { messagesOf } from './messages'
+import { buildHistory, messagesOf } from './messages'
 import { basesOf, findModels } from './models'
 
 /** Servers list these beside the models that can chat, and say nothing else to tell them apart. */
@@ -12,8 +12,8 @@ const NO_LIST = /^(http_(?!401)[34]\d\d|not_an_agent)$/
 
 type Server = { endpoint: string; models: string[] }
 
-export function openAiRequest(log: readonly Entry[], model?: string): object {
-  return { model, messages: messagesOf(log), stream: true }
+export function openAiRequest({ past = [] }: RunInput, model?: string): object {
+  return { model, messages: messagesOf(past), stream: true }
 }
 
 /** A gateway need not list its models, and an application may stream completions from any route of its own. */
@@ -41,6 +41,7 @@ export function createOpenAi(options: BackendOptions, endpoint?: string): Backen
 
   return {
     protocol: 'openai',
+    buildHistory,
     async check() {
       await find()
     },
@@ -56,12 +57,13 @@ export function createOpenAi(options: BackendOptions, endpoint?: string): Backen
       }
     },
 
-    async *run({ sessionId, settings, past }, signal) {
+    async *run(input, signal) {
+      const { sessionId, settings } = input
       const { endpoint: url, models } = known?.models.length ? known : await find()
       const model = settings?.all.model ?? usual(models)
       if (!model && url !== options.url)
         throw new BackendError('no_model', `${options.url} lists no model. Load one there, or name one with --model.`)
-      const body = openAiRequest(await past(), model)
+      const body = openAiRequest(input, model)
       const path = url.endsWith('/chat/completions') ? '/chat/completions' : ''
       const post = (extra: object): Promise<Response> =>
         postForStream({ ...options, url: url.slice(0, url.length - path.length) }, path, { ...body, ...extra }, signal)
@@ -71,8 +73,8 @@ export function createOpenAi(options: BackendOptions, endpoint?: string): Backen
           ? post({})
           : Promise.reject(error),
       )
-      const decoder = new OpenAiDecoder({ rootId: sessionId, depart: options.depart })
-      yield* streamRun(options, response, only(options, 'openai', decoder), signal)
+      const decoder = new OpenAiDecoder({ rootId: sessionId, onViolation: options.onViolation })
+      yield* streamRun(options, response, requireProtocol(options, 'openai', decoder), signal)
     },
   }
 }

@@ -37,7 +37,7 @@ export class OpenAiDecoder extends Decoder {
     if (this.over) this.endRun()
     if (data.trim() === '[DONE]') {
       if (this.run.stop) this.finish('stop')
-      if (!this.ending) this.depart('No chunk gave a finish reason.')
+      if (!this.ending) this.onViolation('No chunk gave a finish reason.')
       this.ending ??= { kind: 'done' }
       this.over = true
       return
@@ -56,7 +56,7 @@ export class OpenAiDecoder extends Decoder {
     for (const url of citations) this.cite(search_results.find((it) => it.url === url) ?? { url, title: '' })
     for (const result of search_results) this.cite(result)
     const reason = choice.finish_reason.toLowerCase()
-    if (reason === 'null') this.depart('A finish reason is the string "null".')
+    if (reason === 'null') this.onViolation('A finish reason is the string "null".')
     else if (reason === 'stop' && choice.delta?.content.length) this.run.stop ??= 'pending'
     else if (reason) this.finish(reason)
   }
@@ -64,7 +64,7 @@ export class OpenAiDecoder extends Decoder {
   /** After deltas it only repeats them. */
   private readWhole(message: unknown): void {
     if (this.run.reason || this.turns.of(this.rootId)) return
-    this.depart('A chunk has "message" in place of "delta".')
+    this.onViolation('A chunk has "message" in place of "delta".')
     this.readDelta(validate(Delta, message))
   }
 
@@ -110,7 +110,7 @@ export class OpenAiDecoder extends Decoder {
   /** A server that runs its own tools can give each step a finish reason, so the run is not over after all. */
   private goOn(): void {
     if (this.run.stop) this.run.stop = 'meaningless'
-    if (this.run.reason === 'stop' || this.run.stop) this.depart('More came after a finish reason of "stop".')
+    if (this.run.reason === 'stop' || this.run.stop) this.onViolation('More came after a finish reason of "stop".')
     if (this.ending?.kind === 'done') this.ending = undefined
     this.run.reason = undefined
   }
@@ -118,12 +118,12 @@ export class OpenAiDecoder extends Decoder {
   /** A new id is a new call, since some servers leave the index out and others repeat it. */
   private addCall({ index, id, function: { name, arguments: args } }: WireCall): void {
     const { byIndex } = this.run
-    if (typeof index !== 'number') this.depart('A tool call has no index.')
+    if (typeof index !== 'number') this.onViolation('A tool call has no index.')
     let call = id ? this.turns.calls.get(id) : byIndex.get(index ?? 0)
     // With no id, a name after whole arguments can only start another call.
     const isRepeat = call && !id && args && jsonIn(call.args) !== undefined
     if (!call || (name && call.name && (name !== call.name || isRepeat || !this.turns.isInOpenTurn(call)))) {
-      if (!id) this.depart('A tool call has no id.')
+      if (!id) this.onViolation('A tool call has no id.')
       this.goOn()
       call = this.turns.startCall(this.rootId, id || `call-${this.turns.calls.size + 1}`, name)
     }
@@ -140,7 +140,7 @@ export class OpenAiDecoder extends Decoder {
     }
     if (run.reason) return
     const reason = run.refused ? 'refusal' : finishReasonOf(given)
-    if (reason === 'stop' && turns.hasCalls(rootId)) this.depart('A turn with tool calls finished with "stop".')
+    if (reason === 'stop' && turns.hasCalls(rootId)) this.onViolation('A turn with tool calls finished with "stop".')
     if (reason === 'tool_calls' && run.before && !turns.hasCalls(rootId)) {
       // The words after the calls were part of the same response, not an answer to their results.
       const text = [joined(run.before.messages), turns.textOf(rootId)].filter(Boolean).join('\n\n')
@@ -156,7 +156,7 @@ export class OpenAiDecoder extends Decoder {
   protected settle(): void {
     const { run, turns } = this
     if (run.stop === 'pending') this.finish('stop')
-    if (this.ending && !this.over) this.depart('The stream did not end with [DONE].')
+    if (this.ending && !this.over) this.onViolation('The stream did not end with [DONE].')
     if (this.ending?.kind === 'done') {
       // Upshot offers no tools, so a call was either run by the server, which then went on, or by nobody.
       for (const call of turns.unanswered()) turns.answer(call.id, run.overtaken.has(call) ? 'unreported' : 'not_run')

@@ -1,35 +1,40 @@
-import { toArray } from '../../transcript/list'
+import { lastItem, toArray } from '../../transcript/list'
 import { EMPTY_TRANSCRIPT, rootOf } from '../../transcript/model'
-import { reduceAll } from '../../transcript/reduce'
-import type { Entry } from '../backend'
-import { exchangesIn } from '../past'
+import { reduce } from '../../transcript/reduce'
+import type { HistoryBuilder, PastExchange } from '../backend'
+import { savedReply } from '../history'
 import { partsOf } from '../prompt-parts'
 
 type Message = { role: 'user' | 'assistant'; content: string | object[] }
 
-function replyIn(entries: readonly Entry[]): string {
-  const [exchange] = toArray(
-    reduceAll(
-      EMPTY_TRANSCRIPT,
-      entries.filter((entry) => entry.type !== 'frame'),
-    ),
-  )
-  const root = exchange && rootOf(exchange)
-  const texts = root ? toArray(root.steps).map((step) => (step.kind === 'turn' ? step.text.trim() : '')) : []
-  return texts.filter(Boolean).join('\n\n')
+/** Keeps the root's texts, without its reasoning. */
+export function buildHistory(past: readonly PastExchange[]): HistoryBuilder {
+  const before = savedReply<string>(past.at(-1) as PastExchange, 'openai')
+  let transcript = EMPTY_TRANSCRIPT
+  return {
+    push(entry) {
+      if (entry.type !== 'frame') transcript = reduce(transcript, entry)
+    },
+    save() {
+      const exchange = lastItem(transcript)
+      const root = exchange && rootOf(exchange)
+      const texts = root ? toArray(root.steps).map((step) => (step.kind === 'turn' ? step.text.trim() : '')) : []
+      return { protocol: 'openai', data: [before, ...texts].filter(Boolean).join('\n\n') }
+    },
+  }
 }
 
 /** Words alone: a server refuses a call that has no result, and many a chat template two messages of one role in a row. */
-export function messagesOf(log: readonly Entry[]): Message[] {
+export function messagesOf(past: readonly PastExchange[]): Message[] {
   const messages: { role: Message['role']; text: string; images: object[] }[] = []
-  for (const { prompt, entries } of exchangesIn(log)) {
-    const { words, media } = partsOf(prompt)
+  for (const exchange of past) {
+    const { words, media } = partsOf(exchange.prompt)
     const images = media.map(({ url }) => ({ type: 'image_url', image_url: { url } }))
     const last = messages.at(-1)
     if (last?.role === 'user')
       Object.assign(last, { text: `${last.text}\n\n${words}`, images: [...last.images, ...images] })
     else messages.push({ role: 'user', text: words, images })
-    const text = replyIn(entries)
+    const text = savedReply<string>(exchange, 'openai')
     if (text) messages.push({ role: 'assistant', text, images: [] })
   }
   return messages.map(({ role, text, images }) => ({

@@ -1,5 +1,5 @@
 import MiniSearch, { type SearchResult } from 'minisearch'
-import { within } from '../../backends/within'
+import { withTimeout } from '../../backends/with-timeout'
 import { toArray } from '../../transcript/list'
 import { EMPTY_TRANSCRIPT, type Exchange, type Transcript } from '../../transcript/model'
 import { reduceAll } from '../../transcript/reduce'
@@ -59,7 +59,7 @@ export class Search {
     this.reading ??= this.catchUp(headers).finally(() => {
       this.reading = undefined
     })
-    await within(PATIENCE_MS, this.reading)
+    await withTimeout(PATIENCE_MS, this.reading)
     const words = [...new Set(wordsOf(text))].slice(0, MOST.words)
     const hits: SearchHit[] = []
     const shown = new Map<string, number>()

@@ -4,7 +4,7 @@ import { Readable, Writable } from 'node:stream'
 import { stripVTControlCharacters } from 'node:util'
 import type { Peer } from '../../backends/acp/link'
 import { BackendError, causeOf } from '../../backends/backend'
-import { within } from '../../backends/within'
+import { withTimeout } from '../../backends/with-timeout'
 import { watchOver } from '../watchdog'
 
 const STDERR_CHARACTERS = 2000
@@ -34,7 +34,7 @@ export async function spawnAgent({ command, cwd, env }: AgentCommand): Promise<P
   const drained = once(child.stderr, 'close')
   const ended = once(child, 'exit').then(async ([status, killer]) => {
     void watch.end()
-    await within(LAST_OUTPUT_MS, drained)
+    await withTimeout(LAST_OUTPUT_MS, drained)
     return killer ? `was ended by ${killer}` : `exited with status ${status}`
   })
   return {

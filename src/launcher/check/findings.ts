@@ -101,9 +101,9 @@ function aboutUsage({ tally: { usage } }: Exchange): Finding {
   return { topic: 'usage', level: 'ok', text: `It reports ${parts.join(', ')}.` }
 }
 
-function aboutDepartures({ departures, stream }: Trial): Finding[] {
+function aboutDepartures({ violations, stream }: Trial): Finding[] {
   const type = stream?.headers.get('content-type') ?? 'missing'
-  const all = [...departures]
+  const all = [...violations]
   if (stream && !type.startsWith('text/event-stream'))
     all.push(`The response's content type is ${type}, not text/event-stream.`)
   if (all.length === 0) return [{ topic: 'departure', level: 'ok', text: 'None seen in this run.' }]

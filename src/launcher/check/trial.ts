@@ -9,7 +9,7 @@ export type TrialOptions = { prompt: string; agent?: string; seconds: number }
 export type Trial = {
   protocol: string
   entries: Entry[]
-  departures: Set<string>
+  violations: Set<string>
   sentAt?: number
   stream?: { url: string; status: number; headers: Headers }
   /** The answer to a browser's question whether `ORIGIN` may send that request. */
@@ -24,7 +24,7 @@ async function converse(backend: Backend, trial: Trial, options: TrialOptions, s
   const agent = options.agent ?? (await backend.agents?.())?.[0]?.id
   const sessionId = (await backend.create?.({ title: 'upshot check' }, signal))?.id ?? crypto.randomUUID()
   trial.sentAt = Date.now()
-  for await (const entry of backend.run({ sessionId, text, agent, past: async () => trial.entries }, signal)) {
+  for await (const entry of backend.run({ sessionId, text, agent, past: [{ prompt: { text } }] }, signal)) {
     if (entry.type === 'end') return entry
     trial.entries.push(entry)
     if (entry.type === 'ask')
@@ -39,7 +39,7 @@ async function converse(backend: Backend, trial: Trial, options: TrialOptions, s
 /** It never rejects: whatever goes wrong is the exchange's ending. */
 export async function runTrial(given: GivenBackend, options: TrialOptions): Promise<Trial> {
   const prompt = { at: Date.now(), type: 'prompt', text: options.prompt, from: 'user' } as const
-  const trial: Trial = { protocol: '', entries: [prompt], departures: new Set() }
+  const trial: Trial = { protocol: '', entries: [prompt], violations: new Set() }
   const patient = createPatientFetch()
   const aborter = new AbortController()
   const { signal } = aborter
@@ -58,7 +58,7 @@ export async function runTrial(given: GivenBackend, options: TrialOptions): Prom
   let backend: Backend | undefined
   const end = await Promise.race([
     late,
-    openGiven(given, { fetch, now: Date.now, depart: (what) => trial.departures.add(what) }).then((opened) => {
+    openGiven(given, { fetch, now: Date.now, onViolation: (what) => trial.violations.add(what) }).then((opened) => {
       backend = opened
       return converse(opened, trial, options, signal)
     }),

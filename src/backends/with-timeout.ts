@@ -1,5 +1,5 @@
 /** Settles with `work`, or with nothing if that fails or is late. */
-export async function within<Result>(ms: number, work: Promise<Result> | undefined): Promise<Result | undefined> {
+export async function withTimeout<Result>(ms: number, work: Promise<Result> | undefined): Promise<Result | undefined> {
   let timer: ReturnType<typeof setTimeout> | undefined
   const late = new Promise<undefined>((resolve) => {
     timer = setTimeout(() => resolve(undefined), ms)
