@@ -1,7 +1,29 @@
+import { EMPTY_LIST, toArray } from '../transcript/list'
+import { EMPTY_TRANSCRIPT, rootOf } from '../transcript/model'
+import { reduce } from '../transcript/reduce'
 import type { Backend, Entry, HistoryBuilder, PastExchange } from './backend'
 
 /** What the model reads for a call that has no result, since providers refuse a history with such a call. */
 export const NO_RESULT = 'This call did not finish, so it has no result.'
+
+/** Keeps the root's texts, without its reasoning. Every adapter can send a reply of this kind. */
+export function buildTextHistory(protocol: string, before?: string): HistoryBuilder {
+  let transcript = EMPTY_TRANSCRIPT
+  return {
+    push(entry) {
+      if (entry.type !== 'frame') transcript = reduce(transcript, entry)
+    },
+    save() {
+      const steps = toArray(transcript).flatMap((exchange) => toArray(rootOf(exchange)?.steps ?? EMPTY_LIST))
+      const texts = steps.map((step) => (step.kind === 'turn' ? step.text.trim() : ''))
+      return { protocol, data: [before, ...texts].filter(Boolean).join('\n\n') }
+    },
+  }
+}
+
+export function savedText({ reply }: PastExchange): string | undefined {
+  return typeof reply?.data === 'string' ? reply.data : undefined
+}
 
 /** The history of a conversation whose protocol has the client send it with each request. */
 export class History {
@@ -16,14 +38,15 @@ export class History {
     this.exchanges = exchanges
   }
 
-  /** Takes every frame and event of the conversation, in order. A prompt's files must have their data. */
+  /** A prompt's files must have their data. Without frames, as in an imported log, only the reply's text can be kept. */
+  begin(prompt: PastExchange['prompt'], hasFrames = true): void {
+    this.save()
+    this.exchanges.push({ prompt })
+    this.builder = hasFrames ? undefined : buildTextHistory('')
+  }
+
+  /** Takes the frames and events that follow the prompt, in order. */
   push(entry: Entry): void {
-    if (entry.type === 'prompt' && entry.from !== 'steer') {
-      this.save()
-      this.builder = undefined
-      this.exchanges.push({ prompt: { text: entry.text, files: entry.files } })
-      return
-    }
     const current = this.exchanges.at(-1)
     if (!current) return
     if (entry.type === 'text' || entry.type === 'call' || entry.type === 'ask') current.hasWork = true

@@ -32,7 +32,7 @@ export function createUndecided(options: BackendOptions): Backend {
     check: () => checkEndpoint(options),
 
     buildHistory(past, sessionId) {
-      const savedBy = past.findLast(({ reply }) => reply)?.reply?.protocol as Protocol | undefined
+      const savedBy = past.findLast(({ reply }) => reply?.protocol)?.reply?.protocol as Protocol | undefined
       let builder = (chosen ?? (savedBy && adapters[savedBy]))?.buildHistory?.(past, sessionId)
       return {
         push(entry) {
@@ -45,7 +45,7 @@ export function createUndecided(options: BackendOptions): Backend {
     },
 
     async *run(input, signal) {
-      chosen ??= adapters[input.past?.findLast(({ reply }) => reply)?.reply?.protocol as Protocol]
+      chosen ??= adapters[input.past?.findLast(({ reply }) => reply?.protocol)?.reply?.protocol as Protocol]
       if (chosen) return yield* chosen.run(input, signal)
 
       const [agUi, aiSdk] = [agUiRun(options, input), aiSdkRequest(input, options.model)]

@@ -1,5 +1,5 @@
 import { type UseMutationResult, useMutation } from '@tanstack/react-query'
-import type { Approvals, BackendInfo, Connect, NewConversation } from '../engine/contract'
+import type { Approvals, BackendInfo, Connect, NewConversation } from '../engine/api/contract'
 import type { Attachment, Reply } from '../transcript/events'
 import { useChat } from './chat'
 import type { DraftFile } from './drafts'

@@ -1,4 +1,4 @@
-import type { Problem } from '../engine/contract'
+import type { Problem } from '../engine/api/contract'
 import { LIMITS, MB, TOO_LARGE } from '../transcript/limits'
 
 export type EngineFetch = (url: string, init: RequestInit) => Promise<Response>

@@ -16,7 +16,9 @@ export function fetchWithToken(current: () => string | undefined): EngineFetch {
     const token = current() ?? ''
     if (known?.token !== token) known = { token, key: launchKey(token) }
     const used = known
-    const forget = (): void => void (known === used && (known = undefined))
+    const forget = (): void => {
+      if (known === used) known = undefined
+    }
     used.key.catch(forget)
     const headers = { ...(init.headers as object), authorization: `Bearer ${await used.key}` }
     const response = await fetch(url, { ...init, headers })

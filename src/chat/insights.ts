@@ -6,8 +6,7 @@ import {
   usePrefetchQuery,
   useQuery,
 } from '@tanstack/react-query'
-import type { Insights } from '../engine/audit/contract'
-import type { ExportFormat } from '../engine/audit/export'
+import type { ExportFormat, Insights } from '../engine/api/audit-contract'
 import { useChat } from './chat'
 
 /** `query` holds the engine's filters. The last result stays while the next one loads. */

@@ -2,7 +2,7 @@ import { type UseQueryResult, useQuery } from '@tanstack/react-query'
 import { useMemo } from 'react'
 import { useStore } from 'zustand'
 import type { Offer } from '../backends/backend'
-import type { AgentList, BackendInfo, BackendSummary, ConversationSummary, HostInfo } from '../engine/contract'
+import type { AgentList, BackendInfo, BackendSummary, ConversationSummary, HostInfo } from '../engine/api/contract'
 import { type Chat, useChat } from './chat'
 
 type Query<Data> = { queryKey: readonly unknown[]; queryFn: () => Promise<Data>; staleTime: number }
@@ -27,7 +27,7 @@ function backendQuery<Data>({ client }: Chat, path: string, id = '', about: Reco
 
 /** It is shown under its own name, and whatever else is asked of it says why it cannot be used. */
 function notConnected(id: string): BackendInfo {
-  const can = { chooseAgent: false, chooseFolder: false, steer: false, fork: false }
+  const can = { chooseAgent: false, chooseFolder: false, steer: false, fork: false, keepsHistory: false }
   return { id, address: /^https?:/.test(id) ? id : undefined, protocol: '', protocolName: 'Agent', can }
 }
 

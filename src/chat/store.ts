@@ -1,5 +1,5 @@
 import { createStore, type StoreApi } from 'zustand/vanilla'
-import type { Attention, RunStatus } from '../engine/contract'
+import type { Attention, RunStatus } from '../engine/api/contract'
 import { startingAt } from '../transcript/list'
 import { EMPTY_TRANSCRIPT, type Transcript } from '../transcript/model'
 import { reduceAll } from '../transcript/reduce'

@@ -1,6 +1,6 @@
 import { useEffect, useState } from 'react'
 import type { Entry } from '../backends/backend'
-import type { Entries } from '../engine/contract'
+import type { Entries } from '../engine/api/contract'
 import { useChat } from './chat'
 
 const READ_EVERY_MS = 250
@@ -31,7 +31,7 @@ export function useEntries(id: string): EntryLog {
           if (page.from === 0) entries = []
           for (const entry of page.entries) entries.push(entry)
           position = page.to
-          readAt = cursor
+          if (!page.more) readAt = cursor
           setLog({ entries, length: entries.length })
         }
       } catch (error) {

@@ -1,6 +1,6 @@
 import * as v from 'valibot'
 import { isProtocol } from '../backends/protocols'
-import { ReplySchema } from '../engine/event-schema'
+import { ReplySchema } from '../engine/storage/event-schema'
 import type { Reply } from '../transcript/events'
 import { type View, WIDTHS } from './view'
 

@@ -1,31 +1,25 @@
 import { Hono } from 'hono'
 import { BackendError } from '../backends/backend'
 import { PROTOCOLS } from '../backends/protocols'
-import { auditRoutes } from './audit/routes'
-import type { AuditStore } from './audit/store'
-import { backendRoutes, type Listeners } from './backend-routes'
-import { Changes } from './changes'
-import { Connections, type KnownBackend, type OpenBackend } from './connections'
-import type { HostInfo } from './contract'
-import { conversationRoutes } from './conversation-routes'
-import { Conversations } from './conversations'
-import { type FeedSource, openFeed } from './feed'
+import { ApiError, problemOf } from './api/api-error'
+import { Connections, type KnownBackend, type OpenBackend } from './connections/connections'
+import { Changes } from './conversation/changes'
+import { Registry } from './conversation/registry'
+import type { Services } from './conversation/services'
 import type { Hook } from './hooks/hook'
-import { libraryRoutes } from './library-routes'
-import type { LogStore } from './log'
-import { readTail } from './log-tail'
-import { CLOSED_MIDWAY } from './mend'
-import { OtherClients } from './other-clients'
-import { problemOf, Refusal } from './refusal'
-import { Runs } from './runs'
-import { Secrets } from './secrets'
-import type { Services } from './services'
-import { Trash } from './trash'
+import { HookRunner } from './hooks/hook-runner'
+import { auditRoutes } from './http/audit-routes'
+import { backendRoutes, type Listeners } from './http/backend-routes'
+import { conversationRoutes } from './http/conversation-routes'
+import { openFeed } from './http/feed'
+import { createFeedSource } from './http/feed-source'
+import { libraryRoutes } from './http/library-routes'
+import { Search } from './library/search/search'
+import { Trash } from './library/trash'
+import { Secrets } from './redaction/secrets'
 
 export type EngineOptions = Listeners &
-  Pick<Services, 'trustsFolder'> & {
-    store: LogStore
-    audit: AuditStore
+  Pick<Services, 'store' | 'audit' | 'host' | 'now' | 'newId' | 'trustsFolder' | 'keepsEachDelta'> & {
     hooks?: readonly Hook[]
     /** The values to mask in every conversation. */
     credentials?: readonly string[]
@@ -34,11 +28,6 @@ export type EngineOptions = Listeners &
     /** The first is where new conversations go. */
     connections: readonly [KnownBackend, ...KnownBackend[]]
     openBackend: OpenBackend
-    now: () => number
-    newId: () => string
-    host: HostInfo
-    /** Logs deltas one by one, as a recording that will be stepped through needs. */
-    keepsEachDelta?: boolean
   }
 
 export type Engine = {
@@ -53,73 +42,48 @@ export type Engine = {
 
 /** It checks no Host or Origin: a host that puts it on a socket must. docs/engine.md lists the routes. */
 export function createEngine(options: EngineOptions): Engine {
-  const { audit, host } = options
   const changes = new Changes(options.now())
   const connections = new Connections(options.connections, options.openBackend, () => changes.listChanged('backends'))
+  const hooks = new HookRunner(options.hooks ?? [], () => changes.notify())
   const [credentials, token] = [new Secrets(options.credentials), new Secrets(options.token ? [options.token] : [])]
   const mask = <Value>(value: Value): Value => token.hide(credentials.hide(value))
-  const services = { ...options, connections, changes, credentials, mask }
-  const conversations = new Conversations(services)
-  const runs = new Runs(services, conversations)
-
-  const others = new OtherClients(changes, (id) => runs.isLive(id))
-  const trash = new Trash(conversations, runs, options.now)
-  const recovered = conversations
-    .recover()
+  const services = { ...options, connections, hooks, changes, credentials, mask }
+  const registry = new Registry(services)
+  const search = new Search(services, registry)
+  const trash = new Trash(services, registry, (id) => search.erase(id))
+  const feedSource = createFeedSource(services, registry)
+  const recovered = registry
+    .recoverAll()
     .then(() => trash.sweep())
     .catch(() => {})
-
-  const source: FeedSource = {
-    changes,
-    status: () => ({
-      type: 'status',
-      running: { ...others.statuses(), ...conversations.statuses(), ...runs.statuses() },
-      attention: runs.attention(conversations.catalog.attention()),
-      revisions: changes.revisions,
-    }),
-    tail: (id) => readTail(options.store, id),
-    async open(id, signal) {
-      const conversation = await conversations.open(id)
-      const unpin = conversation.pin()
-      if (signal.aborted) unpin()
-      signal.addEventListener('abort', unpin)
-      conversations
-        .connectionOf(conversation)
-        .then(({ backend }) => others.watch(conversation, backend, signal))
-        .catch(() => {})
-        .finally(conversation.pin())
-      return conversation
-    },
-  }
+  void recovered.then(() => registry.migrateAll()).catch(() => {})
 
   const app = new Hono()
     .basePath('/api/v1')
-
-    .route('/audit', auditRoutes(audit))
-    .get('/host', (c) => c.json({ ...host, protocols: PROTOCOLS }))
-    .route('/', backendRoutes(services, conversations))
-    .route('/conversations', conversationRoutes(services, conversations, runs))
-    .route('/', libraryRoutes(services, conversations, trash))
+    .route('/audit', auditRoutes(options.audit))
+    .get('/host', (c) => c.json({ ...options.host, protocols: PROTOCOLS }))
+    .route('/', backendRoutes(services, registry))
+    .route('/conversations', conversationRoutes(services, registry))
+    .route('/', libraryRoutes(services, registry, trash, search))
     .get('/feed', (c) => {
       const ids = c.req.query('open')?.split(',').filter(Boolean) ?? []
       const headers = { 'content-type': 'text/event-stream', 'cache-control': 'no-store', 'x-accel-buffering': 'no' }
-      return c.body(openFeed(source, ids, c.req.header('last-event-id') ?? ''), 200, headers)
+      return c.body(openFeed(feedSource, ids, c.req.header('last-event-id') ?? ''), 200, headers)
     })
     .notFound((c) => c.json({ code: 'not_found', message: `There is no route ${c.req.method} ${c.req.path}.` }, 404))
     .onError((error, c) => {
-      const status = error instanceof Refusal ? error.status : error instanceof BackendError ? 502 : 500
+      const status = error instanceof ApiError ? error.status : error instanceof BackendError ? 502 : 500
       return c.json(mask(problemOf(error)), status)
     })
 
   return {
     fetch: async (request) => app.fetch(request),
-    liveRuns: () => runs.size,
-    hasUnsaved: () => conversations.unsaved.size > 0,
+    liveRuns: () => registry.inMemory().filter(({ isBusy }) => isBusy).length,
+    hasUnsaved: () => registry.inMemory().some(({ log }) => log.isUnsaved),
     async close() {
       await recovered
       await trash.close()
-      await runs.close(CLOSED_MIDWAY)
-      await conversations.close()
+      await registry.close()
       await connections.close()
     },
   }

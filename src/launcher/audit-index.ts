@@ -1,9 +1,9 @@
 import { constants } from 'node:fs'
 import { type FileHandle, open, rm } from 'node:fs/promises'
-import type { EndingKind } from '../engine/audit/contract'
+import type { EndingKind } from '../engine/api/audit-contract'
+import type { AuditEntry } from '../engine/audit/digest'
 import { entryOf, fieldsOf } from '../engine/audit/digest'
-import type { AuditEntry } from '../engine/audit/store'
-import { type Cursor, readLines, readPieces } from './audit-lines'
+import { type Cursor, readLines, readPieces } from './file-lines'
 
 // The index is a header of fixed width, then a JSON array and a comma for each line of the audit. The header is written
 // last and holds the index's size, so an update that was cut short shows.

@@ -1,6 +1,7 @@
 import { appendFile, readFile, rename, writeFile } from 'node:fs/promises'
+import type { AuditLine } from '../engine/audit/digest'
 import { fieldsOf } from '../engine/audit/digest'
-import type { AuditLine, BlockedAnswers } from '../engine/audit/store'
+import type { BlockedAnswers } from '../engine/audit/store'
 
 /** An exchange that a hook began shows that the one before it was blocked. */
 async function blockedIn(lines: AsyncIterable<AuditLine[]>): Promise<string[]> {

@@ -1,12 +1,13 @@
 import type { Stats } from 'node:fs'
-import { type FileHandle, mkdir, open, rm } from 'node:fs/promises'
+import { type FileHandle, mkdir, open, rename, rm } from 'node:fs/promises'
 import { dirname } from 'node:path'
 import { setTimeout } from 'node:timers/promises'
 import { entryOf } from '../engine/audit/digest'
+import { withoutWords } from '../engine/audit/record'
 import { type AuditStore, findRecorded } from '../engine/audit/store'
 import { type OpenIndex, readIndex, type Snapshot, updateIndex } from './audit-index'
-import { NEWLINE, readLines } from './audit-lines'
 import { createBlockedAnswers } from './blocked-answers'
+import { NEWLINE, readLines, readPieces } from './file-lines'
 
 /** An append waits this long for the index: enough to keep it current at exit, and too short to hold up a run. */
 const INDEX_WAIT_MS = 50
@@ -28,7 +29,7 @@ async function bytesAt(file: FileHandle, start: number, length: number): Promise
 }
 
 /** The file is opened afresh for each use, so it may be deleted, rotated or edited at any time. */
-export function createFileAudit(path: string): AuditStore {
+export function createFileAudit(path: string, beforeWrite = (): void => {}): AuditStore {
   const stem = path.replace(/\.jsonl$/, '')
   const indexPath = `${stem}.index`
   // Two queues, so that an append never waits behind the building of an index.
@@ -44,12 +45,14 @@ export function createFileAudit(path: string): AuditStore {
   }
 
   async function write(line: string): Promise<void> {
+    beforeWrite()
     await mkdir(dirname(path), { recursive: true, mode: 0o700 })
     const file = await open(path, 'a+', 0o600)
     try {
       const size = await sizeNow(file)
       const isTorn = size > 0 && (await bytesAt(file, size - 1, 1))[0] !== NEWLINE
       await file.appendFile(isTorn ? `\n${line}` : line)
+      await file.datasync()
       stamps.push(stampOf(await file.stat()))
     } finally {
       await file.close()
@@ -61,6 +64,24 @@ export function createFileAudit(path: string): AuditStore {
       if (error.code !== 'ENOENT') throw error
       return undefined
     })
+
+  /** The audit is replaced at once or not at all. */
+  async function rewriteWithout(ids: ReadonlySet<string>): Promise<void> {
+    const file = await openIfThere()
+    if (!file) return
+    beforeWrite()
+    const next = await open(`${path}.new`, 'w', 0o600).catch((error: unknown) =>
+      file.close().then(() => Promise.reject(error)),
+    )
+    try {
+      for await (const piece of readPieces(file, 0, (await file.stat()).size))
+        await next.appendFile(piece.toString().replace(/[^\r\n]+/g, (line) => withoutWords(line, ids)))
+      await next.sync()
+    } finally {
+      await Promise.all([file.close(), next.close()])
+    }
+    await rename(`${path}.new`, path)
+  }
 
   /** It is taken between appends, so it never ends inside one. */
   const snapshot = (): Promise<Snapshot | undefined> =>
@@ -87,6 +108,8 @@ export function createFileAudit(path: string): AuditStore {
     },
 
     blocked: createBlockedAnswers(`${stem}.blocked`, () => store.lines()),
+
+    eraseWords: async (ids) => (ids.size > 0 ? writing(() => rewriteWithout(ids)) : undefined),
 
     has: (exchangeIds) => findRecorded(store.entries(), exchangeIds),
 

@@ -1,7 +1,7 @@
 import { type Backend, BackendError, type BackendOptions } from '../backends/backend'
 import { openBackend } from '../backends/open-backend'
 import type { Protocol } from '../backends/protocols'
-import type { BackendSummary } from '../engine/contract'
+import type { BackendSummary } from '../engine/api/contract'
 import { commandName } from './command-name'
 import type { Credentials, Environment } from './credentials'
 

@@ -1,8 +1,8 @@
 import { stat } from 'node:fs/promises'
 import { join } from 'node:path'
 import type { Protocol } from '../backends/protocols'
+import { scriptedConnection } from '../engine/connections/scripted-connection'
 import { createEngine, type Engine, type EngineOptions } from '../engine/engine'
-import { scriptedConnection } from '../engine/scripted-connection'
 import { createMock } from '../mock/create-mock'
 import { SUGGESTIONS } from '../mock/scenarios/catalog'
 import { createFileAudit } from './file-audit'
@@ -18,7 +18,13 @@ export type BackendChoice = {
 }
 
 type Options = Pick<EngineOptions, 'hooks' | 'credentials' | 'token'> &
-  BackendChoice & { dataDir: string; canConnect: boolean }
+  BackendChoice & {
+    dataDir: string
+    canConnect: boolean
+    keepsDeletedInAudit?: boolean
+    /** Throws if the data folder must not be written. */
+    beforeWrite?: () => void
+  }
 
 const now = Date.now
 
@@ -27,7 +33,15 @@ async function isOwnFolder(path: string): Promise<boolean> {
   return owner !== undefined && owner === (process.getuid?.() ?? owner)
 }
 
-export function startEngine({ backends, scripted, dataDir, canConnect, ...rest }: Options): Engine {
+export function startEngine({
+  backends,
+  scripted,
+  dataDir,
+  canConnect,
+  keepsDeletedInAudit,
+  beforeWrite,
+  ...rest
+}: Options): Engine {
   const reach = { fetch: createPatientFetch(), now }
   const mock = scriptedConnection(
     createMock(scripted ?? 'docker-agent', { keepsAnySession: true }),
@@ -39,8 +53,8 @@ export function startEngine({ backends, scripted, dataDir, canConnect, ...rest }
   const [first, ...others] = given
   return createEngine({
     ...rest,
-    store: createFileStore(join(dataDir, 'conversations')),
-    audit: createFileAudit(join(dataDir, 'audit.jsonl')),
+    store: createFileStore(dataDir, beforeWrite),
+    audit: createFileAudit(join(dataDir, 'audit.jsonl'), beforeWrite),
     connections: first && !scripted ? [first, ...others, mock] : [mock, ...given],
     trustsFolder: rest.hooks?.some(({ runsHere }) => runsHere) ? isOwnFolder : undefined,
     openBackend(url, headers, protocol) {
@@ -53,6 +67,6 @@ export function startEngine({ backends, scripted, dataDir, canConnect, ...rest }
     },
     now,
     newId: () => crypto.randomUUID(),
-    host: { keepsRuns: true, canConnect, cwd: process.cwd() },
+    host: { keepsRuns: true, canConnect, keepsDeletedInAudit, cwd: process.cwd() },
   })
 }

@@ -1,6 +1,8 @@
 import { type DBSchema, type IDBPDatabase, openDB } from 'idb'
+import type { Place } from '../engine/audit/digest'
 import { type Digest, digestOf } from '../engine/audit/digest'
-import { type AuditStore, blockedInMemory, findRecorded, type Place } from '../engine/audit/store'
+import { withoutWords } from '../engine/audit/record'
+import { type AuditStore, blockedInMemory, findRecorded } from '../engine/audit/store'
 
 const BATCH = 500
 
@@ -61,6 +63,13 @@ export function createIndexedAudit(name: string): AuditStore {
     },
     // A page runs no hooks.
     blocked: blockedInMemory(),
+    async eraseWords(ids) {
+      const lines = ids.size > 0 ? (await ifThere())?.transaction('lines', 'readwrite').store : undefined
+      for (let cursor = await lines?.openCursor(); cursor; cursor = await cursor.continue()) {
+        const line = withoutWords(cursor.value, ids)
+        if (line !== cursor.value) await cursor.update(line)
+      }
+    },
     has: (exchangeIds) => findRecorded(store.entries(), exchangeIds),
     entries: () => batches('digests', (place, digest) => ({ ...place, digest })),
     lines: () => batches('lines', (place, text) => ({ ...place, text })),

@@ -17,7 +17,18 @@ export function argumentText({ args }: Call): string {
   }
 }
 
+/** The page draws JSON as a tree, with its strings decoded. */
+function decoded(text: string): string {
+  if (!/^\s*[{["]/.test(text) || !text.includes('\\')) return text
+  try {
+    parseJson(text)
+    return text.replace(/"(?:[^"\\]|\\.)*"/g, (literal) => `"${decoded(JSON.parse(literal) as string)}"`)
+  } catch {
+    return text
+  }
+}
+
 /** A child's last text is its call's result, and belongs to the child. */
 export function outputText({ result, output, children }: Call): string {
-  return children.length > 0 && result?.outcome === 'ok' ? '' : (result?.output ?? output).replace(ESCAPES, '')
+  return children.length > 0 && result?.outcome === 'ok' ? '' : decoded(result?.output ?? output).replace(ESCAPES, '')
 }

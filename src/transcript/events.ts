@@ -11,8 +11,8 @@ export type Usage = {
   contextLimit?: number
 }
 
-/** An image in a call's result. `data` is in base64. */
-export type Picture = { mediaType: string; data: string }
+/** An image in a call's result. `data` is in base64. It is empty for a large one, which is stored apart under `id`. */
+export type Picture = { mediaType: string; data: string; id?: string }
 
 type Approval = {
   kind: 'approval'

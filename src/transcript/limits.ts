@@ -1,6 +1,8 @@
 /** Each lies far above real use. docs/safety.md says what happens past it. */
 export const LIMITS = {
   frameMB: 32,
+  /** The raw frames that one run keeps for the inspector. */
+  framesMB: 8,
   requestMB: 16,
   documentMB: 256,
   replayMB: 512,

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest'
-import { createMemoryStore } from '../../src/engine/memory-store'
+import { createMemoryStore } from '../../src/engine/storage/memory-store'
 import { mockOf, never, openSession, sessionAt } from '../mock/client'
 import { eventually, startEngine } from '../support/engine'
 import { gate } from '../support/gate'

@@ -24,7 +24,8 @@ export async function runOn(backend, { text = 'Go.', log = [], sessionId = 'R', 
   if (text) log.push({ at: 0, type: 'prompt', text, from: 'user' })
   let history = new History(backend, sessionId)
   for (const entry of log) {
-    history.push(entry)
+    if (entry.type === 'prompt' && entry.from !== 'steer') history.begin(entry)
+    else history.push(entry)
     // The engine stores each run's history as JSON, and the next run starts from that.
     if (entry.type === 'end')
       history = new History(backend, sessionId, JSON.parse(JSON.stringify((history.save(), history.exchanges))))

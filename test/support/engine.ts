@@ -6,7 +6,7 @@ import { createFeedHub } from '../../src/chat/feed/hub'
 import { createChatStore } from '../../src/chat/store'
 import { createMemoryAudit } from '../../src/engine/audit/memory-audit'
 import { createEngine } from '../../src/engine/engine'
-import { createMemoryStore } from '../../src/engine/memory-store'
+import { createMemoryStore } from '../../src/engine/storage/memory-store'
 import { toArray } from '../../src/transcript/list'
 import { EMPTY_TRANSCRIPT } from '../../src/transcript/model'
 

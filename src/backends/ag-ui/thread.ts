@@ -1,7 +1,7 @@
 import type { Ask, Reply } from '../../transcript/events'
 import type { Entry, HistoryBuilder, PastExchange } from '../backend'
 import { recordOf } from '../fields'
-import { NO_RESULT, savedReply } from '../history'
+import { NO_RESULT, savedReply, savedText } from '../history'
 import { partsOf } from '../prompt-parts'
 import { callFor } from './interrupts'
 import { patchBetween, patched } from './patch'
@@ -69,6 +69,8 @@ export class Thread implements HistoryBuilder {
         index === past.length - 1 ? { messages: [...this.all], state: this.state, runs: this.runs.size } : this.base
       const saved = savedReply<Saved>(exchange, 'ag-ui')
       if (saved) this.restore(saved)
+      const content = savedText(exchange)
+      if (content) this.all.push({ id: `${id}-${index + 1}-reply`, role: 'assistant', content })
     }
     this.runStart = this.all.length
   }

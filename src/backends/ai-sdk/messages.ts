@@ -1,6 +1,6 @@
 import type { HistoryBuilder, PastExchange } from '../backend'
 import { recordOf } from '../fields'
-import { NO_RESULT, savedReply } from '../history'
+import { NO_RESULT, savedReply, savedText } from '../history'
 import { partsOf } from '../prompt-parts'
 import { type Chunk, parseChunk } from './wire'
 
@@ -136,7 +136,10 @@ export function messagesOf(chatId: string, past: readonly PastExchange[]): Messa
     const { words, media } = partsOf(exchange.prompt)
     const files = media.map(({ name, mediaType, url }) => ({ type: 'file', filename: name, mediaType, url }))
     const prompt: Message = { id, role: 'user', parts: [{ type: 'text', text: words }, ...files] }
-    const reply = savedReply<Message>(exchange, 'ai-sdk')
+    const text = savedText(exchange)
+    const reply: Message | undefined = text
+      ? { id: '', role: 'assistant', parts: [{ type: 'text', text }] }
+      : savedReply(exchange, 'ai-sdk')
     const parts = reply?.parts.flatMap((part) => closed(part, index === past.length - 1)) ?? []
     if (!reply || parts.every(({ type }) => type === 'step-start')) return [prompt]
     return [prompt, { ...reply, id: reply.id || `${id}-reply`, parts }]

@@ -1,5 +1,5 @@
 import { createParser } from 'eventsource-parser'
-import type { FeedMessage } from '../../engine/contract'
+import type { FeedMessage } from '../../engine/api/contract'
 import type { EngineClient } from '../engine-client'
 
 const RETRY_MS = [100, 500, 1000, 2000]

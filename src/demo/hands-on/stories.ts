@@ -1,4 +1,4 @@
-import type { Upload } from '../../engine/contract'
+import type { Upload } from '../../engine/api/contract'
 import { approval } from '../../mock/scenarios/approval'
 import { bugFix } from '../../mock/scenarios/bug-fix'
 import { failure } from '../../mock/scenarios/failure'

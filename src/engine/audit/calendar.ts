@@ -1,4 +1,4 @@
-import type { Unit } from './contract'
+import type { Unit } from '../api/audit-contract'
 
 // A day is a date on the viewer's calendar, counted from 1970-01-01.
 

@@ -1,5 +1,4 @@
-import type { EndingKind } from './contract'
-import type { AuditEntry, AuditLine } from './store'
+import type { EndingKind } from '../api/audit-contract'
 
 /** What filters and sums need of a record, without its long texts. */
 export type Digest = {
@@ -17,6 +16,14 @@ export type Digest = {
   tools: string[]
   outcomes: string
 }
+
+/** `line` counts from 1. `start` and `length` are the store's own way to find the line again. */
+export type Place = { line: number; start: number; length: number }
+
+export type AuditLine = Place & { text: string }
+
+/** A damaged line has no digest. */
+export type AuditEntry = Place & { digest?: Digest }
 
 /** A record as a file gives it, where anyone may have edited it. */
 export type Fields = Record<string, unknown>

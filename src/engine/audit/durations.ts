@@ -1,4 +1,4 @@
-import type { Durations } from './contract'
+import type { Durations } from '../api/audit-contract'
 
 const BAND_ENDS_MS = [1000, 5000, 15_000, 60_000, 300_000, 900_000, undefined]
 

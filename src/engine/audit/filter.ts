@@ -1,4 +1,4 @@
-import { Refusal } from '../refusal'
+import { ApiError } from '../api/api-error'
 import { createDayFinder, dateOfDay, dayOfDate } from './calendar'
 import type { Digest } from './digest'
 
@@ -18,7 +18,7 @@ const ENDINGS = ['answered', 'blocked', 'no_answer', 'cut_off', 'refused', 'reje
 const OUTCOMES = ['ok', 'error', 'rejected', 'not_run', 'unreported', 'interrupted']
 
 function refuse(name: string, expected: string, value: string): never {
-  throw new Refusal(400, 'bad_request', `The filter "${name}" should be ${expected}, not "${value.slice(0, 40)}".`)
+  throw new ApiError(400, 'bad_request', `The filter "${name}" should be ${expected}, not "${value.slice(0, 40)}".`)
 }
 
 function readDay(name: string, date: string | undefined): number | undefined {

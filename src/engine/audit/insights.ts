@@ -1,4 +1,4 @@
-import type { Insights, ToolCount, Totals } from './contract'
+import type { Insights, ToolCount, Totals } from '../api/audit-contract'
 import { type Digest, withVerdict } from './digest'
 import { addDuration, describeDurations } from './durations'
 import type { Filter } from './filter'

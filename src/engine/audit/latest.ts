@@ -1,6 +1,7 @@
-import type { ExchangeRow, Insights } from './contract'
+import type { ExchangeRow, Insights } from '../api/audit-contract'
+import type { Place } from './digest'
 import { digestOf, fieldsOf, withVerdict } from './digest'
-import type { AuditStore, Place } from './store'
+import type { AuditStore } from './store'
 
 const PAGE_SIZE = 25
 const PROMPT_LENGTH = 200

@@ -1,6 +1,7 @@
+import type { AuditLine } from './digest'
 import { entryOf } from './digest'
-import type { AuditRecord } from './record'
-import { type AuditLine, type AuditStore, blockedInMemory, findRecorded } from './store'
+import { type AuditRecord, withoutWords } from './record'
+import { type AuditStore, blockedInMemory, findRecorded } from './store'
 
 export function createMemoryAudit(records: AuditRecord[] = []): AuditStore {
   const all = (): AuditLine[] =>
@@ -8,6 +9,10 @@ export function createMemoryAudit(records: AuditRecord[] = []): AuditStore {
   const store: AuditStore = {
     append: async (record) => void records.push(record),
     blocked: blockedInMemory(),
+    async eraseWords(ids) {
+      for (const [at, record] of records.entries())
+        records[at] = JSON.parse(withoutWords(JSON.stringify(record), ids)) as AuditRecord
+    },
     has: (exchangeIds) => findRecorded(store.entries(), exchangeIds),
     async *entries() {
       yield all().map(entryOf)

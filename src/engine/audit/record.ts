@@ -1,6 +1,7 @@
 import type { Exchange } from '../../transcript/model'
 import type { StopPayload } from '../../transcript/stop-payload'
-import type { Header } from '../log'
+import type { Header } from '../storage/log-format'
+import { fieldsOf } from './digest'
 
 /** One line of the audit: an exchange's `Stop` or `StopFailure` payload, and where and when it happened. */
 export type AuditRecord = {
@@ -25,4 +26,22 @@ export function auditRecord(header: Header, exchange: Exchange, payload: StopPay
     exchange_id: exchangeId(header, exchange),
     ...payload,
   }
+}
+
+/** An allowlist, so that no text of the person's or the agent's stays. An empty response stays, since it is an ending. */
+const FIGURES = new Set(
+  'time backend conversation_id exchange_id hook_event_name stop_hook_active stop_reason error_type finish_reason agent tools usage cost cost_partial duration_ms'.split(
+    ' ',
+  ),
+)
+
+/** The line of an erased conversation's record. Any other line is returned as it is. */
+export function withoutWords(line: string, conversationIds: ReadonlySet<string>): string {
+  const id = /"conversation_id": ?"([\w-]+)"/.exec(line)?.[1]
+  if (id === undefined || !conversationIds.has(id)) return line
+  const fields = Object.entries(fieldsOf(line)).filter(
+    ([name, value]) => FIGURES.has(name) || (name === 'response' && value === ''),
+  )
+  // A torn line has no figures to keep.
+  return JSON.stringify({ ...Object.fromEntries(fields), erased: true })
 }

@@ -1,13 +1,5 @@
-import type { Digest } from './digest'
+import type { AuditEntry, AuditLine, Place } from './digest'
 import type { AuditRecord } from './record'
-
-/** `line` counts from 1. `start` and `length` are the store's own way to find the line again. */
-export type Place = { line: number; start: number; length: number }
-
-export type AuditLine = Place & { text: string }
-
-/** A damaged line has no digest. */
-export type AuditEntry = Place & { digest?: Digest }
 
 /** The ids of the exchanges that a Stop hook has blocked. */
 export type BlockedAnswers = { add(exchangeId: string): Promise<void>; all(): Promise<ReadonlySet<string>> }
@@ -23,6 +15,8 @@ export type AuditStore = {
   append(record: AuditRecord): Promise<void>
   /** Which of these exchanges are recorded. */
   has(exchangeIds: Iterable<string>): Promise<Set<string>>
+  /** Leaves only the figures in the records of these conversations. */
+  eraseWords(conversationIds: ReadonlySet<string>): Promise<void>
   blocked: BlockedAnswers
   entries(): AsyncIterable<AuditEntry[]>
   lines(): AsyncIterable<AuditLine[]>

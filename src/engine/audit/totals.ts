@@ -1,5 +1,5 @@
+import type { Bucket, EndingKind, Insights, Measure, Totals } from '../api/audit-contract'
 import { dateOfDay, startOf, unitFor } from './calendar'
-import type { Bucket, EndingKind, Insights, Measure, Totals } from './contract'
 import type { Digest } from './digest'
 
 export function emptyTotals(): Totals {

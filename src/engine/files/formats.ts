@@ -5,7 +5,8 @@ import type { Emit, FileItem, FormatReader } from '../../backends/format-reader'
 import { createRecordingDecoder, plainReplyIn, readHistory } from '../../backends/recorded'
 import { dataOf, errorLineData } from '../../backends/sse'
 import { LIMITS, MB } from '../../transcript/limits'
-import { isEntry, parseHeader, parseRecord } from '../log'
+import { isEntry, parseHeader } from '../storage/log-format'
+import { LineReader } from '../storage/log-lines'
 import { findJsonFault } from './json-fault'
 
 const fault = (line: number, what: string, error: unknown): FileItem => ({
@@ -70,6 +71,7 @@ export function readStream(emit: Emit, firstLine: number): FormatReader {
 }
 
 export function readLog(emit: Emit, firstLine: number): FormatReader {
+  const lines = new LineReader()
   let refused = false
   return {
     line(text, number) {
@@ -79,7 +81,7 @@ export function readLog(emit: Emit, firstLine: number): FormatReader {
           const { cwd, sessionId } = parseHeader(text)
           return emit({ type: 'context', cwd, sessionId })
         }
-        const record = parseRecord(text)
+        const record = lines.read(text)
         if (record && isEntry(record)) emit(record)
       } catch (error) {
         refused = number === firstLine

@@ -2,7 +2,7 @@ import type { Emit, FileItem, FormatReader } from '../../backends/format-reader'
 import { createLineSplitter } from '../../backends/lines'
 import { messageLogReader } from '../../backends/recorded'
 import { LIMITS, MB } from '../../transcript/limits'
-import { FORMAT } from '../log'
+import { FORMAT } from '../storage/log-format'
 import { decodeText, NOT_TEXT } from './decode-text'
 import { readDocument, readLog, readStream } from './formats'
 

@@ -1,5 +1,5 @@
 import { excerpt } from '../../backends/http'
-import { Secrets } from '../../engine/secrets'
+import { Secrets } from '../../engine/redaction/secrets'
 import type { GivenBackend } from '../given-backend'
 import { inert } from '../terminal'
 import { type Finding, type Report, reportOn } from './findings'

@@ -1,4 +1,4 @@
-import type { Attention } from '../../engine/contract'
+import type { Attention } from '../../engine/api/contract'
 import { usePreferences } from '../preferences'
 import { chime } from './chime'
 import { wordsFor } from './tab-status'

@@ -1,4 +1,4 @@
-import type { Attention, RunStatus } from '../../engine/contract'
+import type { Attention, RunStatus } from '../../engine/api/contract'
 
 export type TabStatus = { kind: Attention['kind'] | 'working'; count: number; label?: string }
 

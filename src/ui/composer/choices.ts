@@ -2,7 +2,7 @@ import type { Choice, Offer, Setting, Settings } from '../../backends/backend'
 import type { Chat } from '../../chat/chat'
 import { type Drafts, NEW_DRAFT } from '../../chat/drafts'
 import { readAgents, readBackend, readOffer } from '../../chat/lists'
-import type { BackendInfo, ConversationSummary } from '../../engine/contract'
+import type { BackendInfo, ConversationSummary } from '../../engine/api/contract'
 
 /** Where the next prompt goes, and what is known of its backend so far. */
 export type Target = { id?: string; summary?: ConversationSummary; backend?: BackendInfo; offer?: Offer }

@@ -3,7 +3,7 @@ import { useStore } from 'zustand'
 import { useChat, useLastExchange } from '../../chat/chat'
 import { NEW_DRAFT } from '../../chat/drafts'
 import { useAgents, useBackend, useOffer } from '../../chat/lists'
-import type { ConversationSummary } from '../../engine/contract'
+import type { ConversationSummary } from '../../engine/api/contract'
 import { agentChoice, type Choices, otherChoices, settingsKeyOf } from './choices'
 
 export type Chooser = Choices & {

@@ -1,5 +1,5 @@
 import { create } from 'zustand'
-import type { SearchPlace } from '../../engine/contract'
+import type { SearchPlace } from '../../engine/api/contract'
 
 /** What to look for in a conversation, and where to start. */
 export type FindRequest = { id: string; text?: string; index?: number; place?: SearchPlace }

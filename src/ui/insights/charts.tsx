@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react'
-import type { Bucket, Durations, EndingKind, Insights, Measure } from '../../engine/audit/contract'
+import type { Bucket, Durations, EndingKind, Insights, Measure } from '../../engine/api/audit-contract'
 import { ChartCard } from './chart-card'
 import { type Column, ColumnChart } from './column-chart'
 import { bucketNames, compact, coverage, dollars, whole } from './figures'

@@ -1,5 +1,5 @@
 import type { ReactElement, Ref } from 'react'
-import type { Insights } from '../../engine/audit/contract'
+import type { Insights } from '../../engine/api/audit-contract'
 import { formatCount } from '../format'
 import { Choice } from './choice'
 import { ExchangeTable } from './exchange-table'

@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react'
 import { Link } from 'wouter'
-import type { ExchangeRow } from '../../engine/audit/contract'
+import type { ExchangeRow } from '../../engine/api/audit-contract'
 import { firstWords, formatBackend } from '../format'
 import { compact, dollars, duration, sumOfKnown } from './figures'
 import { ENDINGS, SeriesName } from './series'

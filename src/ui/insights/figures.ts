@@ -1,4 +1,4 @@
-import type { Unit } from '../../engine/audit/contract'
+import type { Unit } from '../../engine/api/audit-contract'
 import { formatCost, formatCount, formatDuration } from '../format'
 
 const UNKNOWN = 'Unknown'

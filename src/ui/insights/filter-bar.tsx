@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react'
-import type { Insights } from '../../engine/audit/contract'
+import type { Insights } from '../../engine/api/audit-contract'
 import { formatBackend } from '../format'
 import { Choice } from './choice'
 import { dateDaysAgo, type Filters } from './use-filters'

@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react'
-import type { Insights } from '../../engine/audit/contract'
+import type { Insights } from '../../engine/api/audit-contract'
 import { compact, coverage, dollars, duration, sumOfKnown, whole } from './figures'
 
 export function Headline({ insights: { totals, durations } }: { insights: Insights }): ReactElement {

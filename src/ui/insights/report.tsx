@@ -1,5 +1,5 @@
 import { type ReactElement, useRef } from 'react'
-import type { Insights } from '../../engine/audit/contract'
+import type { Insights } from '../../engine/api/audit-contract'
 import { CostChart, DurationChart, EndingsChart, TokensChart } from './charts'
 import { ExchangeList } from './exchange-list'
 import { Headline } from './headline'

@@ -1,5 +1,5 @@
 import { type ReactElement, useId } from 'react'
-import type { EndingKind } from '../../engine/audit/contract'
+import type { EndingKind } from '../../engine/api/audit-contract'
 
 const TEXTURES = {
   solid: '',

@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react'
-import type { ToolCount } from '../../engine/audit/contract'
+import type { ToolCount } from '../../engine/api/audit-contract'
 import { ChartCard } from './chart-card'
 import { whole } from './figures'
 

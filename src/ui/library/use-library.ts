@@ -1,6 +1,6 @@
 import { useLocation } from 'wouter'
 import { useChat } from '../../chat/chat'
-import type { ConversationSummary } from '../../engine/contract'
+import type { ConversationSummary } from '../../engine/api/contract'
 import { focusComposer } from '../composer/focus-composer'
 import { showToast } from './toast'
 

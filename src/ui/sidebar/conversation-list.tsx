@@ -1,7 +1,7 @@
 import { type ReactElement, type UIEvent, useState } from 'react'
 import { useChatState } from '../../chat/chat'
 import { useBackend, useConversations } from '../../chat/lists'
-import type { ConversationSummary } from '../../engine/contract'
+import type { ConversationSummary } from '../../engine/api/contract'
 import { ConversationRow } from './conversation-row'
 
 /** Rows are added as the list is scrolled, which Tab and a screen reader do too. */

@@ -1,0 +1,118 @@
+import type { Choice, Entry, Settings } from '../../backends/backend'
+import type { Protocol } from '../../backends/protocols'
+import type { AgentEvent, Attachment } from '../../transcript/events'
+
+/* The bodies of the engine's routes and feed. docs/engine.md describes them. */
+
+export type Suggestion = { title: string; prompt: string }
+
+export type HostInfo = {
+  /** Whether a run goes on after its tab has closed. */
+  keepsRuns: boolean
+  /** Whether the page may add a backend. */
+  canConnect: boolean
+  /** What Connect can be told that an address speaks. */
+  protocols?: Record<string, string>
+  /** Whether the audit keeps the words of a conversation that has been deleted. */
+  keepsDeletedInAudit?: boolean
+  /** The payload's `cwd` for a conversation that has none. */
+  cwd: string
+}
+
+/** `from` is 0 when the entries replace those that the reader has. `to` is where to read on from, at once if there is `more`. */
+export type Entries = { from: number; to: number; entries: Entry[]; more?: true }
+
+export type BackendSummary = {
+  /** Its name in the configuration, else its address, or `mock` for the built-in agent. */
+  id: string
+  name?: string
+  address?: string
+  /** Present only for the scripted agent: the prompts that it knows. */
+  suggestions?: readonly Suggestion[]
+}
+
+/** `protocol` is empty while it is not known. */
+export type BackendInfo = BackendSummary & {
+  protocol: string
+  protocolName: string
+  can: { chooseAgent: boolean; chooseFolder: boolean; steer: boolean; fork: boolean; keepsHistory: boolean }
+}
+
+/** While `editing` is set, the queue waits when this message is next. */
+export type Queued = { key: string; text: string; settings?: Settings; files?: Attachment[]; editing?: boolean }
+
+/** Whole exchanges, after the `skipped` ones before them. */
+export type Tail = { skipped: number; events: AgentEvent[] }
+
+export type ConversationSummary = {
+  id: string
+  title: string
+  /** When it last got a prompt. */
+  updatedAt: number
+  backend: string
+  agent?: string
+  cwd?: string
+  /** The folder that it came with, which is not used until the person confirms it. */
+  unconfirmedCwd?: string
+  settings?: Settings
+  /** The conversation that it was forked from, and the number of the first exchange that it left behind. */
+  forkOf?: { id: string; exchange: number }
+  queue?: Queued[]
+  paused?: boolean
+  /** Messages that the live run has been handed, and has not yet taken. */
+  steering?: string[]
+  pinned?: boolean
+  /** It is listed only so that a reader can drop it from the backend's own list. */
+  deleted?: true
+} & Approvals
+
+/** What is approved without asking: everything, or these tools. */
+export type Approvals = { approvesAll?: boolean; approves?: string[] }
+
+/** Why a conversation needs a person. `key` differs for each occasion. `label` says what went wrong, such as "Blocked". */
+export type Attention = { kind: 'waiting' | 'done' | 'failed'; key: string; label?: string }
+
+/** `data` is base64. */
+export type Upload = { name: string; mediaType: string; data: string }
+
+export type SearchPlace = 'answer' | 'title' | 'prompt' | 'activity'
+
+/** `snippet` alternates between plain and matched text. `find` is what to look for in that exchange. */
+export type SearchHit = {
+  id: string
+  title: string
+  exchange: number
+  at: number
+  place: SearchPlace
+  snippet: string[]
+  find: string
+}
+
+/** `more` says that matches were left out. `unindexed` counts the conversations that the index has yet to take in. */
+export type SearchResults = { hits: SearchHit[]; more: boolean; unindexed: number }
+
+export type AgentList = Choice[]
+/** A prompt whose `key` has been taken before is not sent again. */
+export type NewPrompt = { text: string; agent?: string; key?: string; settings?: Settings; files?: readonly Upload[] }
+export type NewConversation = NewPrompt & { cwd?: string; backend?: string }
+export type Connect = { url: string; token?: string; protocol?: Protocol }
+export type Problem = { code: string; message: string }
+
+/** `checking` awaits a Stop hook's verdict. `elsewhere` is another client's run, and `other-tab` that of another tab's engine. */
+export type RunStatus = 'working' | 'waiting' | 'checking' | 'elsewhere' | 'other-tab'
+
+export type ListName = 'conversations' | 'backends' | 'audit'
+
+export type FeedMessage =
+  /** Every running conversation. A revision changes whenever that list should be read again. */
+  | {
+      type: 'status'
+      running: Record<string, RunStatus>
+      attention: Record<string, Attention>
+      revisions: Record<ListName, string>
+    }
+  /** The events between two positions in a conversation's log. From 0, they are a snapshot. `more` is set until it is complete. */
+  | { type: 'events'; id: string; from: number; to: number; lastAt: number; events: AgentEvent[]; more?: true }
+  /** The last exchanges of a long conversation, to show until its snapshot is complete. */
+  | ({ type: 'tail'; id: string } & Tail)
+  | ({ type: 'problem'; id: string } & Problem)

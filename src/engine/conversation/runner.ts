@@ -1,0 +1,301 @@
+import type { Backend, Entry, RunInput } from '../../backends/backend'
+import { openCallsIn } from '../../backends/history'
+import { withTimeout } from '../../backends/with-timeout'
+import { judge } from '../../transcript/answer'
+import { troubleWith } from '../../transcript/endings'
+import type { AgentEvent, Ask, End, Reply } from '../../transcript/events'
+import { itemAt, lastItem } from '../../transcript/list'
+import type { Exchange } from '../../transcript/model'
+import { reduce } from '../../transcript/reduce'
+import { problemOf } from '../api/api-error'
+import { takeTitle } from './agent-title'
+import { withData } from './attachments'
+import { auditExchange } from './audit-exchange'
+import { catchUp } from './catch-up'
+import type { ConversationLog } from './conversation-log'
+import { deferred } from './deferred'
+import { HookEvents } from './hook-events'
+import { STEERS_RETURNED } from './recovery'
+import { Replies } from './replies'
+import { Run } from './run'
+import type { Services } from './services'
+import type { Effect, Prompt, Report } from './state'
+import { StoredHistory } from './stored-history'
+import type { Vault } from './vault'
+
+const CATCH_UP_MS = 5000
+const LAST_REPLY_MS = 1000
+
+export type RunnerHost = {
+  /** Gives the state machine its next input. */
+  report(report: Report): void
+  /** Keeps the conversation in memory, and its log locked, until the work is done. */
+  track(work: Promise<unknown>): void
+  /** Rejects unless the conversation's backend can be sent a prompt. */
+  connect(): Promise<Backend>
+}
+
+/** Carries out the effects of one conversation's state machine, and reports what comes of them. It decides nothing itself. */
+export class Runner {
+  readonly replies: Replies
+  /** An exchange could not be audited, and is left for the next recovery. */
+  missesAudit = false
+  /** Settles once the latest prompt is in the log, or has been dropped. */
+  accepted = deferred()
+  private readonly log: ConversationLog
+  private readonly vault: Vault
+  private readonly services: Services
+  private readonly host: RunnerHost
+  private readonly hookEvents: HookEvents
+  /** The request under way, and the one that `prepare` has made ready. */
+  private live?: Run
+  private ready?: { run: Run; files: RunInput['files'] }
+  private prompt?: Prompt
+  /** The index of the exchange that the prompt began. Another client's follow-up can add more. */
+  private firstIndex = Number.POSITIVE_INFINITY
+  private auditing: Promise<unknown> = Promise.resolve()
+  private beforeAbort?: Promise<unknown>
+  private blockedIndex = 0
+
+  constructor(log: ConversationLog, vault: Vault, services: Services, host: RunnerHost) {
+    this.log = log
+    this.vault = vault
+    this.services = services
+    this.host = host
+    this.hookEvents = new HookEvents(log, services, (work) => host.track(work))
+    this.replies = new Replies(log, {
+      now: services.now,
+      record: (event) => this.recordOwn(event),
+      deliverer: () => this.live?.deliver,
+    })
+  }
+
+  /** The backend of the request under way. */
+  get backend(): Backend | undefined {
+    return this.live?.backend
+  }
+
+  /** `run` is the machine's count of prompts. Only a steer gives something to wait for. */
+  perform(effect: Effect, run: number): Promise<void> | void {
+    switch (effect.type) {
+      case 'prepare':
+        this.accepted = deferred()
+        return void this.prepare(run, effect.prompt)
+      case 'logPrompt':
+        return this.logPrompt(effect.prompt)
+      case 'dropPrompt':
+        if (effect.isOwn) this.log.warn(`The next prompt could not be sent. ${problemOf(effect.error).message}`)
+        return this.accepted.reject(effect.error)
+      case 'request':
+        return void this.request(run, effect.isResume)
+      case 'wait':
+        return this.wait()
+      case 'finish':
+        return this.finish(effect, run)
+      case 'steer':
+        return this.steer(effect)
+      case 'rememberKey':
+        return this.log.record({ type: 'key', key: effect.key })
+      case 'markUnsent':
+        return this.hookEvents.markUnsent(this.blockedIndex, effect.blocks, effect.why)
+      case 'markUnread':
+        return this.markUnread()
+    }
+  }
+
+  private newRun(backend: Backend): Run {
+    return new Run(this.log, backend, {
+      secrets: [this.services.credentials, this.vault.secrets],
+      recordEntry: (entry) => this.recordEntry(entry),
+      onReconciled: (events) => this.hookEvents.onReconciled(events),
+    })
+  }
+
+  private loadHistory(backend: Backend): Promise<StoredHistory | undefined> {
+    return StoredHistory.load(this.log, backend, [this.services.credentials, this.vault.secrets])
+  }
+
+  private async prepare(run: number, prompt: Prompt): Promise<void> {
+    const { log, host, accepted } = this
+    try {
+      const backend = await host.connect()
+      const catchingUp = log.exchange && catchUp(log, backend, this.vault.secrets)
+      await withTimeout(CATCH_UP_MS, catchingUp)
+      const next = this.newRun(backend)
+      const files = await withData(log, prompt.files)
+      if (accepted.isSettled) return
+      next.history = await this.loadHistory(backend)
+      if (accepted.isSettled) return
+      this.ready = { run: next, files }
+      host.report({ type: 'prepared', run })
+    } catch (error) {
+      host.report({ type: 'prepareFailed', run, error })
+    }
+  }
+
+  private logPrompt(prompt: Prompt): void {
+    const { log, services, ready } = this
+    const { text, from, agent, key, settings, files } = prompt
+    const { header } = log
+    const at = services.now()
+    this.prompt = prompt
+    this.firstIndex = log.transcript.size
+    ready?.run.history?.begin({ text, files: ready.files })
+    log.update({
+      updatedAt: at,
+      unauditedFrom: header.unauditedFrom ?? this.firstIndex,
+      ...(agent && { agent }),
+      ...(settings && { settings: { ...header.settings, ...settings } }),
+      ...(header.unread && { unread: null }),
+    })
+    log.record({ at, type: 'prompt', text, from, cwd: header.cwd ?? services.host.cwd, key, files })
+    this.accepted.resolve()
+  }
+
+  /** An exchange that waited may have begun before this engine did. */
+  private attachToWaitingExchange(): void {
+    const { log } = this
+    this.firstIndex = Math.min(this.firstIndex, log.transcript.size - 1)
+    log.update({ waitsOn: null, unauditedFrom: log.header.unauditedFrom ?? this.firstIndex })
+  }
+
+  /** Makes the next request ready, for a reply that may be the last one that it waits for. */
+  async prepareResume(): Promise<void> {
+    const backend = await this.host.connect()
+    this.ready ??= { run: this.newRun(backend), files: undefined }
+  }
+
+  private async request(run: number, isResume: boolean): Promise<void> {
+    const { log, prompt } = this
+    const { run: live, files } = this.ready as NonNullable<Runner['ready']>
+    ;[this.live, this.ready] = [live, undefined]
+    if (isResume) this.attachToWaitingExchange()
+    const end = await live.stream(async (): Promise<RunInput> => {
+      // The prompt or the replies are stored before the backend can act on them.
+      await log.flush()
+      const { sessionId, agent, cwd, settings: all = {} } = log.header
+      const about = { sessionId, agent, cwd, settings: { all, changed: (!isResume && prompt?.settings) || {} } }
+      if (!isResume) return { ...about, text: prompt?.text ?? '', files, past: live.history?.past() }
+      live.history = await this.loadHistory(live.backend)
+      const openCalls = openCallsIn(log.events.slice(log.events.findLastIndex(({ type }) => type === 'prompt')))
+      const text = log.exchange?.prompt?.text ?? ''
+      return { ...about, text, past: live.history?.past(), resume: { forms: this.vault.forms, openCalls } }
+    })
+    if (this.live !== live) return
+    const ended = lastItem(reduce(log.transcript, { ...end, at: 0, type: 'end' }))
+    const isFailure = ended !== undefined && judge(ended).ending?.event === 'StopFailure'
+    this.host.report({ type: 'streamEnded', run, end, isFailure })
+  }
+
+  private recordEntry(given: Entry): void {
+    const { log, replies } = this
+    const entry = this.services.mask(given)
+    const before = log.exchange?.asks[0]
+    replies.logReplyIfAcknowledged(entry)
+    if (entry.type === 'title') takeTitle(log, entry.text)
+    log.record(entry)
+    if (entry.type === 'frame') return
+    if (entry.type === 'prompt') this.host.report({ type: 'steerTaken', text: entry.text })
+    replies.applyRules()
+    const isOpenAsk = entry.type === 'ask' && log.exchange?.asks.some(({ id }) => id === entry.ask.id)
+    if (isOpenAsk) this.host.track(log.sync())
+    if (entry.type !== 'ask' || isOpenAsk) this.hookEvents.onEvent(entry)
+    if (log.exchange?.asks[0] !== before) this.services.changes.notify()
+  }
+
+  private recordOwn(event: AgentEvent): void {
+    this.live?.history?.push(event)
+    this.log.record(event)
+    this.services.changes.notify()
+  }
+
+  /** Logs the end of the request under way, if there is one, and with it the adapter's history. */
+  private logEnd({ kind, code, message, raw }: End): void {
+    const { log, live } = this
+    this.replies.logSending()
+    live?.detach()
+    this.recordOwn({ at: this.services.now(), type: 'end', kind, code, message, raw })
+    live?.history?.save()
+    this.vault.clearForms()
+    const protocol = live?.backend.protocol
+    if (protocol && protocol !== log.header.protocol) log.update({ protocol })
+    void log.flush()
+    log.files.endSegment()
+    ;[this.live, this.ready] = [undefined, undefined]
+  }
+
+  private wait(): void {
+    const { log } = this
+    const backend = this.live?.backend
+    this.logEnd({ kind: 'waiting' })
+    if (backend) this.ready = { run: this.newRun(backend), files: undefined }
+    this.host.track(log.sync())
+    this.resumeIfAnswered()
+  }
+
+  /** Between two requests, one request carries all the replies, so it waits for the last. */
+  resumeIfAnswered(): void {
+    const { log } = this
+    this.replies.applyRules()
+    const ask = log.exchange?.asks[0]
+    if (this.live || log.exchange?.end) return
+    if (ask && ask.id !== log.header.waitsOn) log.update({ waitsOn: ask.id })
+    if (!ask) this.host.report({ type: 'allAnswered' })
+  }
+
+  /** The backend hears the rejection before the abort, so that its model knows of it at the next prompt. */
+  rejectBeforeStop(ask: Ask, reply: Reply): void {
+    this.replies.logReply(ask, reply)
+    this.beforeAbort = withTimeout(LAST_REPLY_MS, this.live?.deliver?.(ask, reply))
+  }
+
+  private finish({ end, hasReturnedSteers }: Effect & { type: 'finish' }, run: number): void {
+    const { log, live, beforeAbort } = this
+    if (log.header.waitsOn) this.attachToWaitingExchange()
+    this.logEnd(end)
+    if (hasReturnedSteers) log.warn(STEERS_RETURNED)
+    this.beforeAbort = undefined
+    if (beforeAbort) this.host.track(beforeAbort.then(() => live?.abort()))
+    else live?.abort()
+    const exchanges = Array.from(
+      { length: log.transcript.size - this.firstIndex },
+      (_, at) => itemAt(log.transcript, this.firstIndex + at) as Exchange,
+    )
+    this.firstIndex = Number.POSITIVE_INFINITY
+    this.host.track(this.afterRun(exchanges, run, end.kind === 'cancelled' || end.kind === 'rejected'))
+  }
+
+  /** What follows each run, in this order: the sync, the audit and the hooks. */
+  private async afterRun(exchanges: readonly Exchange[], run: number, wasStopped: boolean): Promise<void> {
+    const { log, services, host } = this
+    this.auditing = this.auditing.then(async () => {
+      await log.sync()
+      for (const exchange of exchanges)
+        if (!(await auditExchange(log, exchange, services, !this.missesAudit))) this.missesAudit = true
+    })
+    await this.auditing
+    host.report({ type: 'audited', run })
+    const blocks = (await Promise.all(exchanges.map((exchange) => this.hookEvents.onEnded(exchange)))).flat()
+    this.blockedIndex = exchanges.at(-1)?.index ?? 0
+    host.report({ type: 'hooksDone', run, wasStopped, blocks })
+  }
+
+  private async steer({ message, isQueued }: Effect & { type: 'steer' }): Promise<void> {
+    const { log, backend } = this
+    try {
+      await log.flush()
+      await backend?.steer?.(log.header.sessionId, message.text)
+      log.record({ type: 'key', key: message.key })
+    } catch (error) {
+      this.host.report({ type: 'steerFailed', message, isQueued })
+      throw error
+    }
+  }
+
+  private markUnread(): void {
+    const { exchange } = this.log
+    if (!exchange?.end) return
+    const label = troubleWith(exchange, judge(exchange))
+    this.log.update({ unread: { kind: label ? 'failed' : 'done', key: `${exchange.index}:${exchange.end.at}`, label } })
+  }
+}

@@ -1,0 +1,27 @@
+import type { HostInfo } from '../api/contract'
+import type { AuditStore } from '../audit/store'
+import type { Connections } from '../connections/connections'
+import type { HookRunner } from '../hooks/hook-runner'
+import type { Secrets } from '../redaction/secrets'
+import type { Store } from '../storage/store'
+import type { Changes } from './changes'
+
+/** What every part of the engine is given. */
+export type Services = {
+  store: Store
+  audit: AuditStore
+  hooks: HookRunner
+  connections: Connections
+  changes: Changes
+  host: HostInfo
+  /** The credentials of the configuration and of Connect. They are masked also where a stream splits them. */
+  credentials: Secrets
+  /** Masks the credentials and the host's own token, in text that is whole. */
+  mask: <Value>(value: Value) => Value
+  /** Whether hooks may run in a folder that another client's session names, without a word from the person. */
+  trustsFolder?: (path: string) => Promise<boolean>
+  now: () => number
+  newId: () => string
+  /** Logs deltas one by one, as a recording that will be stepped through needs. */
+  keepsEachDelta?: boolean
+}

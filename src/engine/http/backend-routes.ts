@@ -1,0 +1,72 @@
+import { Hono } from 'hono'
+import * as v from 'valibot'
+import type { Offer } from '../../backends/backend'
+import { PROTOCOL_IDS } from '../../backends/protocols'
+import { maskable } from '../../backends/secrets'
+import { ApiError } from '../api/api-error'
+import type { Connect } from '../api/contract'
+import { listSessions } from '../conversation/backend-sessions'
+import type { Registry } from '../conversation/registry'
+import type { Services } from '../conversation/services'
+import { isDeleted, summarise } from '../storage/header'
+import { bodyOf } from './request-body'
+
+const optional = v.optional(v.string())
+const Choose = v.union([
+  v.object({ url: v.string(), token: optional, protocol: v.optional(v.picklist(PROTOCOL_IDS)) }),
+  v.object({ id: v.string() }),
+])
+const NOTHING: Offer = { settings: [], commands: [] }
+
+export type Listeners = {
+  onConnected?: (backend: Omit<Connect, 'token'>) => void
+  onSelected?: (id: string) => void
+}
+
+/** Each read is about the current backend, unless `id` in its query names another. */
+export function backendRoutes(
+  { connections, host, credentials, mask, onConnected, onSelected }: Services & Listeners,
+  registry: Registry,
+): Hono {
+  return new Hono()
+    .get('/backends', (c) => c.json(connections.list()))
+    .get('/backend', async (c) => c.json(await connections.info(c.req.query('id'))))
+    .put('/backend', async (c) => {
+      const choice = await bodyOf(c, Choose)
+      if ('url' in choice && !host.canConnect)
+        throw new ApiError(
+          403,
+          'forbidden',
+          'This Upshot listens beyond loopback, so it reaches only the backends that it was started with.',
+        )
+      const id = 'id' in choice ? choice.id : await connections.connect(choice)
+      connections.select(id)
+      onSelected?.(id)
+      const info = await connections.info(id)
+      if ('url' in choice) {
+        credentials.add(maskable([choice.token ?? '']))
+        onConnected?.({ url: info.address ?? choice.url, protocol: choice.protocol })
+      }
+      return c.json(info)
+    })
+    .get('/backend/agents', async (c) => {
+      const { backend } = await connections.use(c.req.query('id'))
+      // Either way, its failure says why the backend cannot be used.
+      return c.json((await (backend.agents?.() ?? backend.check())) ?? [])
+    })
+    .get('/backend/offer', async (c) => {
+      const { id, conversation, agent, cwd } = c.req.query()
+      const header = conversation ? (await registry.open(conversation)).header : undefined
+      const { backend } = await connections.use(header?.backend ?? id)
+      // Asking about a session opens it, in a folder.
+      const sessionId =
+        header?.isSessionLost || (header?.unconfirmedCwd && backend.runsHere) ? undefined : header?.sessionId
+      const about = { sessionId, agent: header?.agent ?? agent, cwd: header?.cwd ?? cwd }
+      return c.json((await backend.offer?.({ ...about, settings: header?.settings })) ?? NOTHING)
+    })
+    .get('/backend/conversations', async (c) => {
+      const { catalog } = registry
+      const listed = await listSessions(await connections.use(c.req.query('id')), catalog)
+      return c.json(listed.filter(({ id }) => !isDeleted(catalog.get(id))).map((header) => mask(summarise(header))))
+    })
+}
