@@ -1,10 +1,12 @@
 // Drives the page against real agents, whose model is scripted. `npm run test:agents` installs them first.
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { setTimeout as sleep } from 'node:timers/promises'
 import { expect, test } from '@playwright/test'
+import { runUpshot } from '../support/launcher'
 import { partsOf } from '../support/page'
 import { loadAgents } from './catalog.mjs'
-import { scenariosOf } from './scenarios.mjs'
+import { CHILD_TASK, scenariosOf } from './scenarios.mjs'
 import { startAgent } from './start-agent'
 
 /** An agent's first prompt includes its start, which is slow on a small machine. */
@@ -12,14 +14,15 @@ const AGENT_TIMEOUT = { timeout: 60_000 }
 /** The page has an ending before the hook does, so it needs only the time to draw it. */
 const expectSoon = expect.configure({ timeout: 5000 })
 
-async function answerQuestion(ui, { question, choice }) {
-  await expectSoon(ui.ask).toContainText(question)
+async function answerQuestions(ui, answers) {
   await expectSoon(ui.button('Submit'), 'A question is a form').toBeVisible()
-  const list = ui.ask.getByRole('combobox').first()
-  if (await list.isVisible()) {
-    const option = list.getByRole('option', { name: choice })
-    await list.selectOption({ label: await option.textContent() })
-  } else await ui.ask.getByRole('textbox').first().fill(choice)
+  for (const [index, { question, choice }] of answers.entries()) {
+    await expectSoon(ui.ask).toContainText(question)
+    const list = ui.ask.getByRole('combobox').nth(index)
+    if (await list.isVisible())
+      await list.selectOption({ label: await list.getByRole('option', { name: choice }).textContent() })
+    else await ui.ask.getByRole('textbox').nth(index).fill(choice, { timeout: 5000 })
+  }
   await ui.button('Submit').click()
 }
 
@@ -32,16 +35,30 @@ async function replyUntilEnded(ui, { reply }, hasEnded) {
       .toBe(true)
     if (hasEnded()) break
     const card = await ui.ask.elementHandle()
-    if (reply?.question) await answerQuestion(ui, reply)
+    const text = await card.textContent()
+    const isScripted = reply && (text.includes('old.log') || !text.includes(CHILD_TASK))
+    if (!isScripted) await ui.button('Approve').click({ timeout: 5000 })
+    else if (Array.isArray(reply)) await answerQuestions(ui, reply)
     else {
-      if (reply) await expectSoon(ui.ask, 'An approval shows what it approves').toContainText('old.log')
-      await ui.button(reply ?? 'Approve').click({ timeout: 5000 })
+      await expectSoon(ui.ask, 'An approval shows what it approves').toContainText('old.log')
+      await ui.button(reply).click({ timeout: 5000 })
     }
     // The next card may look the same, so this very one has to go.
     await card.waitForElementState('hidden')
-    asks += 1
+    if (isScripted) asks += 1
   }
   if (reply) expect(asks, 'The number of asks that the page showed').toBe(1)
+}
+
+/** Stops the run once its draft is on the page. With no draft, the agent must have stalled without asking anything. */
+async function pressStop(ui, model, draft) {
+  if (draft) await expect(ui.answer).toHaveText(draft, AGENT_TIMEOUT)
+  else {
+    await expect.poll(() => model.unplayed(), AGENT_TIMEOUT).toEqual([])
+    await sleep(3000)
+    await expectSoon(ui.ask).toHaveCount(0)
+  }
+  await ui.button('Stop').click()
 }
 
 function checkPayload(payload, { prompt, expected: { event, reason, answer, outcome, cause } }) {
@@ -69,17 +86,15 @@ async function checkPage(page, index, { prompt, expected: { state, answer, cause
 async function play(page, running, agent, { path, exchanges }) {
   const ui = partsOf(page)
   running.reset()
-  await page.goto((await running.launcherFor(path)).address)
+  const launcher = await running.launcherFor(path)
+  await page.goto(launcher.address)
   await expect(page.getByRole('heading', { name: 'What should the agent do?' })).toBeVisible(AGENT_TIMEOUT)
 
   for (const [index, exchange] of exchanges.entries()) {
     running.model.load(exchange.prompt, exchange.turns)
     await ui.message.fill(exchange.prompt)
     await ui.button('Send').click()
-    if (exchange.pressesStop) {
-      await expect(ui.answer).toHaveText(exchange.expected.answer, AGENT_TIMEOUT)
-      await ui.button('Stop').click()
-    }
+    if (exchange.pressesStop) await pressStop(ui, running.model, exchange.expected.answer)
     await replyUntilEnded(ui, exchange, () => running.payloads.length > index)
     checkPayload(running.payloads[index], exchange)
     await ui.idle()
@@ -93,6 +108,12 @@ async function play(page, running, agent, { path, exchanges }) {
   await page.reload()
   for (const [index, exchange] of exchanges.entries()) await checkPage(page, index, exchange)
   expect(running.payloads, 'One payload for each exchange').toHaveLength(exchanges.length)
+
+  // A reload is served from the launcher's memory, so the log on disk is read by a new process too.
+  const log = join(launcher.dataDir, 'conversations', `${new URL(page.url()).pathname.split('/').at(-1)}.jsonl`)
+  const stored = (await runUpshot(['read', '--json', log])).stdout.trim().split('\n')
+  expect(stored, 'One stored payload for each exchange').toHaveLength(exchanges.length)
+  for (const [index, exchange] of exchanges.entries()) checkPayload(JSON.parse(stored[index]), exchange)
 }
 
 const chosen = process.env.UPSHOT_AGENTS?.split(',').filter(Boolean) ?? []

@@ -57,7 +57,7 @@ export function writeTables(unsorted, report) {
     '## With several agents',
     results(
       shapes,
-      agents.filter((agent) => agent.shapes),
+      agents.filter((agent) => shapes.some(({ name }) => cell(agent, name) !== '-')),
     ),
     '## Limits',
     table([['Agent', 'Over', 'Scenario', 'What happens, and why'], ...limits]),

@@ -17,10 +17,10 @@ function roleOf({ system, hasTools, messages }, prompt) {
 }
 
 /** A turn is played only if the agent passed on what it depends on, so a lost result or history changes the answer. */
-function missingInput({ hears, remembers = [] }, { messages }) {
+function missingInput({ hears = [], remembers = [] }, { messages }) {
   const latest = messages.slice(messages.findLastIndex(({ fromModel }) => fromModel) + 1)
   const has = (list, text) => list.some(({ json }) => json.includes(text))
-  return hears && !has(latest, hears) ? hears : remembers.find((text) => !has(messages, text))
+  return [hears].flat().find((text) => !has(latest, text)) ?? remembers.find((text) => !has(messages, text))
 }
 
 export async function startModel() {

@@ -4,7 +4,15 @@
 // sent since its last turn, and `remembers` anywhere in the history. A turn that `repeats` also answers retries.
 
 export const PROJECT_FILES = { 'notes.txt': 'Ship on Friday.\n', 'old.log': 'Nothing of value.\n' }
-export const QUESTION = { question: 'Which database?', options: ['Postgres', 'SQLite'] }
+/** In the form that the coding agents' question tools take. The person picks the second option of each. */
+export const QUESTIONS = [
+  ['Database', 'Which database?', 'Postgres', 'SQLite'],
+  ['Size', 'Which size?', 'Small', 'Large'],
+].map(([header, question, ...labels]) => ({
+  header,
+  question,
+  options: labels.map((label) => ({ label, description: `Use ${label}.` })),
+}))
 export const CHILD_TASK = 'Find the day in the notes file.'
 export const CUT_TEXT = 'The history of Paris begins with the'
 
@@ -77,16 +85,15 @@ const BASICS = [
     name: 'question',
     title: 'Question',
     needs: 'ask',
-    exchanges: ({ ask }) => [
-      answered(
-        'Set up a database.',
-        [
-          { text: 'I need to ask you first.', calls: [ask] },
-          { hears: 'SQLite', text: 'SQLite it is.' },
-        ],
-        { reply: { question: QUESTION.question, choice: 'SQLite' } },
-      ),
-    ],
+    exchanges({ ask }) {
+      const asked = QUESTIONS.slice(0, ask.args.questions?.length ?? 1)
+      const reply = asked.map(({ question, options }) => ({ question, choice: options[1].label }))
+      const turns = [
+        { text: 'I need to ask you first.', calls: [ask] },
+        { hears: reply.map(({ choice }) => choice), text: 'SQLite it is.' },
+      ]
+      return [answered('Set up a database.', turns, { reply })]
+    },
   },
   {
     name: 'error',
@@ -152,8 +159,39 @@ const handingOff = ({ handOff, speaksAfterHandoff }) => [
   ...(speaksAfterHandoff ? [{ text: 'Over to billing.' }] : []),
 ]
 
-/** Several agents share the work. An agent has one of these if its `shapes` gives the path that serves it. */
+/** Several agents share the work. An agent has one of these if it meets `needs`, or its `shapes` gives a path for it. */
 const SHAPES = [
+  {
+    name: 'two-sub-agents',
+    title: 'Two sub-agents',
+    needs: 'delegatesInParallel',
+    exchanges({ delegate }) {
+      const other = JSON.parse(JSON.stringify(delegate).replace(CHILD_TASK, 'Find the place.'))
+      const reports = ['Report: the day is Friday, as the notes have it.', 'Report: the place is Oslo, by the harbour.']
+      return [
+        answered('Have two helpers look it up.', [
+          { text: 'I will ask two helpers.', calls: [delegate, other] },
+          ...reports.map((text) => ({ role: 'child', text })),
+          { hears: reports, text: 'Friday, in Oslo.' },
+        ]),
+      ]
+    },
+  },
+  {
+    name: 'child-approval',
+    title: 'A sub-agent asks',
+    needs: 'childAsks',
+    exchanges({ delegate, awaitChild, remove }) {
+      const turns = [
+        { text: 'I will ask a helper.', calls: [delegate] },
+        ...(awaitChild ? [{ calls: awaitChild }] : []),
+        { role: 'child', text: 'That needs your approval.', calls: [remove] },
+        { role: 'child', text: 'Report: the log is gone.' },
+        { hears: 'Report: the log is gone.', text: 'My helper deleted the log.' },
+      ]
+      return [answered('Have a helper tidy up.', turns, { reply: 'Approve', expected: { deletesLog: true } })]
+    },
+  },
   {
     name: 'router',
     title: 'Router',
@@ -223,14 +261,14 @@ export const SERVER_CALLS = {
 }
 
 /** The tool of those servers whose framework can pause for a question. */
-export const ASK_PERSON = { name: 'ask_person', args: { question: QUESTION.question } }
+export const ASK_PERSON = { name: 'ask_person', args: { question: QUESTIONS[0].question } }
 
 /** A limit states what the agent's wire allows in place of the right result, and that is then checked as strictly. */
 export function scenariosOf({ calls = {}, traits = {}, shapes = {}, limits = {} }) {
   const abilities = { ...calls, ...traits }
   const had = [
     ...BASICS.filter(({ needs }) => !needs || abilities[needs]),
-    ...SHAPES.filter(({ name, shape = name }) => shapes[shape]),
+    ...SHAPES.filter(({ name, needs, shape = name }) => (needs ? abilities[needs] : shapes[shape])),
   ]
   return had.map((scenario) => {
     const { name, shape = name } = scenario

@@ -131,9 +131,11 @@ export async function startAgent(agent, onStop) {
   const launchers = new Map()
   async function launcherFor(path = agent.path ?? '') {
     if (!launchers.has(path)) {
-      const options = ['--port', '0', '--config', config, '--data-dir', join(scratch, `data-${launchers.size}`)]
-      launchers.set(path, await startUpshot([...backend.launcherArgs(path), ...options], { cwd: project }))
-      onStop(launchers.get(path).stop)
+      const dataDir = join(scratch, `data-${launchers.size}`)
+      const options = ['--port', '0', '--config', config, '--data-dir', dataDir]
+      const launcher = await startUpshot([...backend.launcherArgs(path), ...options], { cwd: project })
+      onStop(launcher.stop)
+      launchers.set(path, { ...launcher, dataDir })
     }
     return launchers.get(path)
   }

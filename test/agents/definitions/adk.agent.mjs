@@ -8,6 +8,7 @@ export const agent = {
   server: 'adk-server.py',
   path: '/agent',
   env: ({ model }) => ({ GOOGLE_GEMINI_BASE_URL: model, GOOGLE_API_KEY: 'scripted' }),
+  traits: { delegatesInParallel: true },
   calls: {
     ...SERVER_CALLS,
     delegate: { name: 'child', args: { request: CHILD_TASK } },

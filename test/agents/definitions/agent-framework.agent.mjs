@@ -14,6 +14,7 @@ export const agent = {
   },
   server: 'agent-framework-server.py',
   path: '/agent',
+  traits: { delegatesInParallel: true },
   calls: { ...SERVER_CALLS, handOff: { name: 'handoff_to_billing', args: {} } },
   shapes: { handoff: '/handoff', pipeline: '/pipeline' },
   limits: { cut: CUT_LOOKS_FINAL, error: hiddenCause('An internal error has occurred while streaming events.') },

@@ -20,5 +20,13 @@ export const agent = {
   env: () => ({ AGNO_TELEMETRY: 'false' }),
   calls: { ...SERVER_CALLS, delegate: delegateTo('child'), handOff: delegateTo('billing') },
   shapes: { 'sub-agent': '/team/agui', handoff: '/handoff/agui' },
-  limits: { approval: unmarkedPause, rejection: unmarkedPause, cut: CUT_LOOKS_FINAL },
+  limits: {
+    'failed-handoff': {
+      why: "A member's error is not sent, so its last text stands in for an answer.",
+      expected: { event: 'Stop', reason: 'tool_calls', state: 'stand-in', answer: 'Billing here. Let me check.' },
+    },
+    approval: unmarkedPause,
+    rejection: unmarkedPause,
+    cut: CUT_LOOKS_FINAL,
+  },
 }

@@ -1,6 +1,4 @@
-import { CHILD_TASK, QUESTION } from '../scenarios.mjs'
-
-const options = QUESTION.options.map((label) => ({ label, description: `Use ${label}.` }))
+import { CHILD_TASK, QUESTIONS } from '../scenarios.mjs'
 
 export const agent = {
   title: 'Claude',
@@ -18,7 +16,7 @@ export const agent = {
   }),
   // Its own default mode leaves approvals to a check that runs on Anthropic's servers.
   files: () => ({ '.claude/settings.json': { permissions: { defaultMode: 'default' } } }),
-  traits: { compact: '/compact', continuesCutText: true },
+  traits: { delegatesInParallel: true, childAsks: true, compact: '/compact', continuesCutText: true },
   calls: {
     read: { name: 'Bash', args: { command: 'cat notes.txt' } },
     remove: { name: 'Bash', args: { command: 'rm old.log' } },
@@ -31,9 +29,6 @@ export const agent = {
         run_in_background: false,
       },
     },
-    ask: {
-      name: 'AskUserQuestion',
-      args: { questions: [{ question: QUESTION.question, header: 'Database', multiSelect: false, options }] },
-    },
+    ask: { name: 'AskUserQuestion', args: { questions: QUESTIONS } },
   },
 }

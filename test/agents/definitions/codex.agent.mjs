@@ -1,8 +1,7 @@
 import { stringify } from 'smol-toml'
-import { CHILD_TASK, QUESTION } from '../scenarios.mjs'
+import { CHILD_TASK, QUESTIONS } from '../scenarios.mjs'
 
 const namespace = 'multi_agent_v1'
-const options = QUESTION.options.map((label) => ({ label, description: `Use ${label}.` }))
 
 export const agent = {
   title: 'Codex',
@@ -21,6 +20,7 @@ export const agent = {
       model_providers: { scripted: { name: 'Scripted', base_url: `${model}/v1`, env_key: 'OPENAI_API_KEY' } },
     }),
   }),
+  traits: { childAsks: true },
   calls: {
     delegate: { namespace, name: 'spawn_agent', args: { message: CHILD_TASK } },
     awaitChild: (spawned) => [
@@ -28,12 +28,19 @@ export const agent = {
     ],
     ask: {
       name: 'request_user_input',
-      args: { questions: [{ id: 'database', header: 'Database', question: QUESTION.question, options }] },
+      args: { questions: QUESTIONS.map((question) => ({ id: question.header, ...question })) },
     },
     read: { name: 'exec_command', args: { cmd: 'cat notes.txt' } },
     remove: {
       name: 'exec_command',
       args: { cmd: 'rm old.log', sandbox_permissions: 'require_escalated', justification: 'May I delete the log?' },
+    },
+  },
+  limits: {
+    rejection: {
+      why: 'Its only way to reject also cancels the run.',
+      turns: ([first]) => [first],
+      expected: { event: 'StopFailure', reason: 'cancelled', answer: '' },
     },
   },
 }

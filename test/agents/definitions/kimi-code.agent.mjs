@@ -1,8 +1,6 @@
 import { stringify } from 'smol-toml'
 import { CUT_LOOKS_FINAL } from '../limits.mjs'
-import { CHILD_TASK, QUESTION } from '../scenarios.mjs'
-
-const options = QUESTION.options.map((label) => ({ label, description: `Use ${label}.` }))
+import { CHILD_TASK, QUESTIONS } from '../scenarios.mjs'
 
 export const agent = {
   title: 'Kimi Code',
@@ -18,14 +16,12 @@ export const agent = {
       models: { scripted: { provider: 'scripted', model: 'scripted', max_context_size: 200_000 } },
     }),
   }),
+  traits: { delegatesInParallel: true, childAsks: true },
   calls: {
     read: { name: 'Read', args: { path: 'notes.txt' } },
     remove: { name: 'Bash', args: { command: 'rm old.log' } },
     delegate: { name: 'Agent', args: { description: 'Look it up', prompt: CHILD_TASK } },
-    ask: {
-      name: 'AskUserQuestion',
-      args: { questions: [{ question: QUESTION.question, header: 'Database', options }] },
-    },
+    ask: { name: 'AskUserQuestion', args: { questions: QUESTIONS } },
   },
   limits: {
     cut: CUT_LOOKS_FINAL,

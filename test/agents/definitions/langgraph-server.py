@@ -14,6 +14,7 @@ from langgraph.graph import START, MessagesState, StateGraph
 from langgraph.types import Command, interrupt
 
 model = ChatOpenAI(model="scripted")
+approvals = HumanInTheLoopMiddleware(interrupt_on={"delete_file": True})
 
 
 def agent(role, tools=(), **options):
@@ -42,7 +43,8 @@ def ask_person(question: str) -> str:
 @tool
 async def ask_helper(task: str) -> str:
     """Gives a task to a helper."""
-    result = await agent("child", [read_notes]).ainvoke({"messages": [("user", task)]})
+    child = agent("child", [read_notes, delete_file], middleware=[approvals])
+    result = await child.ainvoke({"messages": [("user", task)]})
     return result["messages"][-1].content
 
 
@@ -72,7 +74,7 @@ graphs = {
     "agent": agent(
         "root",
         [read_notes, delete_file, ask_person, ask_helper],
-        middleware=[HumanInTheLoopMiddleware(interrupt_on={"delete_file": True})],
+        middleware=[approvals],
         checkpointer=InMemorySaver(),
     ),
     "router": graph({"router": route, "billing": billing}, [(START, "router")]),

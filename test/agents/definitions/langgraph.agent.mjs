@@ -15,6 +15,7 @@ export const agent = {
   },
   server: 'langgraph-server.py',
   path: '/agent',
+  traits: { delegatesInParallel: true, childAsks: true },
   calls: {
     ...SERVER_CALLS,
     ask: ASK_PERSON,

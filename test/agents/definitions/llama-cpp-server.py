@@ -14,8 +14,8 @@ import numpy
 WIDTH = 64
 END, SILENCE = "</s>", "<silence>"
 # A turn that never ends goes on in silence until this limit. That takes long enough for Stop to be pressed first.
-OUTPUT_LIMIT = 10_000
-CONTEXT_LENGTH = 16_384
+OUTPUT_LIMIT = 6_000
+CONTEXT_LENGTH = 8_192
 
 turns = json.loads((Path.home() / "script.json").read_text())
 

@@ -9,5 +9,6 @@ export const agent = {
   server: 'mastra-server.mjs',
   path: '/agent',
   env: () => ({ MASTRA_TELEMETRY_DISABLED: '1', COPILOTKIT_TELEMETRY_DISABLED: 'true' }),
+  traits: { delegatesInParallel: true, childAsks: true },
   calls: { ...SERVER_CALLS, ask: ASK_PERSON, delegate: { name: 'agent-child', args: { prompt: CHILD_TASK } } },
 }

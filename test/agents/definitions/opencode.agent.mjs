@@ -16,6 +16,7 @@ export const agent = {
   files: ({ model }) => ({
     '.config/opencode/opencode.json': {
       model: 'scripted/scripted',
+      // At its defaults it asks for no approvals.
       permission: { bash: 'ask' },
       provider: {
         scripted: {
@@ -26,10 +27,21 @@ export const agent = {
       },
     },
   }),
+  traits: { delegatesInParallel: true, childAsks: true },
   calls: {
     read: { name: 'read', args: { filePath: 'notes.txt' } },
     remove: { name: 'bash', args: { command: 'rm old.log', description: 'Delete the log' } },
     delegate: { name: 'task', args: { description: 'Look it up', prompt: CHILD_TASK, subagent_type: 'general' } },
   },
-  limits: { rejection: REJECTION_ENDS_RUN, cut: CUT_LOOKS_FINAL },
+  limits: {
+    'child-approval': {
+      why: "It never sends a sub-agent's request for permission, so the run waits until you press Stop.",
+      turns: (turns) => turns.slice(0, 2),
+      reply: undefined,
+      pressesStop: true,
+      expected: { event: 'StopFailure', reason: 'cancelled', answer: '', deletesLog: false },
+    },
+    rejection: REJECTION_ENDS_RUN,
+    cut: CUT_LOOKS_FINAL,
+  },
 }

@@ -7,6 +7,7 @@ export const agent = {
   packages: { pypi: { 'pydantic-ai-slim[openai,ag-ui]': '2.84.0', fastapi: '0.169.1', uvicorn: '0.58.0' } },
   server: 'pydantic-ai-server.py',
   path: '/agent',
+  traits: { delegatesInParallel: true },
   calls: SERVER_CALLS,
   limits: { cut: CUT_LOOKS_FINAL },
 }

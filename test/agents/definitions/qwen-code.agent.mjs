@@ -1,7 +1,5 @@
 import { CUT_LOOKS_FINAL, REJECTION_ENDS_RUN } from '../limits.mjs'
-import { CHILD_TASK, CUT_TEXT, QUESTION } from '../scenarios.mjs'
-
-const options = QUESTION.options.map((label) => ({ label, description: `Use ${label}.` }))
+import { CHILD_TASK, CUT_TEXT, QUESTIONS } from '../scenarios.mjs'
 
 export const agent = {
   title: 'Qwen Code',
@@ -19,6 +17,7 @@ export const agent = {
       ui: { enableFollowupSuggestions: false },
     },
   }),
+  traits: { delegatesInParallel: true, childAsks: true },
   calls: {
     read: { name: 'run_shell_command', args: { command: 'cat notes.txt', is_background: false } },
     remove: { name: 'run_shell_command', args: { command: 'rm old.log', is_background: false } },
@@ -31,10 +30,7 @@ export const agent = {
         run_in_background: false,
       },
     },
-    ask: {
-      name: 'ask_user_question',
-      args: { questions: [{ question: QUESTION.question, header: 'Database', multiSelect: false, options }] },
-    },
+    ask: { name: 'ask_user_question', args: { questions: QUESTIONS } },
   },
   limits: {
     rejection: REJECTION_ENDS_RUN,

@@ -11,7 +11,16 @@ export const agent = {
     ask: ASK_PERSON,
     handOff: { name: 'handoff_to_agent', args: { agent_name: 'billing', message: 'Yours.' } },
   },
-  // A Swarm's member has one more turn after it hands off.
-  traits: { speaksAfterHandoff: true },
+  traits: { delegatesInParallel: true, speaksAfterHandoff: true },
   shapes: { handoff: '/handoff', pipeline: '/pipeline', parallel: '/parallel' },
+  limits: {
+    handoff: {
+      why: "A Swarm sends no calls, and a member's turns are one message. Its narration runs into the answer.",
+      expected: { answer: 'Billing here. Let me check.Your order ships on Friday.' },
+    },
+    'failed-handoff': {
+      why: "A Swarm sends no calls, so the member's narration stays as the draft.",
+      expected: { state: 'interrupted', answer: 'Billing here. Let me check.' },
+    },
+  },
 }
