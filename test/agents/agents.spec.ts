@@ -69,6 +69,7 @@ function checkPayload(payload, { prompt, expected: { event, reason, answer, outc
     ...(reason && { [event === 'Stop' ? 'stop_reason' : 'error_type']: reason }),
     ...(cause && { error_message: expect.stringContaining(cause) }),
   })
+  if (cause) expect(payload.error_message, 'An error is a sentence, without raw JSON').not.toMatch(/\{['"]/)
   if (outcome) expect(payload.tools).toMatchObject([{ outcome }])
 }
 

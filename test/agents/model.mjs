@@ -29,9 +29,8 @@ export async function startModel() {
 
   function nextTurn(request) {
     const role = roleOf(request, script.prompt)
-    if (!role) return { text: 'A short title' }
     const turn = script.turns.find((it) => [role, 'any'].includes(it.role ?? 'root') && (!it.played || it.repeats))
-    if (!turn) return { error: `The script has no turn left for ${role}.` }
+    if (!turn) return role ? { error: `The script has no turn left for ${role}.` } : { text: 'A short title' }
     turn.played = true
     const missing = missingInput(turn, request)
     if (missing) return { text: `The model was never told: ${missing}` }

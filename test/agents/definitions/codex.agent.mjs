@@ -20,7 +20,7 @@ export const agent = {
       model_providers: { scripted: { name: 'Scripted', base_url: `${model}/v1`, env_key: 'OPENAI_API_KEY' } },
     }),
   }),
-  traits: { childAsks: true },
+  traits: { compact: '/compact', childAsks: true },
   calls: {
     delegate: { namespace, name: 'spawn_agent', args: { message: CHILD_TASK } },
     awaitChild: (spawned) => [
