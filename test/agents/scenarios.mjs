@@ -200,7 +200,10 @@ const SHAPES = [
   {
     name: 'handoff',
     title: 'Handoff',
-    exchanges: (agent) => [answered('When does my order ship?', [...handingOff(agent), ...BILLING])],
+    exchanges: (agent) => [
+      answered('When does my order ship?', [...handingOff(agent), ...BILLING]),
+      answered('Thank you.', [{ role: 'any', text: 'You are welcome.' }]),
+    ],
   },
   {
     name: 'failed-handoff',

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import uvicorn
 from agent_framework import Agent, tool
-from agent_framework.ag_ui import add_agent_framework_fastapi_endpoint
+from agent_framework.ag_ui import AgentFrameworkWorkflow, add_agent_framework_fastapi_endpoint
 from agent_framework.openai import OpenAIChatCompletionClient
 from agent_framework.orchestrations import HandoffBuilder, SequentialBuilder
 from fastapi import FastAPI
@@ -26,11 +26,20 @@ def delete_file(path: str) -> str:
     return "Deleted."
 
 
-desks = [agent(role, [read_notes], require_per_service_call_history_persistence=True) for role in ["root", "billing"]]
+def handoff(_thread_id):
+    keeps_history = {"require_per_service_call_history_persistence": True}
+    desks = [agent(role, [read_notes], **keeps_history) for role in ["root", "billing"]]
+    return HandoffBuilder(participants=desks).with_start_agent(desks[0]).build()
+
+
+def pipeline(_thread_id):
+    return SequentialBuilder(participants=[agent("writer"), agent("editor")]).build()
+
+
 agents = {
     "agent": agent("root", [read_notes, delete_file, agent("child", [read_notes]).as_tool(name="ask_helper")]),
-    "handoff": HandoffBuilder(participants=desks).with_start_agent(desks[0]).build(),
-    "pipeline": SequentialBuilder(participants=[agent("writer"), agent("editor")]).build(),
+    "handoff": AgentFrameworkWorkflow(workflow_factory=handoff),
+    "pipeline": AgentFrameworkWorkflow(workflow_factory=pipeline),
 }
 
 app = FastAPI()
