@@ -12,10 +12,10 @@ function table(rows) {
   return [rows[0], widths.map((width) => '-'.repeat(width)), ...rows.slice(1)].map(line).join('\n')
 }
 
-/** The first package is the agent itself. Python's extras are no part of its name. */
+/** The first package is the agent itself. Python's extras and conda's build string are left out. */
 function versionOf({ packages }) {
   const [name, version] = Object.entries(Object.values(packages)[0])[0]
-  return `\`${name.replace(/\[.*/, '')}\` ${version}`
+  return `\`${name.replace(/\[.*/, '')}\` ${version.split('=')[0]}`
 }
 
 const commandOf = ({ acp, path = '' }) => (acp ? `upshot --acp "${acp}"` : `upshot http://localhost:PORT${path}`)

@@ -38,7 +38,7 @@ export const agent = {
   },
   limits: {
     rejection: {
-      why: 'Its only way to reject also cancels the run.',
+      why: 'The only rejection that it offers for this command also cancels the run.',
       turns: ([first]) => [first],
       expected: { event: 'StopFailure', reason: 'cancelled', answer: '' },
     },
