@@ -48,6 +48,6 @@ test('a record that cannot be written is a warning, and the next start writes on
   await chat.send('Go.')
   await chat.ended(2)
   await app.engine.close()
-  startEngine(mock.fetch, { logs: app.logs, audit })
+  startEngine(mock.fetch, { files: app.files, audit })
   await eventually(() => expect(audited.map(({ exchange_id }) => exchange_id.at(-1))).toEqual(['2', '1']))
 })

@@ -57,7 +57,7 @@ test.each([
 ])('a server that %s starts no conversation', async (_, agent, message) => {
   const app = startEngine(agent)
   await expect(app.start()).rejects.toThrow(message)
-  expect(app.logs.size).toBe(0)
+  expect(app.files.size).toBe(0)
 })
 
 test('a folder that the server lacks is named', async () => {
@@ -94,7 +94,7 @@ test.each([
 test('an unknown event is kept in the log and ignored', async () => {
   const { app, chat, exchange } = await replay(sse(R.open(), { type: 'weather', sky: 'clear' }, R.says('A')))
   expect([outline(exchange), exchange.notes]).toEqual(['=> final "A"', []])
-  expect(app.logs.get(chat.id)).toContain(JSON.stringify('{"type":"weather","sky":"clear"}'))
+  expect(app.log(chat.id)).toContain(JSON.stringify('{"type":"weather","sky":"clear"}'))
 })
 
 test('field case 9: characters that arrive a byte at a time stay whole', async () => {
@@ -119,7 +119,7 @@ test('Connect checks the token, and never writes it anywhere', async () => {
   const info = await connect(' sesame\n')
   const chat = await app.start()
   expect(outline(await chat.ended())).toBe('=> final "A"')
-  expect(JSON.stringify([info, ...app.logs])).not.toContain('sesame')
+  expect(JSON.stringify([info, ...app.files])).not.toContain('sesame')
 })
 
 test.each([

@@ -20,7 +20,7 @@ describe.each(['ag-ui', 'ai-sdk'])('an ask between two runs, on %s', (protocol) 
     const fired = []
     const run = async ({ payload }) => (fired.push(payload), { status: 'passed' })
     const hooks = ['Stop', 'StopFailure'].map((event) => ({ event, name: 'note', maxBlocks: 0, run }))
-    const shared = { protocol, url: AGENT_URL + mock.path, logs: new Map(), audited: [], hooks }
+    const shared = { protocol, url: AGENT_URL + mock.path, files: new Map(), audited: [], hooks }
     const app = startEngine(mock.fetch, shared)
     const chat = await app.start(prompt, {})
     const ask = await chat.asked()

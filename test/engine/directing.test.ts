@@ -10,7 +10,7 @@ const said = (chat) => chat.exchanges().map((it) => `${it.prompt?.text}>${judge(
 
 async function begin(turns, { protocol = 'docker-agent', prompts, ...options } = {}) {
   const mock = scripted({ 'Go.': turns, ...prompts }, protocol)
-  const settings = { protocol, url: AGENT_URL + mock.path, logs: new Map(), ...options }
+  const settings = { protocol, url: AGENT_URL + mock.path, files: new Map(), ...options }
   const app = startEngine(mock.fetch, settings)
   const chat = await app.start()
   const call = (method, path, body?) => app.client.request(method, `/conversations/${chat.id}${path}`, body)
@@ -96,7 +96,7 @@ describe('the queue', () => {
   test('is paused after a crash', async () => {
     const { app, queue, summary } = await begin([{ hold: gate().hold }])
     await queue('a')
-    const next = startEngine(scripted().fetch, { logs: new Map(app.logs) })
+    const next = startEngine(scripted().fetch, { files: new Map(app.files) })
     await eventually(async () => expect(await summary(next)).toMatchObject({ paused: true, queue: [{ text: 'a' }] }))
   })
 
@@ -195,11 +195,11 @@ describe.each(['docker-agent', 'ag-ui', 'ai-sdk', 'openai'])('on %s', (protocol)
     for (const text of ['a', 'a', 'b']) await atRest().then(() => chat.send(text))
     await atRest()
     await chat.ended(4)
-    const before = app.logs.get(chat.id)
+    const before = app.log(chat.id)
     const fork = app.open((await call('POST', '/forks', { exchange: 3 })).id)
     await fork.send('c')
     await fork.ended(3)
-    expect([said(fork), app.logs.get(chat.id)]).toEqual([['Go.>Done.', 'a>A', 'c>C'], before])
+    expect([said(fork), app.log(chat.id)]).toEqual([['Go.>Done.', 'a>A', 'c>C'], before])
     if (protocol === 'docker-agent') expect(app.sent('/fork')[0].body).toEqual({ user_message_index: 3 })
     else expect(lastPost(app).match(/"[a-c]"/g)).toEqual(['"a"', '"c"'])
     await eventually(() => expect(app.audited).toHaveLength(5))
@@ -244,7 +244,7 @@ test('what is typed into a masked field is in no log, audit or payload', async (
   await chat.ended()
   await atRest()
   expect(said(chat)).toEqual(['Go.>I got [hidden], so.'])
-  const stored = app.logs.get(chat.id) + JSON.stringify(app.audited)
+  const stored = app.log(chat.id) + JSON.stringify(app.audited)
   expect([
     /"sa(?!f)|same/.test(stored),
     stored.includes('Kraków'),

@@ -9,7 +9,7 @@ import { AGENT_URL, eventually, startEngine } from '../support/engine'
 import { logOf, logsOf, said } from '../support/stored'
 import { ask, call, finish, timed } from '../transcript/events'
 
-const withLogs = (logs) => startEngine(mockOf([]).fetch, { logs })
+const withLogs = (files) => startEngine(mockOf([]).fetch, { files })
 const search = ({ client }, query) =>
   eventually(async () => {
     const { hits, unindexed } = await client.request('GET', `/search?q=${encodeURIComponent(query)}`)
@@ -75,7 +75,7 @@ describe('delete', () => {
     const agent = mockOf([{ text: ['Half', never] }]).fetch
     const app = startEngine(agent)
     const chat = await app.start()
-    await eventually(() => expect(app.logs.get(chat.id)).toContain('Half'))
+    await eventually(() => expect(app.log(chat.id)).toContain('Half'))
     await app.client.request('POST', `/conversations/${chat.id}/queue`, { text: 'Next.' })
     await app.client.request('DELETE', `/conversations/${chat.id}`)
     await expect(chat.send('More.')).rejects.toThrow('has been deleted')
@@ -83,7 +83,7 @@ describe('delete', () => {
     expect(app.sent('/agent/').map(({ signal }) => signal.aborted)).toEqual([true])
     expect(app.audited).toHaveLength(1)
 
-    const next = startEngine(agent, { logs: app.logs })
+    const next = startEngine(agent, { files: app.files })
     expect([await listed(next), await listed(next, '/backend/conversations')]).toEqual([[], []])
     await next.client.request('POST', `/conversations/${chat.id}/restore`)
     expect(await listed(next)).toMatchObject([{ id: chat.id, paused: true, queue: [{ text: 'Next.' }] }])
@@ -133,7 +133,7 @@ describe('import', () => {
     const events = timed(call('a'), finish('tool_calls'), ask('a'), { type: 'end', kind: 'waiting' })
     const app = startEngine(mockOf([{ calls: [shell('ls')] }]).fetch)
     const id = await send(app, logOf('x', [events, { type: 'meta', set: live }], { ...live, backend: AGENT_URL }))
-    expect(app.logs.get(id)).not.toMatch(/queue|approves|waitsOn/)
+    expect(app.log(id)).not.toMatch(/queue|approves|waitsOn/)
     const chat = app.open(id)
     expect(await chat.ended()).toMatchObject({ asks: [], end: { kind: 'disconnected' } })
     await expect(chat.reply({ id: 'ask-a' }, { decision: 'approve' })).rejects.toThrow('no longer waits')
@@ -142,9 +142,9 @@ describe('import', () => {
 
   test.each(['mine', 'MINE', '../mine'])('of the id %j, twice at once, overwrites nothing', async (id) => {
     const app = withLogs(logsOf({ mine: [said('Go', 'Mine')] }))
-    const before = app.logs.get('mine')
+    const before = app.log('mine')
     const ids = await Promise.all([1, 2].map(() => send(app, logOf(id, [said('Go', 'Theirs')]))))
-    expect([app.logs.get('mine'), app.logs.size]).toEqual([before, 3])
+    expect([app.log('mine'), app.files.size]).toEqual([before, 3])
     for (const own of ids) expect(own).toMatch(/^[\da-f-]{36}$/)
   })
 
@@ -167,6 +167,6 @@ describe('import', () => {
   ])('refuses %s, and stores nothing', async (_, text, message) => {
     const app = withLogs(new Map())
     await expect(send(app, text)).rejects.toThrow(message)
-    expect(app.logs.size).toBe(0)
+    expect(app.files.size).toBe(0)
   })
 })

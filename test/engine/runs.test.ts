@@ -71,7 +71,7 @@ describe('Stop', () => {
     const chat = await app.start()
     await Promise.all([chat.stop(), chat.stop()])
     await chat.ended()
-    expect(app.logs.get(chat.id).match(/"type":"end"/g)).toHaveLength(1)
+    expect(app.log(chat.id).match(/"type":"end"/g)).toHaveLength(1)
   })
 
   test('field case 20: it leaves another conversation running, and their words apart', async () => {
@@ -136,7 +136,7 @@ describe('asks', () => {
     await chat.reply(await chat.asked(), { decision: 'reject', stop: true })
     const payloads = payloadsOf([await chat.ended()])
     expect(payloads).toMatchObject([{ stop_reason: 'tool_rejected', response: '', tools: [{ outcome: 'rejected' }] }])
-    expect(payloadsOf((await read(app.logs.get(chat.id))).exchanges)).toEqual(payloads)
+    expect(payloadsOf((await read(app.log(chat.id))).exchanges)).toEqual(payloads)
     expect(app.sent('/agent/')[0].signal.aborted).toBe(true)
     expect(app.sent('/resume')).toHaveLength(1)
   })
@@ -176,8 +176,8 @@ describe('asks', () => {
       content: { response: 'hunter2' },
       elicitation_id: expect.any(String),
     })
-    await eventually(() => expect(app.logs.get(chat.id)).toContain('"type":"reply"'))
-    expect(app.logs.get(chat.id)).not.toContain('hunter2')
+    await eventually(() => expect(app.log(chat.id)).toContain('"type":"reply"'))
+    expect(app.log(chat.id)).not.toContain('hunter2')
   })
 })
 

@@ -18,7 +18,7 @@ async function finished(mock = mockOf(TURNS)) {
     app,
     chat,
     id: chat.id,
-    restart: (options = {}) => startEngine(mock.fetch, { logs: app.logs, ...options }),
+    restart: (options = {}) => startEngine(mock.fetch, { files: app.files, ...options }),
   }
 }
 
@@ -37,28 +37,28 @@ describe('a log', () => {
     const app = startEngine(mockOf([{ text: ['Half', never] }]).fetch)
     const chat = await app.start()
     await chat.until((last) => last?.tally.texts)
-    const logs = new Map([[chat.id, `${app.logs.get(chat.id)}{"at":1,"ty`]])
+    const files = new Map([[chat.id, `${app.log(chat.id)}{"at":1,"ty`]])
     for (const _ of ['first start', 'second start']) {
-      const exchange = await startEngine(mockOf([]).fetch, { logs }).open(chat.id).ended()
+      const exchange = await startEngine(mockOf([]).fetch, { files }).open(chat.id).ended()
       expect(outline(exchange)).toBe('=> interrupted "Half"')
       expect(exchange.notes).toMatchObject([{ text: expect.stringMatching(/^Line \d+ .* damaged/) }])
     }
-    expect(logs.get(chat.id).match(/"type":"end"/g)).toHaveLength(1)
-    expect(logs.get(chat.id).split('\n')).toContain('{"at":1,"ty')
+    expect(files.get(chat.id).match(/"type":"end"/g)).toHaveLength(1)
+    expect(files.get(chat.id).split('\n')).toContain('{"at":1,"ty')
   })
 
   test('of a newer format is refused, untouched', async () => {
     const { app, id, restart } = await finished()
-    const newer = app.logs.get(id).replace('"version":1', '"version":2')
-    app.logs.set(id, newer)
+    const newer = app.log(id).replace('"version":1', '"version":2')
+    app.files.set(id, newer)
     const { chat } = restart().open(id)
     await eventually(() => expect(chat.getState().problem?.message).toMatch(/format 2.*Update Upshot/))
-    expect(app.logs.get(id)).toBe(newer)
+    expect(app.log(id)).toBe(newer)
   })
 
   test('that cannot be written gives a warning, and is completed when it can', async () => {
-    const logs = new Map()
-    const memory = createMemoryStore(logs)
+    const files = new Map()
+    const memory = createMemoryStore(files)
     let full = true
     const store = {
       ...memory,
@@ -71,7 +71,7 @@ describe('a log', () => {
     full = false
     await chat.send('Go.')
     await chat.ended(2)
-    const again = startEngine(mock.fetch, { logs }).open(chat.id)
+    const again = startEngine(mock.fetch, { files }).open(chat.id)
     await again.ended(2)
     expect(again.exchanges().map(outline)).toEqual([OUTLINE, OUTLINE])
   })
@@ -79,7 +79,7 @@ describe('a log', () => {
   test("is never named by a server's id that could be a path", async () => {
     const app = startEngine(replayAgent({ id: '../../x', runs: [sse(R.says('A'))] }))
     await (await app.start()).ended()
-    expect([...app.logs.keys()]).toEqual([expect.stringMatching(/^\w+$/)])
+    expect([...app.files.keys()]).toEqual([expect.stringMatching(/^\w+$/)])
   })
 })
 
@@ -131,7 +131,7 @@ describe("the server's own sessions", () => {
     const agent = async (request) => (
       request.url.endsWith(id) && (asked.open(), await slow.hold()), mock.fetch(request)
     )
-    const again = startEngine(agent, { logs: app.logs })
+    const again = startEngine(agent, { files: app.files })
     const sending = again.client.request('POST', `/conversations/${id}/prompts`, { text: 'Here' })
     await asked.hold()
     await Promise.all([again.client.request('POST', `/conversations/${id}/stop`), sending])
@@ -142,7 +142,7 @@ describe("the server's own sessions", () => {
 
   test('go on under a new address, but not on another server', async () => {
     const { app, id, restart } = await finished()
-    const stranger = startEngine(mockOf(TURNS).fetch, { logs: new Map(app.logs), url: 'http://other.test' })
+    const stranger = startEngine(mockOf(TURNS).fetch, { files: new Map(app.files), url: 'http://other.test' })
     await expect(stranger.open(id).send('Go.')).rejects.toThrow(/is with http:\/\/agent.test. Connect to it/)
     const moved = restart({ url: 'http://moved.test' }).open(id)
     await moved.send('Go.')
@@ -191,7 +191,7 @@ describe('the feed', () => {
     const app = startEngine(replayAgent({ runs: [sse(R.open(), Array(500).fill(R.text('x')), R.finish('stop'))] }))
     const chat = await app.start()
     await chat.ended()
-    const types = app.logs.get(chat.id).match(/"type":"(text|frame)"/g)
+    const types = app.log(chat.id).match(/"type":"(text|frame)"/g)
     expect(types.filter((type) => type.includes('frame'))).toHaveLength(505)
     expect(types.filter((type) => type.includes('text'))).toHaveLength(1)
   })

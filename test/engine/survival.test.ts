@@ -28,7 +28,7 @@ test('a prompt that is retried, at once or after a restart, is sent once', async
   await Promise.all([goOn(app), goOn(app)])
   await goOn(app)
   await app.open(id).ended(2)
-  const again = startEngine(mock.fetch, { logs: app.logs })
+  const again = startEngine(mock.fetch, { files: app.files })
   await goOn(again)
   expect([twin.id, (await begin(again)).id, app.sent('/agent/').length, again.sent('POST').length]).toEqual([
     id,
@@ -114,7 +114,7 @@ test('a conversation leaves memory once it is idle, and not while it is watched 
 })
 
 const fixture = (version) => readFileSync(join(import.meta.dirname, `../fixtures/format-${version}.jsonl`), 'utf8')
-const opened = (text) => startEngine(mockOf([]).fetch, { logs: new Map([['stored', text]]) })
+const opened = (text) => startEngine(mockOf([]).fetch, { files: new Map([['stored', text]]) })
 
 describe.each(Array.from({ length: FORMAT_VERSION }, (_, at) => at + 1))(
   'a conversation stored in format %i',
@@ -132,7 +132,7 @@ describe.each(Array.from({ length: FORMAT_VERSION }, (_, at) => at + 1))(
       expect(await app.client.request('GET', '/conversations')).toMatchObject([
         { id: 'stored', title: 'Files', cwd: '/srv/shop' },
       ])
-      expect(app.logs.get('stored')).toBe(fixture(version))
+      expect(app.log('stored')).toBe(fixture(version))
     })
 
     test('gives a snapshot to a reader whose position damage has shifted', async () => {
@@ -148,7 +148,7 @@ describe.each(Array.from({ length: FORMAT_VERSION }, (_, at) => at + 1))(
       const text = `x${fixture(version).replace(`"version":${version}`, '"version":99')}`
       const app = opened(text)
       await expect(app.client.request('GET', '/conversations/stored/entries')).rejects.toThrow(/left as it is/)
-      expect(app.logs.get('stored')).toBe(text)
+      expect(app.log('stored')).toBe(text)
     })
 
     test('loses only a line that is damaged, even its first, and reports it', async () => {
@@ -229,8 +229,8 @@ describe('past a limit', () => {
 })
 
 test('what a full disk could not take is written when it has room, with nothing else happening', async () => {
-  const logs = new Map()
-  const memory = createMemoryStore(logs)
+  const files = new Map()
+  const memory = createMemoryStore(files)
   let full = true
   const app = startEngine(mockOf([{ text: 'A' }]).fetch, {
     store: { ...memory, append: (...args) => (full ? Promise.reject(new Error('full')) : memory.append(...args)) },
@@ -240,5 +240,5 @@ test('what a full disk could not take is written when it has room, with nothing 
   await eventually(() => expect(app.engine.liveRuns()).toBe(0))
   full = false
   await eventually(() => expect(app.engine.hasUnsaved()).toBe(false))
-  expect((await read(logs.get(chat.id))).exchanges.map(outline)).toEqual(['=> final "A"'])
+  expect((await read(files.get(chat.id))).exchanges.map(outline)).toEqual(['=> final "A"'])
 })

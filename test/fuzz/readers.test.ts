@@ -137,7 +137,7 @@ test('a mutated log is read as a file', LONG_ENOUGH, () =>
 
 test('a mutated log opens in an engine, which only appends to it and leaves no run open', LONG_ENOUGH, () =>
   fuzz(logs, async (log) => {
-    const { engine, client, logs: stored } = startEngine(replayAgent({}), { logs: new Map([['R', log]]) })
+    const { engine, client, log: stored } = startEngine(replayAgent({}), { files: new Map([[logPath('R'), log]]) })
     const { entries } = await client.request('GET', '/conversations/R/entries')
     await engine.close()
     expect(digest(entries).slice(-1).every(isEnded)).toBe(true)

@@ -7,6 +7,7 @@ import { createChatStore } from '../../src/chat/store'
 import { createMemoryAudit } from '../../src/engine/audit/memory-audit'
 import { createEngine } from '../../src/engine/engine'
 import { createMemoryStore } from '../../src/engine/storage/memory-store'
+import { logPath } from '../../src/engine/storage/paths'
 import { toArray } from '../../src/transcript/list'
 import { EMPTY_TRANSCRIPT } from '../../src/transcript/model'
 
@@ -18,14 +19,16 @@ export const eventually = (check) => vi.waitFor(check, { timeout: 10_000, interv
 export function startEngine(
   agent,
   {
-    logs = new Map(),
-    store = createMemoryStore(logs),
+    files = new Map(),
+    store = createMemoryStore(files),
     url = AGENT_URL,
     protocol = 'docker-agent',
     suggestions,
     audited = [],
     audit = createMemoryAudit(audited),
     hooks,
+    host,
+    now = Date.now,
   } = {},
 ) {
   const requests = []
@@ -46,14 +49,15 @@ export function startEngine(
     hooks,
     connections,
     openBackend,
-    now: Date.now,
+    now,
     newId: () => crypto.randomUUID(),
-    host: { keepsRuns: true, canConnect: true, cwd: '/launcher' },
+    host: { keepsRuns: true, canConnect: true, cwd: '/launcher', ...host },
   })
   const engineFetch = (path, init = {}) => engine.fetch(new Request(`http://127.0.0.1${path}`, init))
   onTestFinished(() => engine.close())
   const sent = (suffix) => requests.filter(({ route }) => route.includes(suffix))
-  return { engine, engineFetch, logs, audited, sent, ...pageOf(engineFetch) }
+  const log = (id) => files.get(logPath(id))
+  return { engine, engineFetch, files, log, audited, sent, ...pageOf(engineFetch) }
 }
 
 /** What a page does with an engine, in the same process or behind a socket. */

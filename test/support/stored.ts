@@ -1,3 +1,5 @@
+import { FORMAT_VERSION } from '../../src/engine/storage/log-format'
+import { logPath } from '../../src/engine/storage/paths'
 import { call, end, finish, prompt, reasoning, result, root, text } from '../transcript/events'
 
 /** The events of one exchange. With `output` it has a call to `shell` first. */
@@ -13,10 +15,10 @@ export function said(question, answer, { output, args = {}, thought } = {}) {
 
 export function logOf(id, records, header = {}) {
   const about = { id, sessionId: id, protocol: 'docker-agent', backend: 'mock', title: id, updatedAt: 1, ...header }
-  return [{ format: 'upshot-conversation', version: 1, ...about }, ...records.flat()]
+  return [{ format: 'upshot-conversation', version: FORMAT_VERSION, ...about }, ...records.flat()]
     .map((record) => `${JSON.stringify(record)}\n`)
     .join('')
 }
 
 export const logsOf = (conversations) =>
-  new Map(Object.entries(conversations).map(([id, records]) => [id, logOf(id, records)]))
+  new Map(Object.entries(conversations).map(([id, records]) => [logPath(id), logOf(id, records)]))

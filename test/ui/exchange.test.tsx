@@ -130,14 +130,14 @@ test('what is typed while a prompt is on its way is kept, and Enter does not sen
 test('Stop gives up a first prompt that the server never takes, and keeps its text', async () => {
   const mock = mockOf([{ text: 'A' }])
   const hang = ({ signal }) => new Promise((_, reject) => signal.addEventListener('abort', () => reject(signal.reason)))
-  const { press, sent, logs } = await renderChat([], (request) =>
+  const { press, sent, files } = await renderChat([], (request) =>
     request.method === 'POST' ? hang(request) : mock.fetch(request),
   )
   await waitFor(() => expect(sent('POST')).toHaveLength(1))
   await press('Stop')
   await screen.findByRole('button', { name: 'Send' })
   expect(screen.getByRole('textbox', { name: 'Message' })).toHaveValue('Go.')
-  expect([logs.size, screen.queryByRole('alert')]).toEqual([0, null])
+  expect([files.size, screen.queryByRole('alert')]).toEqual([0, null])
 })
 
 test("another client's session is never sent to a guessed agent", async () => {

@@ -19,10 +19,10 @@ const transcriptOf = (...exchanges) => reduceAll(EMPTY_TRANSCRIPT, exchanges.fla
 const many = (count) => Array.from({ length: count }, (_, at) => said(`Question ${at + 1}`, `Answer ${at + 1}`))
 const mounted = () => document.querySelectorAll('article').length
 
-function open(path, logs) {
+function open(path, files) {
   history.replaceState(null, '', path)
   render(
-    <ChatProvider chat={createChat(startEngine(mockOf([]).fetch, { logs }).engineFetch)}>
+    <ChatProvider chat={createChat(startEngine(mockOf([]).fetch, { files }).engineFetch)}>
       <App />
     </ChatProvider>,
   )

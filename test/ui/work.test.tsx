@@ -21,11 +21,11 @@ const step = (id) => [text('Next.'), call(id, 'shell'), finish('tool_calls'), re
 /** The whole page, with the elements that it makes for each batch of events and the exchanges that it has mounted. */
 async function pageWith({ exchanges = 0, calls = 0, conversations = 0, open = false }) {
   history.replaceState(null, '', '/c/own')
-  const logs = logsOf({
+  const files = logsOf({
     own: times(exchanges + 1, () => said('Why?', 'Because.')),
     ...Object.fromEntries(times(conversations, (index) => [[`c${index}`, []]])),
   })
-  const chat = createChat(startEngine(scripted().fetch, { logs }).engineFetch)
+  const chat = createChat(startEngine(scripted().fetch, { files }).engineFetch)
   const { unmount } = render(
     <ChatProvider chat={chat}>
       <App />
