@@ -91,10 +91,11 @@ test.each([
   expect(exchange.notes).toMatchObject([{ level: 'warning', text: expect.stringMatching(/frame that cannot be read/) }])
 })
 
-test('an unknown event is kept in the log and ignored', async () => {
+test('an unknown event is kept as a frame and ignored', async () => {
   const { app, chat, exchange } = await replay(sse(R.open(), { type: 'weather', sky: 'clear' }, R.says('A')))
   expect([outline(exchange), exchange.notes]).toEqual(['=> final "A"', []])
-  expect(app.log(chat.id)).toContain(JSON.stringify('{"type":"weather","sky":"clear"}'))
+  const { entries } = await app.client.request('GET', `/conversations/${chat.id}/entries`)
+  expect(entries.map(({ data }) => data)).toContain('{"type":"weather","sky":"clear"}')
 })
 
 test('field case 9: characters that arrive a byte at a time stay whole', async () => {

@@ -244,7 +244,10 @@ test('what is typed into a masked field is in no log, audit or payload', async (
   await chat.ended()
   await atRest()
   expect(said(chat)).toEqual(['Go.>I got [hidden], so.'])
-  const stored = app.log(chat.id) + JSON.stringify(app.audited)
+  const stored =
+    app.log(chat.id) +
+    (await (await app.client.file(`/conversations/${chat.id}/log`)).text()) +
+    JSON.stringify(app.audited)
   expect([
     /"sa(?!f)|same/.test(stored),
     stored.includes('Kraków'),

@@ -2,6 +2,8 @@ import { mkdtempSync, readdirSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { describe, expect, onTestFinished, test } from 'vitest'
+import { logPath } from '../../src/engine/storage/paths'
+import { readWholeText } from '../../src/engine/storage/store'
 import { createFileStore } from '../../src/launcher/file-store'
 import { mockOf, never } from '../mock/client'
 import { shell } from '../support/calls'
@@ -95,12 +97,12 @@ describe('delete', () => {
     onTestFinished(() => rmSync(folder, { recursive: true }))
     const store = createFileStore(folder)
     for (const [id, deletedAt] of Object.entries({ old: Date.now() - 3_600_000, fresh: Date.now() }))
-      await store.append(id, logOf(id, [said('Secret', 'Secret')], { title: 'Secret', deletedAt }))
+      await store.append(logPath(id), logOf(id, [said('Secret', 'Secret')], { title: 'Secret', deletedAt }))
     const app = startEngine(mockOf([]).fetch, { store })
-    await eventually(async () => expect((await store.read('old')).text).not.toContain('Secret'))
+    await eventually(async () => expect(await readWholeText(store, logPath('old'))).not.toContain('Secret'))
     await expect(app.client.request('POST', '/conversations/old/restore')).rejects.toThrow('too late')
     await app.client.request('POST', '/conversations/fresh/restore')
-    expect([(await listed(app)).map(({ id }) => id), readdirSync(folder).sort()]).toEqual([
+    expect([(await listed(app)).map(({ id }) => id), readdirSync(join(folder, 'conversations')).sort()]).toEqual([
       ['fresh'],
       ['fresh.jsonl', 'old.jsonl'],
     ])
@@ -121,7 +123,12 @@ describe('import', () => {
     expect(log).toContain('"type":"frame"')
 
     const other = withLogs(new Map())
-    expect(await exported(other, await send(other, log))).toBe(log)
+    const parsed = (text) =>
+      text
+        .trim()
+        .split('\n')
+        .map((line) => JSON.parse(line))
+    expect(parsed(await exported(other, await send(other, log)))).toEqual(parsed(log))
     expect(await other.client.request('GET', `/conversations/${chat.id}/files/${prompt.files[0].id}`)).toEqual({
       data: 'aGk=',
     })
@@ -144,7 +151,7 @@ describe('import', () => {
     const app = withLogs(logsOf({ mine: [said('Go', 'Mine')] }))
     const before = app.log('mine')
     const ids = await Promise.all([1, 2].map(() => send(app, logOf(id, [said('Go', 'Theirs')]))))
-    expect([app.log('mine'), app.files.size]).toEqual([before, 3])
+    expect([app.log('mine'), (await listed(app)).length]).toEqual([before, 3])
     for (const own of ids) expect(own).toMatch(/^[\da-f-]{36}$/)
   })
 
@@ -163,7 +170,7 @@ describe('import', () => {
     ['a recording', 'data: {}\n\n', 'not an Upshot log'],
     ['a cut line', LOG.slice(0, -9), 'Line 6 cannot be read'],
     ['two logs in one file', LOG + LOG, 'Line 7 cannot be read'],
-    ['a newer format', LOG.replace('"version":1', '"version":2'), 'Update Upshot'],
+    ['a newer format', LOG.replace(/"version":\d+/, '"version":99'), 'Update Upshot'],
   ])('refuses %s, and stores nothing', async (_, text, message) => {
     const app = withLogs(new Map())
     await expect(send(app, text)).rejects.toThrow(message)

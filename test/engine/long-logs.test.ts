@@ -1,4 +1,4 @@
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs'
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
@@ -17,7 +17,8 @@ const numbered = (count) =>
 function storeOf(text) {
   const folder = mkdtempSync(join(tmpdir(), 'upshot-'))
   onTestFinished(() => rmSync(folder, { recursive: true }))
-  writeFileSync(join(folder, 'long.jsonl'), text)
+  mkdirSync(join(folder, 'conversations'))
+  writeFileSync(join(folder, 'conversations/long.jsonl'), text)
   return createFileStore(folder)
 }
 

@@ -137,7 +137,7 @@ describe('asks', () => {
     const payloads = payloadsOf([await chat.ended()])
     expect(payloads).toMatchObject([{ stop_reason: 'tool_rejected', response: '', tools: [{ outcome: 'rejected' }] }])
     expect(payloadsOf((await read(app.log(chat.id))).exchanges)).toEqual(payloads)
-    expect(app.sent('/agent/')[0].signal.aborted).toBe(true)
+    await eventually(() => expect(app.sent('/agent/')[0].signal.aborted).toBe(true))
     expect(app.sent('/resume')).toHaveLength(1)
   })
 

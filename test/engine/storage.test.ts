@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest'
 import { createMemoryStore } from '../../src/engine/storage/memory-store'
+import { logPath } from '../../src/engine/storage/paths'
 import { mockOf, never, openSession, sessionAt } from '../mock/client'
 import { eventually, startEngine } from '../support/engine'
 import { gate } from '../support/gate'
@@ -37,22 +38,22 @@ describe('a log', () => {
     const app = startEngine(mockOf([{ text: ['Half', never] }]).fetch)
     const chat = await app.start()
     await chat.until((last) => last?.tally.texts)
-    const files = new Map([[chat.id, `${app.log(chat.id)}{"at":1,"ty`]])
+    const files = new Map([[logPath(chat.id), `${app.log(chat.id)}{"at":1,"ty`]])
     for (const _ of ['first start', 'second start']) {
       const exchange = await startEngine(mockOf([]).fetch, { files }).open(chat.id).ended()
       expect(outline(exchange)).toBe('=> interrupted "Half"')
       expect(exchange.notes).toMatchObject([{ text: expect.stringMatching(/^Line \d+ .* damaged/) }])
     }
-    expect(files.get(chat.id).match(/"type":"end"/g)).toHaveLength(1)
-    expect(files.get(chat.id).split('\n')).toContain('{"at":1,"ty')
+    expect(files.get(logPath(chat.id)).match(/"type":"end"/g)).toHaveLength(1)
+    expect(files.get(logPath(chat.id)).split('\n')).toContain('{"at":1,"ty')
   })
 
   test('of a newer format is refused, untouched', async () => {
     const { app, id, restart } = await finished()
-    const newer = app.log(id).replace('"version":1', '"version":2')
-    app.files.set(id, newer)
+    const newer = app.log(id).replace(/"version":\d+/, '"version":99')
+    app.files.set(logPath(id), newer)
     const { chat } = restart().open(id)
-    await eventually(() => expect(chat.getState().problem?.message).toMatch(/format 2.*Update Upshot/))
+    await eventually(() => expect(chat.getState().problem?.message).toMatch(/format 99.*Update Upshot/))
     expect(app.log(id)).toBe(newer)
   })
 
@@ -79,7 +80,10 @@ describe('a log', () => {
   test("is never named by a server's id that could be a path", async () => {
     const app = startEngine(replayAgent({ id: '../../x', runs: [sse(R.says('A'))] }))
     await (await app.start()).ended()
-    expect([...app.files.keys()]).toEqual([expect.stringMatching(/^\w+$/)])
+    expect(
+      [...app.files.keys()].filter((path) => !/^(conversations\/\w+\.jsonl|parts\/\w+\/frames\/[\w.]+)$/.test(path)),
+    ).toEqual([])
+    expect(app.files.size).toBe(2)
   })
 })
 
@@ -187,12 +191,11 @@ describe('the feed', () => {
     expect(outline(await chat.ended())).toBe('=> final "Unwritten"')
   })
 
-  test('merges a burst of deltas, while the log keeps every frame', async () => {
+  test('merges a burst of deltas, and keeps every frame', async () => {
     const app = startEngine(replayAgent({ runs: [sse(R.open(), Array(500).fill(R.text('x')), R.finish('stop'))] }))
     const chat = await app.start()
     await chat.ended()
-    const types = app.log(chat.id).match(/"type":"(text|frame)"/g)
-    expect(types.filter((type) => type.includes('frame'))).toHaveLength(505)
-    expect(types.filter((type) => type.includes('text'))).toHaveLength(1)
+    const { entries } = await app.client.request('GET', `/conversations/${chat.id}/entries`)
+    expect(['frame', 'text'].map((type) => entries.filter((entry) => entry.type === type).length)).toEqual([505, 1])
   })
 })

@@ -4,6 +4,7 @@ import { describe, expect, onTestFinished, test, vi } from 'vitest'
 import { createFeedHub } from '../../src/chat/feed/hub'
 import { FORMAT_VERSION } from '../../src/engine/storage/log-format'
 import { createMemoryStore } from '../../src/engine/storage/memory-store'
+import { logPath } from '../../src/engine/storage/paths'
 import { LIMITS, MB } from '../../src/transcript/limits'
 import { parseArguments } from '../../src/ui/tools/arguments'
 import { mockOf, never } from '../mock/client'
@@ -93,14 +94,14 @@ test('a reader that has stalled holds up no run, and is owed one message', async
 test('a conversation leaves memory once it is idle, and not while it is watched or running', async () => {
   fakeTimers()
   const memory = createMemoryStore()
-  const store = { ...memory, read: vi.fn((...args) => memory.read(...args)) }
+  const store = { ...memory, readText: vi.fn((...args) => memory.readText(...args)) }
   const rest = gate()
   const app = startEngine(mockOf([{ text: ['A', rest.hold] }]).fetch, { store })
   const chat = await app.start()
   async function loadsAfterAWhile() {
     await vi.advanceTimersByTimeAsync(45_000)
     await app.client.request('PATCH', `/conversations/${chat.id}`, { title: 'T' })
-    return store.read.mock.calls.length
+    return store.readText.mock.calls.filter(([path, from]) => path === logPath(chat.id) && !from).length
   }
   chat.close()
   expect(await loadsAfterAWhile()).toBe(0)
@@ -114,12 +115,12 @@ test('a conversation leaves memory once it is idle, and not while it is watched 
 })
 
 const fixture = (version) => readFileSync(join(import.meta.dirname, `../fixtures/format-${version}.jsonl`), 'utf8')
-const opened = (text) => startEngine(mockOf([]).fetch, { files: new Map([['stored', text]]) })
+const opened = (text) => startEngine(mockOf([]).fetch, { files: new Map([[logPath('stored'), text]]) })
 
 describe.each(Array.from({ length: FORMAT_VERSION }, (_, at) => at + 1))(
   'a conversation stored in format %i',
   (version) => {
-    test('opens whole, and is left as it is', async () => {
+    test('opens whole, and is then in the current format', async () => {
       const app = opened(fixture(version))
       const chat = app.open('stored')
       await chat.ended(3)
@@ -132,7 +133,7 @@ describe.each(Array.from({ length: FORMAT_VERSION }, (_, at) => at + 1))(
       expect(await app.client.request('GET', '/conversations')).toMatchObject([
         { id: 'stored', title: 'Files', cwd: '/srv/shop' },
       ])
-      expect(app.log('stored')).toBe(fixture(version))
+      expect(app.log('stored')).toBe(fixture(FORMAT_VERSION))
     })
 
     test('gives a snapshot to a reader whose position damage has shifted', async () => {
@@ -156,7 +157,8 @@ describe.each(Array.from({ length: FORMAT_VERSION }, (_, at) => at + 1))(
       for (const at of [0, lines.findIndex((line) => line.includes('"delta":"Two files."'))]) {
         const app = opened(lines.with(at, lines[at].slice(0, 20)).join('\n'))
         const chat = app.open('stored')
-        expect(await chat.until((last) => last?.notes[0]?.text)).toContain(`Line ${at + 1} `)
+        const [, number] = /^Line (\d+) /.exec(await chat.until((last) => last?.notes[0]?.text))
+        expect(app.log('stored').split('\n')[number - 1]).toBe(lines[at].slice(0, 20))
         expect(payloadsOf(chat.exchanges()).map(({ response }) => response)).toEqual(['There are two.', '', 'Half'])
         expect(await app.client.request('GET', '/conversations')).toMatchObject([{ title: 'Files' }])
       }
@@ -240,5 +242,5 @@ test('what a full disk could not take is written when it has room, with nothing 
   await eventually(() => expect(app.engine.liveRuns()).toBe(0))
   full = false
   await eventually(() => expect(app.engine.hasUnsaved()).toBe(false))
-  expect((await read(files.get(chat.id))).exchanges.map(outline)).toEqual(['=> final "A"'])
+  expect((await read(files.get(logPath(chat.id)))).exchanges.map(outline)).toEqual(['=> final "A"'])
 })

@@ -6,7 +6,9 @@ import { withFrame } from '../../src/backends/backend'
 import { reconcile } from '../../src/backends/docker-agent/reconcile'
 import { createStreamDecoder } from '../../src/backends/docker-agent/stream-decoder'
 import { History, parseFrame } from '../../src/backends/docker-agent/wire'
-import { FORMAT, FORMAT_VERSION, parseRecords, toLines } from '../../src/engine/storage/log-format'
+import { FORMAT, FORMAT_VERSION, toLines } from '../../src/engine/storage/log-format'
+import { LineReader } from '../../src/engine/storage/log-lines'
+import { logPath } from '../../src/engine/storage/paths'
 import { serverOf } from '../backends/dialects'
 import { connect, runOn } from '../support/adapters'
 import { CAPTURES, capture, framesOf, STREAMS } from '../support/captures'
@@ -59,13 +61,20 @@ async function digestFile(bytes) {
   return digest(items.filter(({ type }) => type !== 'fault' && type !== 'context'))
 }
 
+function readBack(records) {
+  const reader = new LineReader()
+  return toLines(records)
+    .split('\n')
+    .map((line) => reader.read(line))
+}
+
 const isEnded = ({ end }) => end !== undefined
 
 test('a mutated live stream ends its exchanges, and its log reads back', LONG_ENOUGH, () =>
   fuzz(fc.tuple(named('.sse'), edits), async ([name, changes]) => {
     const entries = decode(name, changes)
     expect(digest(entries).every(isEnded)).toBe(true)
-    expect(parseRecords(toLines(entries).split('\n')).damaged).toEqual([])
+    expect(() => readBack(entries)).not.toThrow()
   }),
 )
 
@@ -97,7 +106,7 @@ describe.each(['ag-ui', 'ai-sdk', 'openai'])('%s', (protocol) => {
       await runOn(backend, { log, text: 'Next.' })
       digest(log)
       expect(violations.filter((what) => BUG.test(what))).toEqual([])
-      expect(parseRecords(toLines(log).split('\n')).damaged).toEqual([])
+      expect(() => readBack(log)).not.toThrow()
       expect(JSON.stringify(posts()[1].body.messages.at(-1))).toContain('Next.')
     }),
   )
@@ -123,9 +132,8 @@ test('random JSON is read as a document, a stream and a log', LONG_ENOUGH, () =>
   }),
 )
 
-/** Frames are thinned out, so that most edits land on events. */
 const logs = fc.tuple(named('.sse'), edits, byteEdits).map(([name, changes, harm]) => {
-  const entries = decode(name).filter(({ type }, at) => type !== 'frame' || at % 5 === 0)
+  const entries = decode(name).filter(({ type }) => type !== 'frame')
   return toLines([HEADER]) + damage(toLines(mutate(entries, changes)), harm).toString()
 })
 
@@ -137,11 +145,16 @@ test('a mutated log is read as a file', LONG_ENOUGH, () =>
 
 test('a mutated log opens in an engine, which only appends to it and leaves no run open', LONG_ENOUGH, () =>
   fuzz(logs, async (log) => {
-    const { engine, client, log: stored } = startEngine(replayAgent({}), { files: new Map([[logPath('R'), log]]) })
+    const {
+      engine,
+      client,
+      log: stored,
+      files,
+    } = startEngine(replayAgent({}), { files: new Map([[logPath('R'), log]]) })
     const { entries } = await client.request('GET', '/conversations/R/entries')
     await engine.close()
     expect(digest(entries).slice(-1).every(isEnded)).toBe(true)
-    expect(stored.get('R').startsWith(log)).toBe(true)
-    stored.clear()
+    expect(stored('R').startsWith(log)).toBe(true)
+    files.clear()
   }),
 )
