@@ -28,12 +28,18 @@ export function useSend(): Action<NewConversation & { id?: string; way?: Way; si
   })
 }
 
-export function useChange(id: string): Action<Approvals & { paused?: boolean; unread?: false; confirmsCwd?: boolean }> {
+type Change = Approvals & { paused?: boolean; unread?: false; confirmsCwd?: boolean; backend?: string }
+
+export function useChange(id: string): Action<Change> {
   const { client } = useChat()
   return useMutation({ mutationFn: (change) => client.request('PATCH', pathOf(id), change) })
 }
 
-type QueueChange = { method: 'PATCH' | 'DELETE' | 'POST'; key?: string; body?: { text?: string; position?: number } }
+type QueueChange = {
+  method: 'PATCH' | 'DELETE' | 'POST'
+  key?: string
+  body?: { text?: string; position?: number; editing?: boolean }
+}
 
 /** `POST` steers with the message. `DELETE` with no key empties the queue. */
 export function useQueueChange(id: string): Action<QueueChange> {
@@ -43,6 +49,8 @@ export function useQueueChange(id: string): Action<QueueChange> {
       const path = [pathOf(id), 'queue', key && encodeURIComponent(key), method === 'POST' && 'steer']
       return client.request(method, path.filter(Boolean).join('/'), body)
     },
+    // Changes are sent one at a time, so that a quick Cancel cannot overtake its Edit.
+    scope: { id: `queue:${id}` },
   })
 }
 
@@ -51,11 +59,13 @@ export async function fork(client: EngineClient, id: string, exchange: number): 
   return (await client.request<{ id: string }>('POST', `${pathOf(id)}/forks`, { exchange })).id
 }
 
+/** Reads an attachment or a large picture from a conversation's storage, as base64. */
+export async function loadBlob(client: EngineClient, id: string, blobId: string): Promise<string> {
+  return (await client.request<{ data: string }>('GET', `${pathOf(id)}/files/${encodeURIComponent(blobId)}`)).data
+}
+
 export async function loadFile(client: EngineClient, id: string, file: Attachment): Promise<DraftFile> {
-  return {
-    ...file,
-    ...(await client.request<{ data: string }>('GET', `${pathOf(id)}/files/${encodeURIComponent(file.id)}`)),
-  }
+  return { ...file, data: await loadBlob(client, id, file.id) }
 }
 
 export function useStop(id: string): Action<void> {

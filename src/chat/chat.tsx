@@ -72,6 +72,11 @@ export function useTranscript(id: string): Transcript | undefined {
   return useChatState((state) => state.transcripts.get(id)?.transcript)
 }
 
+/** A long conversation shows its last exchanges first. This is true until the earlier ones have arrived. */
+export function useIsPartlyLoaded(id: string): boolean {
+  return useChatState((state) => state.transcripts.get(id)?.skipped !== undefined)
+}
+
 export function useLastExchange<Selected>(
   id: string | undefined,
   select: (exchange: Exchange) => Selected,

@@ -19,10 +19,11 @@ export type Drafts = {
   /** Where this tab's new conversations go. Another tab's choice does not change it. */
   backend?: string
   /** The last prompt not known to have arrived. Sent again it has the same key, so it runs at most once. */
-  attempts: Record<string, { text: string; key: string } | undefined>
+  attempts: Record<string, { checksum: string; key: string } | undefined>
 }
 
-export type DraftStore = StoreApi<Drafts>
+/** `removeStored` also removes the texts that other tabs have stored since this one loaded. */
+export type DraftStore = StoreApi<Drafts> & { removeStored?: (ids: ReadonlySet<string>) => void }
 
 const TAB_KEY = 'upshot.drafts'
 const TEXT_KEY = 'upshot.draft:'
@@ -68,11 +69,31 @@ export function createDrafts(): DraftStore {
     texts: tolerantly(storedTexts) ?? {},
   }))
   store.subscribe(({ texts, files: _, ...choices }, before) => {
-    if (texts === before.texts) tolerantly(() => sessionStorage.setItem(TAB_KEY, JSON.stringify(choices)))
+    const isTyping = texts !== before.texts && choices.attempts === before.attempts
+    if (!isTyping) tolerantly(() => sessionStorage.setItem(TAB_KEY, JSON.stringify(choices)))
     for (const key of Object.keys({ ...before.texts, ...texts }))
       if (texts[key] !== before.texts[key]) tolerantly(() => storeText(key, texts[key] ?? ''))
   })
-  return store
+  const removeStored = (ids: ReadonlySet<string>): void =>
+    tolerantly(() => {
+      for (const id of Object.keys(storedTexts())) if (ids.has(id)) storeText(id, '')
+    })
+  return Object.assign(store, { removeStored })
+}
+
+/** Removes all that this tab and the browser's storage hold for these conversations. */
+export function forgetDrafts(store: DraftStore, ids: ReadonlySet<string>): void {
+  const without = <Value>(all: Record<string, Value>): Record<string, Value> =>
+    Object.fromEntries(Object.entries(all).filter(([id]) => !ids.has(id)))
+  const { texts, files, agents, settings, attempts } = store.getState()
+  store.setState({
+    texts: without(texts),
+    files: without(files),
+    agents: without(agents),
+    settings: without(settings),
+    attempts: without(attempts),
+  })
+  store.removeStored?.(ids)
 }
 
 export function draftOf({ texts }: Drafts, key: string): string {
@@ -101,12 +122,20 @@ export function restoreDraft(store: DraftStore, key: string, text: string, files
 /** Not crypto.randomUUID, which a page served over plain HTTP does not have. */
 export const randomKey = (): string => crypto.getRandomValues(new Uint32Array(4)).join('-')
 
+/** A browser keeps the storage of a closed tab, where nothing can erase it. So an attempt stores no words. */
+function checksumOf(text: string): string {
+  let sum = 0
+  for (let at = 0; at < text.length; at++) sum = Math.imul(sum ^ text.charCodeAt(at), 16_777_619)
+  return `${text.length}:${sum}`
+}
+
 /** Call `settled` once the prompt has arrived, so that the same words can later be sent anew. */
 export function keyFor(store: DraftStore, id: string, text: string): { key: string; settled: () => void } {
   const last = store.getState().attempts[id]
-  const key = last?.text === text ? last.key : randomKey()
+  const checksum = checksumOf(text)
+  const key = last?.checksum === checksum ? last.key : randomKey()
   const set = (attempt?: Drafts['attempts'][string]): void =>
     store.setState(({ attempts }) => ({ attempts: { ...attempts, [id]: attempt } }))
-  set({ text, key })
+  set({ checksum, key })
   return { key, settled: () => set() }
 }

@@ -110,6 +110,12 @@ export const readOffer = (
 ): Promise<Offer | undefined> =>
   firstReading(chat, backendQuery<Offer>(chat, '/offer', backendId, offerSubject(summary, agent)))
 
+/** The conversations whose delete can no longer be undone. */
+export function useErasedIds(): string[] {
+  const stored = useEngineQuery<ConversationSummary[]>('/conversations').data
+  return useMemo(() => stored?.flatMap(({ id, erased }) => (erased ? id : [])) ?? [], [stored])
+}
+
 /** Those stored here and those that only the backend has, the latest first. */
 export function useConversations(): ConversationSummary[] {
   const stored = useEngineQuery<ConversationSummary[]>('/conversations').data

@@ -22,6 +22,7 @@ export function useEntries(id: string): EntryLog {
 
     async function read(): Promise<void> {
       const cursor = store.getState().transcripts.get(id)?.cursor
+      let hasMore = false
       try {
         if (cursor !== readAt) {
           const page = await client.request<Entries>(
@@ -31,13 +32,14 @@ export function useEntries(id: string): EntryLog {
           if (page.from === 0) entries = []
           for (const entry of page.entries) entries.push(entry)
           position = page.to
-          if (!page.more) readAt = cursor
+          hasMore = page.more === true
+          if (!hasMore) readAt = cursor
           setLog({ entries, length: entries.length })
         }
       } catch (error) {
         setLog({ entries, length: entries.length, error: (error as Error).message })
       }
-      if (!stopped) timer = setTimeout(read, READ_EVERY_MS)
+      if (!stopped) timer = setTimeout(read, hasMore ? 0 : READ_EVERY_MS)
     }
 
     void read()

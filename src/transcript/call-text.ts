@@ -22,7 +22,7 @@ function decoded(text: string): string {
   if (!/^\s*[{["]/.test(text) || !text.includes('\\')) return text
   try {
     parseJson(text)
-    return text.replace(/"(?:[^"\\]|\\.)*"/g, (literal) => `"${decoded(JSON.parse(literal) as string)}"`)
+    return text.replace(/"[^"\\]*(?:\\.[^"\\]*)*"/g, (literal) => `"${decoded(JSON.parse(literal) as string)}"`)
   } catch {
     return text
   }

@@ -2,12 +2,13 @@ import { type ReactElement, useState } from 'react'
 import { useLocation, useRoute } from 'wouter'
 import { useFeed } from '../chat/feed/use-feed'
 import { useHost } from '../chat/lists'
+import { useForgetErased } from '../chat/use-forget-erased'
 import { Attention } from './attention/attention'
 import { Palette } from './commands/palette'
 import { useCommand } from './commands/registry'
 import { useShortcuts } from './commands/use-shortcuts'
-import { focusComposer } from './composer/focus-composer'
 import { ConversationPage } from './conversation/conversation-page'
+import { focusComposer } from './focus-composer'
 import { lazyPart } from './lazy-part'
 import { Library } from './library/library'
 import { Modal } from './modal'
@@ -31,6 +32,7 @@ export function App({ height = 'h-dvh' }: { height?: string }): ReactElement {
   const [modal, setModal] = useState<'drawer' | keyof typeof DIALOGS>()
   const [inspecting, setInspecting] = useState(false)
   useFeed(id)
+  useForgetErased(id)
   const close = (): void => setModal(undefined)
   const connect = (): void => setModal('connect')
   const [path, navigate] = useLocation()

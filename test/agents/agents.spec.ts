@@ -19,7 +19,9 @@ async function answerQuestions(ui, answers) {
   for (const [index, { question, choice }] of answers.entries()) {
     await expectSoon(ui.ask).toContainText(question)
     const list = ui.ask.getByRole('combobox').nth(index)
-    if (await list.isVisible())
+    const option = ui.ask.getByRole('radio', { name: choice })
+    if (await option.isVisible()) await option.check()
+    else if (await list.isVisible())
       await list.selectOption({ label: await list.getByRole('option', { name: choice }).textContent() })
     else await ui.ask.getByRole('textbox').nth(index).fill(choice, { timeout: 5000 })
   }

@@ -178,10 +178,10 @@ for (const [name, cause, spoil] of [
 
 test('what a full store could not take is saved once it has room', async ({ app, page, ui }) => {
   await page.addInitScript(() => {
-    const { add } = Object.getOwnPropertyDescriptors(IDBObjectStore.prototype)
-    IDBObjectStore.prototype.add = function (...args) {
+    const { put } = Object.getOwnPropertyDescriptors(IDBObjectStore.prototype)
+    IDBObjectStore.prototype.put = function (...args) {
       if (window.full) throw new DOMException('', 'QuotaExceededError')
-      return add.value.apply(this, args)
+      return put.value.apply(this, args)
     }
   })
   await page.goto(await host(app))

@@ -55,6 +55,23 @@ test.each([
 })
 
 describe('a form', () => {
+  test('lists a question with its described options, and is not sent empty', async () => {
+    const oneOf = ['Postgres', 'SQLite'].map((name) => ({ const: name, description: `Use ${name}.` }))
+    const properties = {
+      db: { type: 'string', title: 'Database', description: 'Which database?', oneOf },
+      own: { type: 'string', title: 'Other' },
+    }
+    const { user, press, sentTo } = await asked({ ask: { message: 'Say.', schema: { type: 'object', properties } } })
+    const question = within(await screen.findByRole('group', { name: /Which database\?/ }))
+    await user.click(question.getByRole('radio', { name: /Use Postgres/ }))
+    await press('Clear')
+    await press('Submit')
+    await screen.findByText(/Nothing is filled in/)
+    await user.click(question.getByRole('radio', { name: /Use SQLite/ }))
+    await press('Submit')
+    expect(await sentTo('/elicitation')).toEqual([{ action: 'accept', content: { db: 'SQLite' } }])
+  })
+
   test('gives each field its type, and leaves out what was left empty', async () => {
     const properties = {
       size: {

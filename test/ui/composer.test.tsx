@@ -67,15 +67,54 @@ describe('a prompt that is sent before the agents are listed', () => {
   })
 })
 
-test('words being edited in the queue go to the composer if their message is sent meanwhile', async () => {
-  const { hold, open } = gate()
-  const { user, press } = await chatWith([{ text: 'Done.', hold }])
-  await screen.findByText('Done.')
-  await user.type(message(), 'a{Enter}')
-  await press('Edit')
-  await user.keyboard(' more')
-  open()
-  await waitFor(() => expect(message()).toHaveValue('a more'))
+describe('a queued message that is being edited', () => {
+  async function editing() {
+    const { hold, open } = gate()
+    const app = await chatWith([{ text: 'Done.', hold }])
+    await screen.findByText('Done.')
+    await app.user.type(message(), 'a{Enter}')
+    await app.press('Edit')
+    await app.user.keyboard('{Backspace}b')
+    const summary = async () => (await app.client.request('GET', '/conversations'))[0]
+    await waitFor(async () => expect((await summary()).queue).toMatchObject([{ editing: true }]))
+    open()
+    await answers('Done.')
+    return app
+  }
+
+  test.each([
+    ['Save', 'B'],
+    ['Cancel', 'A'],
+  ])('waits past the end of the run, until %s', async (button, answer) => {
+    const { press } = await editing()
+    expect(screen.getByRole('region', { name: 'Queue' })).toHaveTextContent('Waits for your edit')
+    await press(button)
+    await answers('Done.', answer)
+    expect(message()).toHaveValue('')
+  })
+
+  test('can be resumed once its editor is gone, and the new words are in the draft', async () => {
+    const { press, user } = await editing()
+    await press('New conversation')
+    await user.click(screen.getByRole('link', { name: /^Go/ }))
+    await screen.findByText('Waits for an unfinished edit')
+    await press('Resume')
+    await answers('Done.', 'A')
+    expect(message()).toHaveValue('b')
+  })
+})
+
+test('Retry uses the model that is chosen now', async () => {
+  const models = [{ ref: 'usual', is_current: true }, { ref: 'spare' }]
+  const { user, press, sent } = await chatWith(
+    [{ fail: { message: 'overloaded' } }],
+    (fetch) => async (request) => (request.url.endsWith('/models') ? Response.json({ models }) : fetch(request)),
+  )
+  await screen.findByRole('button', { name: 'Retry' })
+  const model = await screen.findByRole('combobox', { name: 'Model' })
+  await user.selectOptions(model, 'spare')
+  await press('Retry')
+  await waitFor(() => expect(sent('/agent/').map(({ body }) => body.model)).toEqual([undefined, 'spare']))
 })
 
 test('Up recalls earlier prompts, but never replaces what was typed', async () => {
@@ -306,11 +345,11 @@ describe('the focus', () => {
     await waitFor(() => expect(log()).toHaveFocus())
   })
 
-  test('follows the words of a queued message that is sent while being edited', async () => {
-    const { user, press, open } = await queued()
+  test('follows the words of a queued message that is removed while being edited', async () => {
+    const { user, press, client } = await queued()
     await press('Edit')
     await user.keyboard('b')
-    open()
+    await client.request('DELETE', `/conversations/${location.pathname.slice(3)}/queue`)
     await waitFor(() => expect(message()).toHaveValue('ab'))
     expect(message()).toHaveFocus()
   })

@@ -63,9 +63,15 @@ test("the reader can put another of the root's texts in the answer's place, and 
   await user.click(within(part('activity')).getByRole('button'))
   await press('Show as the answer')
   expect(part('answer')).toHaveTextContent(/^The report\.$/)
+  expect([screen.getAllByText('The report.').length, screen.getAllByText('Saved.').length]).toEqual([1, 1])
+  expect(screen.getByRole('button', { name: 'Undo' })).toHaveFocus()
+  const fold = within(part('activity')).getAllByRole('button')[0]
+  await user.click(fold)
+  expect(screen.getByRole('region', { name: 'The agent’s own answer' })).toHaveTextContent('Saved.')
   await waitFor(() => expect(audited).toMatchObject([{ response: 'Saved.' }]))
   await press('Undo')
   expect(part('answer')).toHaveTextContent(/^Saved\.$/)
+  expect(fold).toHaveFocus()
 })
 
 test('a closed fold mounts nothing, and an open one shows all the work', async () => {

@@ -2,6 +2,7 @@ import { act, render, screen, waitFor, within } from '@testing-library/react'
 import userEvent from '@testing-library/user-event'
 import { describe, expect, test } from 'vitest'
 import { ChatProvider, createChat } from '../../src/chat/chat'
+import { logPath } from '../../src/engine/storage/paths'
 import { EMPTY_TRANSCRIPT } from '../../src/transcript/model'
 import { reduceAll } from '../../src/transcript/reduce'
 import { App } from '../../src/ui/app'
@@ -55,6 +56,11 @@ describe('find', () => {
     expect(groupsOf(transcript, patternOf(query)).map(({ passage, count }) => `${passage.label} ${count}`)).toEqual(
       places,
     )
+  })
+
+  test.each(['München', 'first second'])('%j is found in an output that the page decodes from JSON', (query) => {
+    const decoded = transcriptOf(said('Where?', 'There.', { output: '{"a":"M\\u00fcnchen","b":"first\\nsecond"}' }))
+    expect(groupsOf(decoded, patternOf(query))).toMatchObject([{ count: 1, passage: { label: 'shell' } }])
   })
 
   test('opens the call that holds a match, closes it on moving on, and quotes what a view cuts', async () => {
@@ -118,7 +124,12 @@ test('the sidebar mounts a page of 2,000, with the pinned first and the unread m
   }
   open(
     '/',
-    new Map(Array.from({ length: 2000 }, (_, at) => [`c${at}`, logOf(`c${at}`, [], { updatedAt: at, ...extra[at] })])),
+    new Map(
+      Array.from({ length: 2000 }, (_, at) => [
+        logPath(`c${at}`),
+        logOf(`c${at}`, [], { updatedAt: at, ...extra[at] }),
+      ]),
+    ),
   )
   await screen.findByRole('link', { name: /^c1\s?Unread answer$/ })
   await screen.findByRole('link', { name: /^c2\s?Failed$/ })

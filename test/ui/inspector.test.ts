@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest'
 import { explain } from '../../src/transcript/explain'
 import { turnsInOrder } from '../../src/transcript/view'
+import { excerptOf } from '../../src/ui/inspector/excerpt'
 import { stretchesOf } from '../../src/ui/inspector/lanes'
 import { deciderKey, Trace } from '../../src/ui/inspector/trace'
 import { capture, EXPECTED } from '../support/captures'
@@ -119,4 +120,14 @@ test('each lane divides its time between the model, tools, children and the pers
   expect(seconds('R')).toEqual(['model 2-4', 'tool 4-5', 'child 5-13', 'model 13-16'])
   expect(seconds('C')).toEqual(['model 5-7', 'tool 7-8', 'person 8-9', 'tool 9-10', 'model 10-12'])
   expect(seconds('C', 8500)).toEqual(['model 5-7', 'tool 7-8', 'person 8-8.5'])
+})
+
+test("a frame's row starts at its words", () => {
+  const update = {
+    sessionUpdate: 'agent_message_chunk',
+    messageId: 'm'.repeat(36),
+    content: { type: 'text', text: 'Hi' },
+  }
+  expect(excerptOf(JSON.stringify({ params: { update } }), 'agent_message_chunk')).toMatch(/^"text":"Hi"/)
+  expect(excerptOf('{"type":"stop","session_id":"a","reason":"x"}', 'stop')).toBe('"reason":"x"}')
 })

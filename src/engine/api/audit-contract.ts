@@ -37,6 +37,8 @@ export type ExchangeRow = {
   agent?: string
   ending: EndingKind
   prompt?: string
+  /** The conversation was deleted, and the record has only its figures. */
+  erased?: true
   durationMs?: number
   inputTokens?: number
   outputTokens?: number

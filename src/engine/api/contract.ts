@@ -64,6 +64,8 @@ export type ConversationSummary = {
   pinned?: boolean
   /** It is listed only so that a reader can drop it from the backend's own list. */
   deleted?: true
+  /** The delete can no longer be undone, so a reader must drop all that it has kept of the conversation. */
+  erased?: true
 } & Approvals
 
 /** What is approved without asking: everything, or these tools. */

@@ -45,5 +45,5 @@ async function rowAt(audit: AuditStore, place: Place, blocked: ReadonlySet<strin
   if (!digest) return undefined
   const { tools, outcomes, ...row } = withVerdict(digest, blocked)
   const prompt = typeof fields.prompt === 'string' ? fields.prompt.trim().slice(0, PROMPT_LENGTH) : undefined
-  return { ...row, line: place.line, prompt }
+  return { ...row, line: place.line, prompt, ...(fields.erased === true && { erased: true }) }
 }

@@ -25,7 +25,8 @@ export function isDeleted(header: Header | undefined): boolean {
 
 export function summarise(header: Header): ConversationSummary {
   const { id, title, updatedAt, backend, agent, cwd, settings, forkOf } = header
-  if (isDeleted(header)) return { id, title: '', updatedAt, backend, deleted: true }
+  if (isDeleted(header))
+    return { id, title: '', updatedAt, backend, deleted: true, ...(header.deletedAt === 0 && { erased: true }) }
   const { queue, paused, steering, approves, approvesAll, pinned } = header
   return {
     id,

@@ -15,15 +15,19 @@ const TAIL_ROWS = 4
 /** Past this, the draft is likely the answer, and nothing above it may move any more. */
 const TAIL_UNTIL_CHARACTERS = 200
 
-type Props = { foldKey: string; exchange: Exchange; answer?: Answer }
+/** `shownIndex` is the root's turn that stands in the answer's place. The fold leaves its text out. */
+type Props = { conversationId: string; foldKey: string; exchange: Exchange; answer?: Answer; shownIndex?: number }
 
-export function Activity({ foldKey, exchange, answer }: Props): ReactElement | null {
+export function Activity({ conversationId, foldKey, exchange, answer, shownIndex }: Props): ReactElement | null {
   const { folds } = useChat()
   const { open, chosen, setOpen } = useActivityFold(foldKey)
   const toggle = useRef<HTMLButtonElement>(null)
   const status = statusOf(exchange)
   const live = status !== 'ended'
-  const scope = useMemo(() => ({ foldKey, live, asks: exchange.asks }), [foldKey, live, exchange.asks])
+  const scope = useMemo(
+    () => ({ conversationId, foldKey, live, asks: exchange.asks }),
+    [conversationId, foldKey, live, exchange.asks],
+  )
   const foldable = hasActivity(exchange, answer)
   // With nothing to fold, the line only stands where the answer will come.
   if (!foldable && (answer || !live)) return null
@@ -62,7 +66,7 @@ export function Activity({ foldKey, exchange, answer }: Props): ReactElement | n
         {open && root && (
           <SessionsContext value={exchange.sessions}>
             <div className="steps">
-              <Steps steps={root.steps} answerIndex={answer?.turn.index} isRoot />
+              <Steps steps={root.steps} answerIndex={shownIndex} isRoot />
               {straysOf(exchange).map((session) => (
                 <StrayChild key={session.id} session={session} />
               ))}

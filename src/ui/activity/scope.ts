@@ -4,6 +4,7 @@ import type { Call, Session } from '../../transcript/model'
 import { type CallStatus, callStatus } from '../../transcript/view'
 
 export type Scope = {
+  conversationId: string
   foldKey: string
   /** False once the exchange has ended, or the call that this session works for. */
   live: boolean
@@ -11,7 +12,7 @@ export type Scope = {
 }
 
 /** It changes seldom, so every row may listen to it. */
-export const ScopeContext = createContext<Scope>({ foldKey: '', live: false, asks: [] })
+export const ScopeContext = createContext<Scope>({ conversationId: '', foldKey: '', live: false, asks: [] })
 
 /** It changes with every delta, so only the rows that hold a child listen to it. */
 export const SessionsContext = createContext<ReadonlyMap<string, Session>>(new Map())

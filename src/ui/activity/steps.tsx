@@ -1,14 +1,16 @@
+import { ArrowDownToLine } from 'lucide-react'
 import { memo, type ReactElement, use, useMemo } from 'react'
 import type { List } from '../../transcript/list'
 import { type Call, hasText, type Note, type Session, type Step, type Turn } from '../../transcript/model'
 import { AgentName } from '../agent-name'
-import { chooseText } from '../answer/chosen-text'
+import { IconButton } from '../icon-button'
 import { lazyPart } from '../lazy-part'
 import { Markdown } from '../markdown/markdown'
+import { useFold } from '../use-fold'
 import { CallLine } from './call-line'
+import { chooseText } from './chosen-text'
 import { callFoldKey, ScopeContext, SessionsContext } from './scope'
 import { useOpensUnasked } from './use-activity-fold'
-import { useFold } from './use-fold'
 
 const CallDetail = lazyPart('This step', async () => (await import('../tools/call-detail')).CallDetail)
 
@@ -32,7 +34,7 @@ function ChildWork({ call }: { call: Call }): ReactElement {
 }
 
 const CallRow = memo(function CallRow({ call }: { call: Call }) {
-  const { foldKey, live } = use(ScopeContext)
+  const { conversationId, foldKey, live } = use(ScopeContext)
   // Until a call starts, its arguments may be half written.
   const unasked = useOpensUnasked(foldKey, 'details') && (call.result ?? call.startedAt) !== undefined
   const [open = unasked, setOpen] = useFold(callFoldKey(foldKey, call))
@@ -41,7 +43,7 @@ const CallRow = memo(function CallRow({ call }: { call: Call }) {
       <button type="button" aria-expanded={open} onClick={() => setOpen(!open)} className="step-row">
         <CallLine call={call} />
       </button>
-      {open && <CallDetail call={call} live={live} />}
+      {open && <CallDetail conversationId={conversationId} call={call} live={live} />}
       {call.children.length > 0 && <ChildWork call={call} />}
     </div>
   )
@@ -67,16 +69,21 @@ const TurnRows = memo(function TurnRows({
         </div>
       )}
       {!isAnswer && hasText(turn) && (
-        <div className="group/text relative py-1 text-ink/85">
-          <Markdown text={turn.text} streaming={streaming} />
-          {isRoot && !live && (
-            <button
-              type="button"
-              className="text-button pointer-fine:absolute pointer-fine:end-0 pointer-fine:top-0.5 pointer-fine:bg-page pointer-fine:px-1.5 pointer-fine:opacity-0 group-hover/text:opacity-100 focus-visible:opacity-100"
-              onClick={() => chooseText(foldKey, turn.index)}
-            >
-              Show as the answer
-            </button>
+        <div className="group/text flex gap-1 text-ink/85">
+          <div className="min-w-0 grow py-1">
+            <Markdown text={turn.text} streaming={streaming} />
+          </div>
+          {/* The button has a column of its own, also during the run, so that it neither covers nor moves the text. */}
+          {isRoot && (
+            <div className="w-7 shrink-0 group-hover/text:opacity-100 focus-within:opacity-100 pointer-coarse:w-9 pointer-fine:opacity-0">
+              {!live && (
+                <IconButton
+                  label="Show as the answer"
+                  Icon={ArrowDownToLine}
+                  onClick={() => chooseText(foldKey, turn.index)}
+                />
+              )}
+            </div>
           )}
         </div>
       )}

@@ -1,5 +1,5 @@
 import { usePreferences } from '../preferences'
-import { useFold } from './use-fold'
+import { useFold } from '../use-fold'
 
 /** Expand all and Collapse all leave their word under `ID:steps` and `ID:details`, which outranks the preference. */
 export function useOpensUnasked(foldKey: string, level: 'steps' | 'details'): boolean {

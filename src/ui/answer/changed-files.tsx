@@ -2,12 +2,12 @@ import { ChevronDown, ChevronRight } from 'lucide-react'
 import { memo, type ReactElement, useMemo } from 'react'
 import { type List, toArray } from '../../transcript/list'
 import type { Call } from '../../transcript/model'
-import { useFold } from '../activity/use-fold'
 import { formatCount } from '../format'
 import { parseArguments } from '../tools/arguments'
 import { DiffView } from '../tools/diff-view'
 import { changesIn, type FileChange } from '../tools/file-changes'
 import { visible } from '../tools/visible'
+import { useFold } from '../use-fold'
 
 const LISTED_UNASKED = 6
 

@@ -1,17 +1,25 @@
 import { memo } from 'react'
 import { useActivityFold } from '../activity/use-activity-fold'
-import { useFold } from '../activity/use-fold'
 import { LongMarkdown } from '../long-markdown'
+import { useFold } from '../use-fold'
 
-/** Long prose from before the last calls. An open fold already shows it. */
-export const Preview = memo(function Preview({ foldKey, text }: { foldKey: string; text: string }) {
+/** A text that belongs in the fold but must stay in sight. An open fold already shows it. */
+export const Preview = memo(function Preview({
+  foldKey,
+  label,
+  text,
+}: {
+  foldKey: string
+  label: string
+  text: string
+}) {
   const inFold = useActivityFold(foldKey).open
   const [whole = false, setWhole] = useFold(`${foldKey}:preview`)
   if (inFold) return null
   return (
-    <section aria-label="Written earlier" className="panel">
+    <section aria-label={label} className="panel">
       <div className="flex items-center justify-between border-b border-line px-3 py-1 text-xs text-soft">
-        Written earlier
+        {label}
         <button type="button" aria-expanded={whole} onClick={() => setWhole(!whole)} className="text-button">
           {whole ? 'Show less' : 'Show all'}
         </button>

@@ -3,7 +3,8 @@ import { Notice } from '../notice'
 import { ScrollBox } from '../scroll-box'
 import { AskHeading, type AskProps } from './ask-heading'
 import { FormControl } from './form-control'
-import { contentOf, fieldsOf } from './form-fields'
+import { contentOf, fieldsOf, isListed, isOwnAnswer } from './form-fields'
+import { OptionList } from './option-list'
 
 /** What was typed outlasts a visit to another conversation. It may be a secret, so it is kept only in memory. */
 const TYPED = new WeakMap<object, FormData>()
@@ -11,7 +12,7 @@ const TYPED = new WeakMap<object, FormData>()
 function refill(form: HTMLFormElement, data: FormData): void {
   for (const control of form.querySelectorAll<HTMLInputElement>('[name]')) {
     const values = data.getAll(control.name) as string[]
-    if (control.type === 'checkbox') control.checked = values.includes(control.value)
+    if (control.type === 'checkbox' || control.type === 'radio') control.checked = values.includes(control.value)
     else control.value = values[0] ?? ''
   }
 }
@@ -44,13 +45,25 @@ export function FormAsk({ ask, onReply }: AskProps<'form'>): ReactElement {
       className="grid grid-cols-1 gap-2.5"
     >
       <AskHeading agent={ask.agent}>has a question{ask.title && `: ${ask.title}`}</AskHeading>
-      <ScrollBox label="The question" className="panel more-below grid max-h-[44dvh] grid-cols-1 gap-3 px-3 py-2.5">
+      <ScrollBox
+        label="The question"
+        className="panel more-below relative grid max-h-[50dvh] grid-cols-1 gap-3 px-3 py-2.5"
+      >
         <p dir="auto" className="whitespace-pre-wrap wrap-anywhere">
           {ask.message}
         </p>
-        {fields.map((field, index) => (
-          <FormControl key={field.key} field={field} name={String(index)} />
-        ))}
+        {fields.map((field, index) =>
+          isListed(field) ? (
+            <OptionList key={field.key} field={field} name={String(index)} />
+          ) : (
+            <FormControl
+              key={field.key}
+              field={field}
+              name={String(index)}
+              isCompact={isOwnAnswer(field, fields[index - 1])}
+            />
+          ),
+        )}
       </ScrollBox>
       {problem && <Notice alert level="error" text={problem} />}
       <div className="flex justify-between gap-2">

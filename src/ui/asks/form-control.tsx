@@ -18,6 +18,7 @@ function Input({
   field: Field
   name: string
   id: string
+  placeholder?: string
   'aria-describedby'?: string
   'aria-invalid': boolean
   onInput: (event: SyntheticEvent<HTMLElement>) => void
@@ -86,39 +87,57 @@ function problemIn({ kind, schema }: Field, control: HTMLInputElement): string {
   return control.validity.patternMismatch ? `It must match ${String(schema.pattern)}` : control.validationMessage
 }
 
-export function FormControl({ field, name }: { field: Field; name: string }): ReactElement {
+/** A compact control takes one line, with its help as the placeholder. */
+export function FormControl({
+  field,
+  name,
+  isCompact,
+}: {
+  field: Field
+  name: string
+  isCompact: boolean
+}): ReactElement {
   const id = useId()
-  const { kind, label, help, required, options, schema } = field
+  const { kind, label, help, required, schema } = field
   const [problem, setProblem] = useState('')
   const described = {
     'aria-describedby': [help && `${id}-help`, problem && `${id}-problem`].filter(Boolean).join(' ') || undefined,
   }
   const check = ({ currentTarget }: SyntheticEvent<HTMLElement>): void =>
     setProblem(problemIn(field, currentTarget as HTMLInputElement))
-  const box = (text: string, value: number, checked: boolean): ReactElement => (
-    <label key={value} className="flex min-h-6 items-center gap-2">
-      <input
-        {...described}
-        type="checkbox"
-        name={name}
-        value={value}
-        defaultChecked={checked}
-        className="size-4 accent-accent"
-      />
-      {text}
-    </label>
+  const input = (
+    <Input
+      field={field}
+      name={name}
+      id={id}
+      {...described}
+      aria-invalid={problem !== ''}
+      onInput={check}
+      onInvalid={check}
+      placeholder={isCompact ? help : undefined}
+    />
   )
 
   return (
-    <div className="grid grid-cols-1 gap-1 text-small">
-      {kind === 'flag' && box(label, 1, schema.default === true)}
-      {kind === 'choices' && (
-        <fieldset className="min-w-0">
-          <legend className="mb-1 font-medium">{label}</legend>
-          {options.map((option, index) => box(option.label, index, [schema.default].flat().includes(option.value)))}
-        </fieldset>
-      )}
-      {kind !== 'flag' && kind !== 'choices' && (
+    <div className={`grid grid-cols-1 gap-1 text-small ${isCompact ? '-mt-2' : ''}`}>
+      {kind === 'flag' ? (
+        <label className="flex min-h-6 items-center gap-2">
+          <input
+            {...described}
+            type="checkbox"
+            name={name}
+            value={1}
+            defaultChecked={schema.default === true}
+            className="size-4 accent-accent"
+          />
+          {label}
+        </label>
+      ) : isCompact ? (
+        <label className="flex items-center gap-2 whitespace-nowrap">
+          {label}
+          {input}
+        </label>
+      ) : (
         <>
           <div className="flex justify-between gap-2">
             <label htmlFor={id} dir="auto" className="font-medium">
@@ -126,22 +145,14 @@ export function FormControl({ field, name }: { field: Field; name: string }): Re
             </label>
             {required && <span className="text-xs text-soft">Required</span>}
           </div>
-          <Input
-            field={field}
-            name={name}
-            id={id}
-            {...described}
-            aria-invalid={problem !== ''}
-            onInput={check}
-            onInvalid={check}
-          />
+          {input}
         </>
       )}
       <p id={`${id}-problem`} aria-live="polite" className="text-xs text-bad empty:absolute">
         {problem}
       </p>
       {help && (
-        <p id={`${id}-help`} dir="auto" className="text-xs text-soft">
+        <p id={`${id}-help`} dir="auto" className={isCompact ? 'sr-only' : 'text-xs text-soft'}>
           {help}
         </p>
       )}

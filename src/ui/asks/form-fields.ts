@@ -1,6 +1,6 @@
 import { isRecord } from '../tools/arguments'
 
-type Option = { label: string; value: unknown }
+type Option = { label: string; value: unknown; help?: string }
 type Schema = Record<string, unknown>
 
 export type Field = {
@@ -27,6 +27,7 @@ function optionsOf(schema: unknown): Option[] {
   return (branches as Schema[]).map((branch) => ({
     value: branch.const,
     label: textOf(branch.title) ?? labelOf(branch.const),
+    help: textOf(branch.description),
   }))
 }
 
@@ -49,13 +50,23 @@ function fieldOf(key: string, value: unknown, required: boolean): Field {
 /** A reply must be an object, so a bare value goes under its title or `value`, and free text under `response`. */
 export function fieldsOf(schema: unknown): Field[] {
   if (!isRecord(schema) || Object.keys(schema).length === 0)
-    return [fieldOf('response', { title: 'Your answer' }, false)]
+    return [fieldOf('response', { title: 'Your answer' }, true)]
   if (schema.type !== 'object' && !isRecord(schema.properties))
     return [fieldOf(textOf(schema.title) ?? 'value', schema, true)]
   const required: unknown[] = Array.isArray(schema.required) ? schema.required : []
   return Object.entries(isRecord(schema.properties) ? schema.properties : {}).map(([key, value]) =>
     fieldOf(key, value, required.includes(key)),
   )
+}
+
+/** A dropdown would hide the options' descriptions, so a choice that has any is a list too. */
+export function isListed({ kind, options }: Field): boolean {
+  return kind === 'choices' || (kind === 'choice' && options.some(({ help }) => help))
+}
+
+/** Agents put a box for an answer in the person's own words after each question's options. */
+export function isOwnAnswer({ kind, required, label }: Field, previous: Field | undefined): boolean {
+  return kind === 'text' && !required && /^(an)?other\b/i.test(label) && previous !== undefined && isListed(previous)
 }
 
 function valueOf({ kind, options, label, required }: Field, typed: string[]): unknown {
@@ -79,5 +90,9 @@ export function contentOf(fields: readonly Field[], data: FormData): Record<stri
   const entries = fields.map(
     (field, index) => [field.key, valueOf(field, data.getAll(String(index)) as string[])] as const,
   )
-  return Object.fromEntries(entries.filter(([, value]) => value !== undefined))
+  const given = entries.filter(([, value]) => value !== undefined)
+  // Agents mark no question as required, since either an option or the person's own words will do.
+  if (given.length === 0 && fields.some(({ options }) => options.length > 0))
+    throw new Error('Nothing is filled in yet. Give an answer, or press Decline.')
+  return Object.fromEntries(given)
 }

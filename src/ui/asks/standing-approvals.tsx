@@ -5,7 +5,7 @@ import { useLastExchange } from '../../chat/chat'
 import type { ConversationSummary } from '../../engine/api/contract'
 import { isAtApprovalLimit } from '../../transcript/model'
 import { runCommand, useCommand } from '../commands/registry'
-import { focusComposer } from '../composer/focus-composer'
+import { focusComposer } from '../focus-composer'
 import { Notice } from '../notice'
 
 /** The sign that calls run without asking, and the way back. */

@@ -1,15 +1,15 @@
 import { ArrowDown, ArrowUp, CornerLeftUp, Paperclip, Pencil, X } from 'lucide-react'
-import { type ReactElement, useEffect, useEffectEvent, useState } from 'react'
+import { type ReactElement, useEffect, useEffectEvent, useRef, useState } from 'react'
 import { useChange, useQueueChange } from '../../chat/actions'
 import { useChat, useChatState } from '../../chat/chat'
 import { restoreDraft } from '../../chat/drafts'
 import type { ConversationSummary } from '../../engine/api/contract'
-import { leavesFocusToLog } from '../conversation/focus-log'
+import { focusComposer } from '../focus-composer'
+import { leavesFocusToLog } from '../focus-log'
 import { firstWords, formatCount } from '../format'
 import { IconButton } from '../icon-button'
 import { Notice } from '../notice'
 import { dropSecondClick } from '../second-click'
-import { focusComposer } from './focus-composer'
 import { TextEditor } from './text-editor'
 
 type Item = NonNullable<ConversationSummary['queue']>[number]
@@ -20,6 +20,7 @@ type RowProps = {
   count: number
   steers: boolean
   change: ReturnType<typeof useQueueChange>
+  onEditing: (isEditing: boolean) => void
 }
 
 /** Whoever is typing when the message is sent goes on where its words are put. */
@@ -27,19 +28,39 @@ function handsOnFocus(part: HTMLElement | null): () => void {
   return () => (part?.querySelector('textarea:focus') ? focusComposer() : leavesFocusToLog(part)())
 }
 
-function Row({ id, item: { key, text, files }, index, count, steers, change }: RowProps): ReactElement {
+function Row({ id, item: { key, text, files }, index, count, steers, change, onEditing }: RowProps): ReactElement {
   const { drafts } = useChat()
   const [edited, setEdited] = useState<string>()
-  // The message can be sent while it is being edited, and the new words must not go with its row.
-  const rescue = useEffectEvent(() => edited && edited !== text && restoreDraft(drafts, id, edited))
+  const isSaving = useRef(false)
+  // The row can disappear during an edit, as when another tab removes the message. The new words then go to the draft.
+  const rescue = useEffectEvent(
+    () => !isSaving.current && edited && edited !== text && restoreDraft(drafts, id, edited),
+  )
   useEffect(() => () => void rescue(), [])
 
+  function startEditing(): void {
+    change.mutate({ method: 'PATCH', key, body: { editing: true } })
+    setEdited(text)
+    onEditing(true)
+  }
   function leave(): void {
     setEdited(undefined)
+    onEditing(false)
     focusComposer()
   }
+  function cancel(): void {
+    change.mutate({ method: 'PATCH', key, body: { editing: false } })
+    leave()
+  }
   if (edited !== undefined) {
-    const save = (): void => change.mutate({ method: 'PATCH', key, body: { text: edited } }, { onSuccess: leave })
+    function save(): void {
+      // The row can be gone before the response comes, and must not then put the saved words in the draft.
+      isSaving.current = true
+      change
+        .mutateAsync({ method: 'PATCH', key, body: { text: edited } })
+        .then(leave, ({ cause }: Error) => cause === 'not_queued' && restoreDraft(drafts, id, edited ?? ''))
+        .finally(() => (isSaving.current = false))
+    }
     return (
       <li key="editor" ref={handsOnFocus} className="py-1">
         <TextEditor
@@ -48,7 +69,7 @@ function Row({ id, item: { key, text, files }, index, count, steers, change }: R
           text={edited}
           onChange={setEdited}
           onDone={save}
-          onCancel={leave}
+          onCancel={cancel}
         />
       </li>
     )
@@ -69,7 +90,7 @@ function Row({ id, item: { key, text, files }, index, count, steers, change }: R
       {count > 1 && (
         <IconButton label="Move down" Icon={ArrowDown} className="@max-md:hidden" onClick={move(index + 1)} />
       )}
-      <IconButton label="Edit" Icon={Pencil} onClick={() => setEdited(text)} />
+      <IconButton label="Edit" Icon={Pencil} onClick={startEditing} />
       <IconButton label="Remove" Icon={X} onClick={take('DELETE')} />
     </li>
   )
@@ -80,7 +101,17 @@ export function QueueList({ summary, canSteer }: { summary: ConversationSummary;
   const status = useChatState((state) => state.running[id])
   const [change, resume] = [useQueueChange(id), useChange(id)]
   const error = change.error ?? resume.error
-  const when = paused ? 'Paused' : status === 'checking' ? 'Waits for the Stop hook' : 'Sent when the agent is done'
+  const [editedKeys, setEditedKeys] = useState<readonly string[]>([])
+  const isEditedHere = queue.some(({ key }) => editedKeys.includes(key))
+  // A tab that closed during an edit leaves its mark on the message. Resume clears the mark.
+  const isEditedElsewhere = !isEditedHere && !change.isPending && queue.some(({ editing }) => editing)
+  const needsResume = paused || isEditedElsewhere
+  function describeWait(): string {
+    if (paused) return 'Paused'
+    if (isEditedHere) return 'Waits for your edit'
+    if (isEditedElsewhere) return 'Waits for an unfinished edit'
+    return status === 'checking' ? 'Waits for the Stop hook' : 'Sent when the agent is done'
+  }
   return (
     <section
       ref={handsOnFocus}
@@ -100,10 +131,15 @@ export function QueueList({ summary, canSteer }: { summary: ConversationSummary;
           <div className="flex min-h-7 items-center gap-3 pe-1.5 text-xs">
             <p role="status" className="grow text-soft">
               <span className="font-semibold">{queue.length} queued</span> ·{' '}
-              <span className={paused ? 'font-semibold text-wait' : ''}>{when}</span>
+              <span className={needsResume ? 'font-semibold text-wait' : ''}>{describeWait()}</span>
             </p>
-            <button type="button" className="text-button" onClick={() => resume.mutate({ paused: !paused })}>
-              {paused ? 'Resume' : 'Pause'}
+            <button
+              type="button"
+              hidden={isEditedHere}
+              className="text-button"
+              onClick={() => resume.mutate({ paused: !needsResume })}
+            >
+              {needsResume ? 'Resume' : 'Pause'}
             </button>
             <button
               type="button"
@@ -122,6 +158,9 @@ export function QueueList({ summary, canSteer }: { summary: ConversationSummary;
                 index={index}
                 count={queue.length}
                 change={change}
+                onEditing={(isEditing) =>
+                  setEditedKeys((keys) => (isEditing ? [...keys, item.key] : keys.filter((key) => key !== item.key)))
+                }
                 steers={canSteer && (status === 'working' || status === 'waiting')}
               />
             ))}

@@ -1,7 +1,7 @@
 import { ArrowUp, Square } from 'lucide-react'
 import type { MouseEvent, ReactElement } from 'react'
 import type { Way } from '../../chat/actions'
-import { focusComposer } from './focus-composer'
+import { focusComposer } from '../focus-composer'
 
 type Props = {
   busy: boolean

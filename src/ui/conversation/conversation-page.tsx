@@ -19,6 +19,7 @@ import { Toggle } from '../toggle'
 import { Usage } from '../usage/usage'
 import { Header } from './header'
 import { Log } from './log'
+import { MoveNotice } from './move-notice'
 import { RewindProvider } from './rewind'
 import { Welcome } from './welcome'
 
@@ -88,6 +89,7 @@ export function ConversationPage({ id, onMenu, onConnect, inspecting, onInspect 
             {feedLost && <Notice alert level="warning" title="Reconnecting" text={FEED_LOST} />}
             {elsewhere && <Notice level="info" text={elsewhere} />}
             {summary?.unconfirmedCwd && <FolderNotice key={id} id={summary.id} folder={summary.unconfirmedCwd} />}
+            {summary && <MoveNotice key={`move:${id}`} summary={summary} />}
             {id !== undefined && <OpenAsk id={id} />}
             {summary && queue.length + steering.length > 0 && (
               <QueueList key={`queue:${id}`} summary={summary} canSteer={sender.backend?.can.steer ?? false} />

@@ -1,4 +1,4 @@
-import { memo, useMemo } from 'react'
+import { memo, useEffect, useMemo, useRef } from 'react'
 import { useChat } from '../../chat/chat'
 import { judge } from '../../transcript/answer'
 import { latestTurn } from '../../transcript/edit'
@@ -6,8 +6,8 @@ import { describeEnding } from '../../transcript/endings'
 import { type Exchange, rootOf } from '../../transcript/model'
 import { previewOf, statusOf } from '../../transcript/view'
 import { Activity } from '../activity/activity'
+import { chooseText, useChosenTexts } from '../activity/chosen-text'
 import { AnswerFooter } from '../answer/answer-footer'
-import { chooseText, useChosenTexts } from '../answer/chosen-text'
 import { Preview } from '../answer/preview'
 import { isCheck } from '../hooks/hook-chips'
 import { HookNotices } from '../hooks/hook-notices'
@@ -35,14 +35,25 @@ export const ExchangeView = memo(function ExchangeView({ id, exchange, isLast }:
   const foldKey = `${id}:${exchange.index}`
   const chosenIndex = useChosenTexts((all) => all[foldKey])
   const chosen =
-    chosenIndex === undefined ? undefined : latestTurn(rootOf(exchange), ({ index }) => index === chosenIndex)
+    chosenIndex === undefined || chosenIndex === answer?.turn.index
+      ? undefined
+      : latestTurn(rootOf(exchange), ({ index }) => index === chosenIndex)
   const shown = chosen ?? answer?.turn
   const preview = chosen ? undefined : previewOf(exchange, answer)
+  const article = useRef<HTMLElement>(null)
+  const lastChoice = useRef(chosenIndex)
+  // The button that made or undid the choice has just left the page, and the focus with it.
+  useEffect(() => {
+    if (lastChoice.current === chosenIndex) return
+    lastChoice.current = chosenIndex
+    const find = (selector: string): HTMLElement | null | undefined => article.current?.querySelector(selector)
+    ;(find('[data-undo-choice]') ?? find('[data-part=activity] > button'))?.focus()
+  }, [chosenIndex])
   const { takes } = useChat()
   const retries = isLast && takes.prompts && ending?.event === 'StopFailure'
 
   return (
-    <article data-exchange={exchange.index + 1} className="scroll-mt-6 space-y-3 pb-7">
+    <article ref={article} data-exchange={exchange.index + 1} className="scroll-mt-6 space-y-3 pb-7">
       {prompt?.from === 'hook' ? (
         <Prompt text={prompt.text} from="hook" />
       ) : (
@@ -50,8 +61,10 @@ export const ExchangeView = memo(function ExchangeView({ id, exchange, isLast }:
       )}
       {!prompt && <p className="text-end text-xs text-soft">The prompt of this exchange is not in the record.</p>}
       {notes.map((note) => note.kind === 'steer' && <Prompt key={note.index} text={note.text} from="steer" />)}
-      <Activity foldKey={foldKey} exchange={exchange} answer={answer} />
-      {preview && <Preview key={`preview:${preview.index}`} foldKey={foldKey} text={preview.text} />}
+      <Activity conversationId={id} shownIndex={shown?.index} foldKey={foldKey} exchange={exchange} answer={answer} />
+      {preview && (
+        <Preview key={`preview:${preview.index}`} foldKey={foldKey} label="Written earlier" text={preview.text} />
+      )}
       {shown && (
         <div
           key={shown.index}
@@ -66,11 +79,12 @@ export const ExchangeView = memo(function ExchangeView({ id, exchange, isLast }:
       )}
       {chosen && (
         <Notice level="info" text="You chose this text from the activity. Hooks and the audit are not changed.">
-          <button type="button" className="text-button" onClick={() => chooseText(foldKey)}>
+          <button type="button" data-undo-choice className="text-button" onClick={() => chooseText(foldKey)}>
             Undo
           </button>
         </Notice>
       )}
+      {chosen && answer && <Preview foldKey={foldKey} label="The agent’s own answer" text={answer.turn.text} />}
       {exchange.sources && <Sources sources={exchange.sources} />}
       {notes.map((note) => note.kind === 'notice' && <Notice key={note.index} level={note.level} text={note.text} />)}
       {label && (

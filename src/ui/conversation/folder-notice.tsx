@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react'
 import { useChange } from '../../chat/actions'
-import { focusComposer } from '../composer/focus-composer'
+import { focusComposer } from '../focus-composer'
 import { Notice } from '../notice'
 
 /** Hooks and agents run a folder's own scripts, so one that came from elsewhere waits for the person's word. */

@@ -4,8 +4,8 @@ import { flushSync } from 'react-dom'
 import { useRename } from '../../chat/actions'
 import { useTitle } from '../attention/use-title'
 import { useCommand } from '../commands/registry'
-import { focusComposer } from '../composer/focus-composer'
 import { isEnter } from '../enter-key'
+import { focusComposer } from '../focus-composer'
 import { shortPath } from '../format'
 
 const selectAll = (input: HTMLInputElement | null): void => {

@@ -4,7 +4,7 @@ import { useChat } from '../../chat/chat'
 import { useCommand } from '../commands/registry'
 import { type FindRequest, useFindRequest } from '../find/find-request'
 import { lazyPart } from '../lazy-part'
-import type { Scroller } from './scroller'
+import type { Scroller } from '../scrolling/scroller'
 import { useExchangeLink } from './use-exchange-link'
 
 const FindBar = lazyPart('Find', async () => (await import('../find/find-bar')).FindBar)

@@ -4,12 +4,12 @@ import { useShallow } from 'zustand/react/shallow'
 import { useChat, useChatState } from '../../chat/chat'
 import { lastItem } from '../../transcript/list'
 import { Notice } from '../notice'
+import { useFollow } from '../scrolling/use-follow'
+import { between, heightOf } from '../scrolling/window'
 import { usePrinting } from '../use-printing'
 import { LogTools } from './log-tools'
 import { Slot } from './slot'
 import { useCopyAll } from './use-copy-all'
-import { useFollow } from './use-follow'
-import { between, heightOf } from './window'
 
 /** `target` is the number of an exchange to show in place of the end. */
 export const Log = memo(function Log({ id, target }: { id: string; target?: number }): ReactElement {

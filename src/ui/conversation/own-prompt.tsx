@@ -22,12 +22,14 @@ export const OwnPrompt = memo(function OwnPrompt({ id, index, prompt: { text, fi
   function go(words: string, sends: boolean): void {
     if (pending.current) return
     pending.current = true
+    setError(undefined)
     void rewind
       ?.to(index, { text: words, files, sends })
       .catch(({ message }: Error) => setError(message))
       .finally(() => (pending.current = false))
   }
   function cancel(): void {
+    setError(undefined)
     flushSync(() => setEdited(undefined))
     root.current?.querySelector<HTMLElement>('[aria-label="Edit in a fork"]')?.focus()
   }
@@ -58,7 +60,13 @@ export const OwnPrompt = memo(function OwnPrompt({ id, index, prompt: { text, fi
           onCancel={cancel}
         />
       )}
-      {error && <Notice alert level="error" text={error} />}
+      {error && (
+        <Notice alert level="error" text={error}>
+          <button type="button" className="text-button" onClick={cancel}>
+            Dismiss
+          </button>
+        </Notice>
+      )}
     </div>
   )
 })

@@ -3,20 +3,26 @@ import type { ReactElement } from 'react'
 import { loadFile, useSend } from '../../chat/actions'
 import { useChat } from '../../chat/chat'
 import { restoreDraft } from '../../chat/drafts'
+import { useConversations } from '../../chat/lists'
 import type { Exchange } from '../../transcript/model'
-import { focusComposer } from '../composer/focus-composer'
+import { readChoices } from '../composer/choices'
+import { focusComposer } from '../focus-composer'
 
 type Props = { id: string; index: number; prompt: NonNullable<Exchange['prompt']>; editOnly: boolean }
 
 /** Nothing is ever sent again by itself: the agent may already have acted on the prompt. */
 export function RetryButtons({ id, index, prompt: { text, files: stored = [] }, editOnly }: Props): ReactElement {
-  const { client, drafts } = useChat()
+  const chat = useChat()
+  const { client, drafts } = chat
+  const summary = useConversations().find((conversation) => conversation.id === id)
   const { mutateAsync: send } = useSend()
   const { mutate, isPending, error } = useMutation({
     async mutationFn(way: 'send' | 'edit') {
       const files = await Promise.all(stored.map((file) => loadFile(client, id, file)))
-      if (way === 'send') await send({ id, text, files, key: `retry-${index}` })
-      else restoreDraft(drafts, id, text, files)
+      if (way === 'send') {
+        const { changed: settings } = await readChoices(chat, { id, summary }, text)
+        await send({ id, text, files, settings, key: `retry-${index}` })
+      } else restoreDraft(drafts, id, text, files)
       focusComposer()
     },
   })

@@ -4,8 +4,8 @@ import { fork, loadFile } from '../../chat/actions'
 import { useChat } from '../../chat/chat'
 import { restoreDraft } from '../../chat/drafts'
 import type { Attachment } from '../../transcript/events'
-import { focusComposer } from '../composer/focus-composer'
 import type { Sender } from '../composer/use-sender'
+import { focusComposer } from '../focus-composer'
 
 export type Rewind = {
   /** Any backend can start over. Going back to a later prompt takes one that forks. */

@@ -1,5 +1,5 @@
 import { useRouter } from 'wouter'
-import { showToast } from '../library/toast'
+import { showToast } from '../toast'
 
 /** Copies the address of the exchange at an index. */
 export function useExchangeLink(id: string): (index: number) => void {

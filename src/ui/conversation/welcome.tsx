@@ -1,8 +1,8 @@
 import { ArrowUpRight } from 'lucide-react'
 import type { ReactElement } from 'react'
 import { useAgents, useBackend, useHost } from '../../chat/lists'
-import { focusComposer } from '../composer/focus-composer'
 import type { Sender } from '../composer/use-sender'
+import { focusComposer } from '../focus-composer'
 import { Notice } from '../notice'
 import { TabOnlyNote } from '../tab-only-note'
 

@@ -1,7 +1,8 @@
 import { ChevronDown, ChevronUp, Search, X } from 'lucide-react'
 import { type KeyboardEvent, type ReactElement, useDeferredValue, useEffect, useMemo, useRef, useState } from 'react'
-import type { Scroller } from '../conversation/scroller'
-import { Marked } from '../search/marked'
+import { itemAt } from '../../transcript/list'
+import { Marked } from '../marked'
+import type { Scroller } from '../scrolling/scroller'
 import type { FindRequest } from './find-request'
 import { firstMatch, groupsOf, type Match, matchAt, patternOf, spanOf, totalOf } from './matches'
 import { useHighlight } from './use-highlight'
@@ -44,6 +45,7 @@ export function FindBar({ request, scroller, onClose }: Props): ReactElement {
 
   const quest = useDeferredValue(typed)
   const transcript = useSettledTranscript(request.id)
+  const isPartlyLoaded = transcript.size > 0 && itemAt(transcript, 0) === undefined
   const pattern = useMemo(() => patternOf(quest.query), [quest.query])
   const groups = useMemo(() => (pattern ? groupsOf(transcript, pattern) : []), [transcript, pattern])
   const { step } = quest
@@ -97,7 +99,7 @@ export function FindBar({ request, scroller, onClose }: Props): ReactElement {
             className="w-0 grow outline-none"
           />
           <span role="status" className="shrink-0 text-xs text-soft tabular-nums">
-            {pattern && (match ? count : 'No matches')}
+            {pattern && (isPartlyLoaded ? 'Still reading…' : match ? count : 'No matches')}
             {match && <span className="sr-only">{`, ${match.passage.label}, exchange ${match.index + 1}`}</span>}
           </span>
         </label>

@@ -1,6 +1,6 @@
 import { useEffect, useEffectEvent, useRef, useState } from 'react'
 import { useChat } from '../../chat/chat'
-import type { Scroller } from '../conversation/scroller'
+import type { Scroller } from '../scrolling/scroller'
 import { findIn, homeOf, locate } from './locate'
 import type { Match } from './matches'
 

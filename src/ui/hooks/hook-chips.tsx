@@ -3,7 +3,7 @@ import type { ReactElement } from 'react'
 import { useSkipHook } from '../../chat/actions'
 import { useChat } from '../../chat/chat'
 import type { HookReport } from '../../transcript/events'
-import { focusComposer } from '../composer/focus-composer'
+import { focusComposer } from '../focus-composer'
 import { shortPath } from '../format'
 import { Spinner } from '../spinner'
 

@@ -22,16 +22,20 @@ function Row({ row }: { row: ExchangeRow }): ReactElement {
     row.cost === undefined ? 'cost unknown' : dollars(row.cost, row.isCostPartial),
   ]
   return (
-    <tr className="relative border-t border-line hover:bg-shade">
+    <tr className={`relative border-t border-line ${row.erased ? '' : 'hover:bg-shade'}`}>
       <td className="pe-4">
-        <Link
-          href={addressOf(row.exchangeId)}
-          className="group block rounded-sm pt-2 -outline-offset-2 after:absolute after:inset-0"
-        >
-          <span dir="auto" className="block truncate text-left font-medium group-hover:underline">
-            {firstWords(row.prompt ?? '') || 'No prompt'}
-          </span>
-        </Link>
+        {row.erased ? (
+          <p className="truncate pt-2 text-soft italic">Deleted conversation</p>
+        ) : (
+          <Link
+            href={addressOf(row.exchangeId)}
+            className="group block rounded-sm pt-2 -outline-offset-2 after:absolute after:inset-0"
+          >
+            <span dir="auto" className="block truncate text-left font-medium group-hover:underline">
+              {firstWords(row.prompt ?? '') || 'No prompt'}
+            </span>
+          </Link>
+        )}
         <p className="pb-2 text-xs wrap-anywhere text-soft">
           {where}
           <span className="block @2xl:hidden">{figures.filter(Boolean).join(' · ')}</span>

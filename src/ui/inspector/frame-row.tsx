@@ -2,10 +2,23 @@ import type { ReactElement } from 'react'
 import type { AgentEvent } from '../../transcript/events'
 import { firstWords } from '../format'
 import { Output } from '../tools/output'
+import { excerptOf } from './excerpt'
 import type { Row } from './trace'
 
 /** The fields that say most about an event, in the order in which to look for them. */
-const TELLING = ['delta', 'text', 'reason', 'outcome', 'name', 'argsDelta', 'agent', 'kind', 'summary', 'callId']
+const TELLING = [
+  'delta',
+  'text',
+  'reason',
+  'outcome',
+  'name',
+  'argsDelta',
+  'agent',
+  'message',
+  'kind',
+  'summary',
+  'callId',
+]
 
 function gistOf(event: AgentEvent): string {
   if (event.type === 'ask') return event.ask.kind
@@ -22,13 +35,6 @@ function pretty(json: string): string {
   } catch {
     return json
   }
-}
-
-/** A frame's start is mostly the same for all, so the row shows what follows its type and session. */
-function excerptOf(data: string, type: string): string {
-  const start = data.slice(0, 400)
-  const at = start.indexOf(`"${type}"`)
-  return (at < 0 ? start : start.slice(at + type.length + 3)).replace(/^"session_id":"[^"]*",/, '')
 }
 
 type Props = { row: Row; deciding: boolean; open: boolean; onToggle: () => void }

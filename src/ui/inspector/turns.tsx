@@ -30,9 +30,12 @@ export function Turns({
   const turns = turnsInOrder(exchange)
   const verdict = judge(exchange)
   const state = verdict.answer?.state
-  const ending = state ? undefined : describeEnding(exchange, verdict)
+  const label = !state || verdict.ending?.event === 'StopFailure' ? describeEnding(exchange, verdict) : undefined
+  const ending = label ? `${label.title}: ${label.detail}` : ''
   if (turns.length === 0)
-    return <p className="p-4 text-soft">The model has given no turn{exchange.end ? '' : ' yet'}.</p>
+    return (
+      <p className="p-4 text-soft wrap-anywhere">{`The model has given no turn${exchange.end ? '' : ' yet'}. ${ending}`}</p>
+    )
 
   return (
     <>
@@ -69,7 +72,9 @@ export function Turns({
         }}
       </VList>
       {ending && (
-        <p className="border-t border-line px-4 py-2.5 text-soft">{`No turn is the answer. ${ending.title}: ${ending.detail}`}</p>
+        <p className="border-t border-line px-4 py-2.5 text-soft wrap-anywhere">
+          {state ? ending : `No turn is the answer. ${ending}`}
+        </p>
       )}
     </>
   )

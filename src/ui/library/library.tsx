@@ -3,7 +3,7 @@ import { useChatState } from '../../chat/chat'
 import { useConversations } from '../../chat/lists'
 import { useCommand } from '../commands/registry'
 import { lazyPart } from '../lazy-part'
-import { showToast, useToast } from './toast'
+import { showToast, useToast } from '../toast'
 import { useLibrary } from './use-library'
 
 const SearchDialog = lazyPart('Search', async () => (await import('../search/search-dialog')).SearchDialog)

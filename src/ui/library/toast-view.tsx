@@ -1,8 +1,8 @@
 import { X } from 'lucide-react'
 import { type ReactElement, useEffect, useRef } from 'react'
 import { runCommand } from '../commands/registry'
-import { focusComposer } from '../composer/focus-composer'
-import { showToast, type Toast } from './toast'
+import { focusComposer } from '../focus-composer'
+import { showToast, type Toast } from '../toast'
 
 const BRIEF_MS = 4000
 const LONG_MS = 20_000

@@ -1,8 +1,10 @@
 import { useLocation } from 'wouter'
 import { useChat } from '../../chat/chat'
+import { readBackend, useConversations, useHost } from '../../chat/lists'
 import type { ConversationSummary } from '../../engine/api/contract'
-import { focusComposer } from '../composer/focus-composer'
-import { showToast } from './toast'
+import { focusComposer } from '../focus-composer'
+import { showToast, useToast } from '../toast'
+import { deleteMessage } from './delete-message'
 
 export type LibraryActions = {
   pin: (conversation: ConversationSummary) => void
@@ -16,15 +18,26 @@ function reporting<Input>(work: (input: Input) => Promise<unknown>): (input: Inp
 }
 
 export function useLibrary(): LibraryActions {
-  const { client, store } = useChat()
+  const chat = useChat()
+  const { client, store } = chat
+  const host = useHost()
+  const conversations = useConversations()
   const [path, navigate] = useLocation()
   const open = (id: string): void => {
     navigate(`/c/${id}`)
     focusComposer()
   }
   const restore = reporting(async (id: string) => {
-    store.setState(({ deleted }) => ({ deleted: deleted.filter((it) => it !== id) }))
-    await client.request('POST', `/conversations/${id}/restore`)
+    const dropUndo = (): void => store.setState(({ deleted }) => ({ deleted: deleted.filter((it) => it !== id) }))
+    try {
+      await client.request('POST', `/conversations/${id}/restore`)
+    } catch (error) {
+      // The id stays unless it is too late, so that the next Undo restores this same conversation.
+      const { message, cause } = error as Error
+      if (cause === 'erased') dropUndo()
+      return showToast({ text: message, offersUndo: cause !== 'erased' })
+    }
+    dropUndo()
     store.setState({ problem: undefined })
     showToast({ text: 'The conversation is back.', brief: true })
     open(id)
@@ -32,12 +45,19 @@ export function useLibrary(): LibraryActions {
   return {
     restore,
     pin: reporting(({ id, pinned }) => client.request('PATCH', `/conversations/${id}`, { pinned: !pinned })),
-    remove: reporting(async ({ id, title }) => {
-      const verb = ['working', 'waiting'].includes(store.getState().running[id] ?? '')
-        ? 'Stopped and deleted'
-        : 'Deleted'
+    remove: reporting(async ({ id, title, backend: backendId }) => {
+      const wasRunning = ['working', 'waiting'].includes(store.getState().running[id] ?? '')
+      const forks = conversations.filter(({ forkOf }) => forkOf?.id === id).length
+      const deleted = { title, wasRunning, forks, staysInAudit: host?.keepsDeletedInAudit }
+      const backend = readBackend(chat, backendId)
       await client.request('DELETE', `/conversations/${id}`)
-      showToast({ text: `${verb} “\u2068${title}\u2069”.`, offersUndo: true })
+      const toast = { text: deleteMessage(deleted), offersUndo: true }
+      showToast(toast)
+      // A backend can be slow to describe itself, and Undo must not wait for it.
+      void backend.then((info) => {
+        if (useToast.getState().toast === toast)
+          showToast({ ...toast, text: deleteMessage({ ...deleted, backend: info }) })
+      })
       store.setState(({ deleted }) => ({ deleted: [...deleted, id] }))
       if (path !== `/c/${id}`) return
       navigate('/', { replace: true })

@@ -2,7 +2,8 @@ import katex from 'katex'
 import 'katex/dist/katex.min.css'
 import { memo, useLayoutEffect, useMemo, useRef } from 'react'
 import './formula.css'
-import type { MathsProps } from './maths'
+
+export type MathsProps = { tex: string; display: boolean; source: string }
 
 function typeset(tex: string, displayMode: boolean): string | undefined {
   try {

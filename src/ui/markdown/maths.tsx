@@ -1,9 +1,8 @@
 import { lazy, type ReactElement, Suspense } from 'react'
 import { Boundary } from '../boundary'
+import type { MathsProps } from './formula'
 
 const Formula = lazy(async () => ({ default: (await import('./formula')).Formula }))
-
-export type MathsProps = { tex: string; display: boolean; source: string }
 
 /** The source stands in while KaTeX loads, and if it cannot. */
 export function Maths(props: MathsProps): ReactElement {

@@ -7,10 +7,10 @@ import { useChat } from '../../chat/chat'
 import type { SearchHit, SearchResults } from '../../engine/api/contract'
 import { useFindRequest } from '../find/find-request'
 import { formatCount } from '../format'
+import { Marked } from '../marked'
 import { Modal } from '../modal'
 import { PickField } from '../pick-field'
 import { type Pick, PickList, usePicking } from '../pick-list'
-import { Marked } from './marked'
 
 const PLACES = { answer: 'Answer', title: 'Title', prompt: 'Prompt', activity: 'Activity' }
 const THIS_YEAR = new Date().getFullYear()

@@ -10,7 +10,7 @@ import { TextOrTree } from './tree'
 /** While arguments stream, they are parsed only up to this length, so that a delta costs no more as they grow. */
 const PARSED_WHILE_STREAMING = 2000
 
-type Props = { call: Call; live: boolean }
+type Props = { conversationId: string; call: Call; live: boolean }
 type Fit = { view?: ToolView; args?: Arguments; node?: ReactNode; rest?: string }
 
 function fit(name: string, kind: Call['kind'], text: string): Fit {
@@ -22,7 +22,7 @@ function fit(name: string, kind: Call['kind'], text: string): Fit {
   return { view, args, node: input.node, rest: rest.length > 0 ? JSON.stringify(Object.fromEntries(rest)) : undefined }
 }
 
-function resultOf({ call, live }: Props, { view, args = {} }: Fit): ReactNode {
+function resultOf({ call, live }: Pick<Props, 'call' | 'live'>, { view, args = {} }: Fit): ReactNode {
   const { result, output, children } = call
   if (view?.printed) return view.printed(call, live && !result)
   if (!result) return output && <Output label="Output" text={output} streaming={live} />
@@ -32,7 +32,7 @@ function resultOf({ call, live }: Props, { view, args = {} }: Fit): ReactNode {
   return fitted === undefined ? <TextOrTree label="Output" text={result.output} /> : fitted
 }
 
-function Fitted({ call, live }: Props): ReactElement {
+function Fitted({ conversationId, call, live }: Props): ReactElement {
   const { name, kind, args, result, startedAt } = call
   const streams = live && (result ?? startedAt) === undefined && args.length > PARSED_WHILE_STREAMING
   const fitting = useMemo(() => (streams ? {} : fit(name, kind, args)), [streams, name, kind, args])
@@ -43,19 +43,19 @@ function Fitted({ call, live }: Props): ReactElement {
       {streams && <Output label="Arguments" text={args} streaming />}
       {fitting.rest && <TextOrTree label="Arguments" text={fitting.rest} />}
       {resultOf({ call, live }, fitting)}
-      {result?.images && <Pictures images={result.images} />}
+      {result?.images && <Pictures conversationId={conversationId} images={result.images} />}
     </>
   )
 }
 
-export const CallDetail = memo(function CallDetail({ call, live }: Props) {
+export const CallDetail = memo(function CallDetail({ conversationId, call, live }: Props) {
   const plain = (): ReactElement => (
     <Output label={call.name} text={`${call.args}\n\n${call.result?.output ?? call.output}`} />
   )
   return (
     <div dir="ltr" className="panel ms-[23px] mt-0.5 mb-2 divide-y divide-line empty:hidden">
       <Boundary fallback={plain}>
-        <Fitted call={call} live={live} />
+        <Fitted conversationId={conversationId} call={call} live={live} />
       </Boundary>
     </div>
   )

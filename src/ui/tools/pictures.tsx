@@ -1,4 +1,7 @@
+import { useQuery } from '@tanstack/react-query'
 import { type ReactElement, useState } from 'react'
+import { loadBlob } from '../../chat/actions'
+import { useChat } from '../../chat/chat'
 import { fromBase64 } from '../../transcript/base64'
 import type { Picture } from '../../transcript/events'
 import { download } from '../download'
@@ -32,6 +35,40 @@ function Figure({ image: { mediaType, data }, number }: { image: Picture; number
   )
 }
 
-export function Pictures({ images }: { images: readonly Picture[] }): ReactElement[] {
-  return images.map((image, index) => <Figure key={index} image={image} number={index + 1} />)
+type StoredProps = { conversationId: string; blobId: string; mediaType: string; number: number }
+
+/** A large picture is stored apart from the log, and is read only while it is on the page. */
+function StoredFigure({ conversationId, blobId, mediaType, number }: StoredProps): ReactElement {
+  const { client } = useChat()
+  const { data, error } = useQuery({
+    queryKey: ['file', conversationId, blobId],
+    queryFn: () => loadBlob(client, conversationId, blobId),
+    staleTime: Number.POSITIVE_INFINITY,
+    gcTime: 0,
+  })
+  if (data !== undefined) return <Figure image={{ mediaType, data }} number={number} />
+  if (error) return <p className="px-3 py-1.5 text-xs">The image cannot be shown. {error.message}</p>
+  return <p className="grid h-40 place-items-center text-xs">Loading the image…</p>
+}
+
+export function Pictures({
+  conversationId,
+  images,
+}: {
+  conversationId: string
+  images: readonly Picture[]
+}): ReactElement[] {
+  return images.map((image, index) =>
+    image.id ? (
+      <StoredFigure
+        key={index}
+        conversationId={conversationId}
+        blobId={image.id}
+        mediaType={image.mediaType}
+        number={index + 1}
+      />
+    ) : (
+      <Figure key={index} image={image} number={index + 1} />
+    ),
+  )
 }

@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react'
-import { useChat, useLastExchange } from '../../chat/chat'
+import { useChat, useIsPartlyLoaded, useLastExchange } from '../../chat/chat'
 import { toArray } from '../../transcript/list'
 import { type Context, EMPTY_TRANSCRIPT, type Exchange, type Spend } from '../../transcript/model'
 import { sumOf } from '../../transcript/reduce-usage'
@@ -59,7 +59,9 @@ export function UsageReport({ id }: { id: string }): ReactElement {
   // It listens to these two and only reads the rest, so that a delta does not draw the tables again.
   const context = useLastExchange(id, (exchange) => exchange.context)
   useLastExchange(id, ({ tally }) => tally.spent)
+  const isPartlyLoaded = useIsPartlyLoaded(id)
   const exchanges = toArray(useChat().store.getState().transcripts.get(id)?.transcript ?? EMPTY_TRANSCRIPT)
+  if (isPartlyLoaded) return <p className="text-small text-soft">Still reading the earlier exchanges…</p>
   const agents = new Map<string, Spend>()
   for (const [agent, spend] of exchanges.flatMap(({ tally }) => [...tally.spent])) {
     agents.set(agent, sumOf([agents.get(agent), spend]))

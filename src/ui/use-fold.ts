@@ -1,5 +1,5 @@
 import { useStore } from 'zustand'
-import { useChat } from '../../chat/chat'
+import { useChat } from '../chat/chat'
 
 /** The reader's choice for one fold: undefined until they have made one. */
 export function useFold(key: string): [open: boolean | undefined, setOpen: (open: boolean) => void] {
