@@ -44,6 +44,7 @@ async function chat(args: string[], page: PageSource, path = ''): Promise<void> 
     hooks: hooks.map((hook) => createHook(hook, credentials)),
     backends: backends.map((backend) => withoutOthersCredentials(backend, credentials)),
     credentials: credentials.values,
+    keepsDeletedInAudit: config.keepsDeletedInAudit,
     scripted,
     host: values.host,
     port: parsePort(values.port, DEFAULT_PORT),

@@ -7,6 +7,7 @@ import {
   readFileSync,
   renameSync,
   rmSync,
+  statSync,
   writeFileSync,
 } from 'node:fs'
 import { dirname, join } from 'node:path'
@@ -17,10 +18,26 @@ const ANSWER_MS = 2000
 const STARTING_MS = 10_000
 const POLL_MS = 20
 const RETRY_MS = 2000
+const WATCH_MS = 1000
 
-type Owner = { pid: number; since: number; address?: string; query?: string }
+/** `folder` identifies the folder that was locked, so that the lock in a copy of it binds nobody. */
+type Owner = { pid: number; since: number; folder?: string; address?: string; query?: string }
+
+export type DataLock = {
+  /** Writes this launcher's address into the lock, so that a second launcher can point to it. */
+  publish(address: string, query: string): void
+  /** Throws if the folder has been removed or replaced since it was locked. */
+  requireHeld: () => void
+  /** Calls the listener once, soon after that has happened. */
+  onLost(listener: () => void): void
+}
 
 const codeOf = (error: unknown): string | undefined => (error as NodeJS.ErrnoException).code
+
+function identityOf(path: string): string | undefined {
+  const stats = statSync(path, { bigint: true, throwIfNoEntry: false })
+  return stats && `${stats.dev}:${stats.ino}`
+}
 
 function textIn(file: string): string | undefined {
   try {
@@ -45,9 +62,9 @@ function write<T>(
   place: (draft: string, file: string) => T,
   where?: Pick<Owner, 'address' | 'query'>,
 ): T {
-  const owner: Owner = { pid: process.pid, since: Date.now(), ...where }
-  const draft = `${file}.${owner.pid}`
   mkdirSync(dirname(file), { recursive: true, mode: 0o700 })
+  const owner: Owner = { pid: process.pid, since: Date.now(), folder: identityOf(dirname(file)), ...where }
+  const draft = `${file}.${owner.pid}`
   try {
     writeFileSync(draft, JSON.stringify(owner), { mode: 0o600 })
     return place(draft, file)
@@ -99,7 +116,8 @@ async function take(file: string): Promise<Owner | undefined> {
       continue
     }
     const owner = ownerOf(() => seen)
-    if (owner && (await isAlive(owner))) return owner
+    const isCopied = owner?.folder !== undefined && owner.folder !== identityOf(dirname(file))
+    if (owner && !isCopied && (await isAlive(owner))) return owner
     const guard = `${file}.takeover`
     if (await take(guard)) {
       await sleep(POLL_MS)
@@ -113,33 +131,64 @@ async function take(file: string): Promise<Owner | undefined> {
   }
 }
 
+/** Changes when the lock is removed, replaced or overwritten. */
+function stampOf(file: string): string | undefined {
+  try {
+    const { ino, mtimeMs } = statSync(file)
+    return `${ino}:${mtimeMs}`
+  } catch (error) {
+    return codeOf(error) === 'ENOENT' ? 'missing' : undefined
+  }
+}
+
 /**
- * Two launchers would each take the other's live runs for abandoned, and close them. The function returned notes this
- * one's address. A folder that cannot be written is locked once it can be.
+ * Two launchers would each take the other's live runs for abandoned, and close them. A folder that cannot be written is
+ * locked once it can be. The lock libraries judge a lock by its age, which makes a restart after a crash wait, and takes
+ * the lock from a launcher whose machine has slept.
  */
-export async function lockDataFolder(folder: string, path: string): Promise<(address: string, query: string) => void> {
+export async function lockDataFolder(folder: string, path: string): Promise<DataLock> {
   const file = join(folder, 'launcher.json')
-  const owner = await take(file).catch((error: unknown) => {
+  let held: string | undefined
+  try {
+    const owner = await take(file)
+    if (owner) {
+      const where = owner.address ? `Open ${owner.address}${path}${owner.query ?? ''}` : `It is process ${owner.pid}`
+      throw new UsageError(`another Upshot is using ${folder}. ${where}, or pass --data-dir for a separate one.`)
+    }
+    held = stampOf(file)
+  } catch (error) {
+    if (error instanceof UsageError) throw error
     tell(
       `upshot: warning: ${folder} cannot be written (${codeOf(error)}). The chat goes on, and is not saved until it can be.`,
     )
-    return undefined
-  })
-  if (owner) {
-    const where = owner.address ? `Open ${owner.address}${path}${owner.query ?? ''}` : `It is process ${owner.pid}`
-    throw new UsageError(`another Upshot is using ${folder}. ${where}, or pass --data-dir for a separate one.`)
   }
+  const isLost = (): boolean => held !== undefined && (stampOf(file) ?? held) !== held
   process.on('exit', () => {
-    if (ownerOf(() => readFileSync(file, 'utf8'))?.pid === process.pid) rmSync(file, { force: true })
+    if (!isLost() && ownerOf(() => readFileSync(file, 'utf8'))?.pid === process.pid) rmSync(file, { force: true })
   })
 
   let retry: ReturnType<typeof setTimeout> | undefined
-  return function publish(address, query) {
+  function publish(address: string, query: string): void {
     clearTimeout(retry)
     try {
+      if (isLost()) return
       write(file, renameSync, { address, query })
+      held = stampOf(file)
     } catch {
       retry = setTimeout(publish, RETRY_MS, address, query)
     }
+  }
+  return {
+    publish,
+    requireHeld() {
+      if (isLost()) throw new Error('its data folder has been removed or replaced')
+    },
+    onLost(listener) {
+      const watch = setInterval(() => {
+        if (!isLost()) return
+        clearInterval(watch)
+        listener()
+      }, WATCH_MS).unref()
+    },
   }
 }

@@ -7,7 +7,7 @@ import type { BackendInfo, Problem } from '../engine/api/contract'
 import type { Engine } from '../engine/engine'
 import type { Hook } from '../engine/hooks/hook'
 import { hasKey, launchKey, storedToken } from './access'
-import { lockDataFolder } from './data-lock'
+import { type DataLock, lockDataFolder } from './data-lock'
 import { summaryOf } from './given-backend'
 import { isLoopback, refusalOf, SAFE_HEADERS } from './guard'
 import { listen, listenerFor } from './listen'
@@ -25,13 +25,14 @@ export type ChatOptions = BackendChoice & {
   hooks: readonly Hook[]
   /** The values to mask in every conversation. */
   credentials: readonly string[]
+  keepsDeletedInAudit: boolean
   /** The address that is printed and opened. */
   path: string
   openBrowser: boolean
   page: PageSource
 }
 
-function closeOnSignals(engine: Engine): void {
+function closeWhenDue(engine: Engine, lock: DataLock, dataDir: string): void {
   let closing = false
   // npm passes on a Ctrl+C that the terminal has already sent, so a second signal cannot mean "at once".
   function close(): void {
@@ -45,6 +46,13 @@ function closeOnSignals(engine: Engine): void {
     })
   }
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, close)
+  lock.onLost(() => {
+    tell(
+      `upshot: ${dataDir} has been removed or replaced, so Upshot has stopped. Start it again to use what is there now.`,
+    )
+    process.exitCode = 1
+    close()
+  })
 }
 
 async function tellProtocol(engine: Engine, partner: string): Promise<void> {
@@ -70,15 +78,25 @@ function answer(response: ServerResponse, status: number, body: Problem | { id: 
 export async function serveChat(options: ChatOptions): Promise<void> {
   // With much memory to spare, V8 lets garbage grow to several times the live heap.
   setFlagsFromString('--heap-growing-percent=30')
-  const { backends, scripted, hooks, credentials, host, path } = options
+  const { backends, scripted, hooks, credentials, host, path, keepsDeletedInAudit } = options
   const local = isLoopback(host)
   const names = local
     ? undefined
     : [...new Set([host, hostname(), `${hostname()}.local`].map((name) => name.toLowerCase()))]
   const dataDir = resolve(options.dataDir ?? envPaths('upshot', { suffix: '' }).data)
-  const publish = await lockDataFolder(dataDir, path)
+  const lock = await lockDataFolder(dataDir, path)
   const token = storedToken(dataDir)
-  const engine = startEngine({ backends, scripted, dataDir, hooks, credentials, token, canConnect: local })
+  const engine = startEngine({
+    backends,
+    scripted,
+    dataDir,
+    hooks,
+    credentials,
+    token,
+    keepsDeletedInAudit,
+    canConnect: local,
+    beforeWrite: lock.requireHeld,
+  })
 
   const launchId = crypto.randomUUID()
   const keys = [token, launchKey(launchId, token)]
@@ -99,8 +117,8 @@ export async function serveChat(options: ChatOptions): Promise<void> {
   const origin = await listen(server, host, options.port)
   const query = `?token=${token}`
   const address = `${origin}${path || '/'}${query}`
-  publish(origin, query)
-  closeOnSignals(engine)
+  lock.publish(origin, query)
+  closeWhenDue(engine, lock, dataDir)
   process.stdout.write(`${address}\n`)
   const first = scripted ? undefined : backends[0] && summaryOf(backends[0])
   const partner = first?.name ?? first?.address

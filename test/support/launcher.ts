@@ -56,7 +56,7 @@ export async function startUpshot(args, { env, cwd } = {}) {
     fetch(url + path, { ...init, headers: { ...init.headers, ...(token && { authorization: `Bearer ${token}` }) } })
   /** The address of a page, with the token. */
   const at = (path) => `${url}${path}${path.includes('?') ? '&' : '?'}token=${token}`
-  return { address, url, at, token, fetch: call, stop, pid: child.pid, stderr: () => stderr }
+  return { address, url, at, token, fetch: call, stop, exited, pid: child.pid, stderr: () => stderr }
 }
 
 /** Puts a fetch handler on a loopback socket, and notes the requests that it gets. */

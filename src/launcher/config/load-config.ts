@@ -11,9 +11,15 @@ import { readBackend } from './backend-table'
 import { type HookConfig, namedApart, readHook } from './hook-table'
 import { isTable, Reading, readMaxBlocks, type Table } from './reading'
 
-const KEYS = ['hooks', 'backends', 'max_blocks']
+const KEYS = ['hooks', 'backends', 'max_blocks', 'keep_deleted_in_audit']
 
-export type Config = { hooks: HookConfig[]; backends: GivenBackend[]; credentials: Credentials; warnings: string[] }
+export type Config = {
+  hooks: HookConfig[]
+  backends: GivenBackend[]
+  keepsDeletedInAudit: boolean
+  credentials: Credentials
+  warnings: string[]
+}
 
 function parseToml(path: string, text: string): Table {
   const bad = text.split('\n').findIndex((line) => new RegExp(NOT_TEXT, 'u').test(line))
@@ -59,6 +65,9 @@ export function parseConfig(path: string, raw: string, env: Environment): Config
   }
 
   const maxBlocks = readMaxBlocks(reading, top, undefined, 1)
+  const { keep_deleted_in_audit: keepsDeletedInAudit = false } = top
+  if (typeof keepsDeletedInAudit !== 'boolean')
+    reading.fail({ key: 'keep_deleted_in_audit' }, '"keep_deleted_in_audit" must be true or false, without quotes.')
   const hooks = namedApart(
     tablesOf('hooks').flatMap((table, index) => readHook(reading, table, index, maxBlocks) ?? []),
   )
@@ -72,7 +81,7 @@ export function parseConfig(path: string, raw: string, env: Environment): Config
         backends.map(({ name = '' }) => name),
       ),
     )
-  return { hooks, backends, credentials: reading.credentials, warnings: reading.warnings }
+  return { hooks, backends, keepsDeletedInAudit, credentials: reading.credentials, warnings: reading.warnings }
 }
 
 /** The usual file need not exist. One that is named must. */
