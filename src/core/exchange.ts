@@ -1,5 +1,6 @@
 import { type AnswerState, judge } from '../transcript/answer'
 import type * as events from '../transcript/events'
+import { toArray } from '../transcript/list'
 import type * as model from '../transcript/model'
 import { type PayloadContext, type StopPayload, stopPayload } from '../transcript/stop-payload'
 import { type Status, statusOf, turnsInOrder } from '../transcript/view'
@@ -70,7 +71,7 @@ function activityOf(exchange: model.Exchange, answer?: model.Turn): Turn[] {
       agent: turn.agent || undefined,
       reasoning: turn.reasoning,
       text: turn === answer ? '' : turn.text,
-      calls: turn.calls.map(callOf),
+      calls: toArray(turn.calls).map(callOf),
     }
   })
 }

@@ -1,7 +1,7 @@
 import { Wrench } from 'lucide-react'
 import { memo, type ReactElement, type ReactNode } from 'react'
 import { useTranscript } from '../chat/chat'
-import { EMPTY_LIST, newestFirst } from '../transcript/list'
+import { EMPTY_LIST, newestFirst, toArray } from '../transcript/list'
 import { hasText, type Transcript, type Turn } from '../transcript/model'
 import { turnsInOrder } from '../transcript/view'
 import { firstWords } from '../ui/format'
@@ -19,15 +19,17 @@ const Bubble = memo(function Bubble({ turn, live }: { turn: Turn; live: boolean 
     >
       <p className="text-xs font-semibold text-soft">{turn.agent}</p>
       {hasText(turn) && <LongMarkdown text={turn.text} streaming={live && turn.finish === undefined} />}
-      {turn.calls.slice(0, SHOWN_CALLS).map(({ order, name, args, result }) => (
-        <div key={order} className="rounded-lg bg-side px-2.5 py-1.5 font-mono text-code">
-          <p className="flex items-center gap-1.5">
-            <Wrench className="size-3 text-soft" />
-            <span className="truncate">{`${name} ${firstWords(args)}`}</span>
-          </p>
-          {result && <p className="truncate text-soft">{firstWords(result.output)}</p>}
-        </div>
-      ))}
+      {toArray(turn.calls)
+        .slice(0, SHOWN_CALLS)
+        .map(({ order, name, args, result }) => (
+          <div key={order} className="rounded-lg bg-side px-2.5 py-1.5 font-mono text-code">
+            <p className="flex items-center gap-1.5">
+              <Wrench className="size-3 text-soft" />
+              <span className="truncate">{`${name} ${firstWords(args)}`}</span>
+            </p>
+            {result && <p className="truncate text-soft">{firstWords(result.output)}</p>}
+          </div>
+        ))}
     </div>
   )
 })
@@ -36,7 +38,7 @@ const Bubble = memo(function Bubble({ turn, live }: { turn: Turn; live: boolean 
 function latestBubbles(transcript: Transcript): ReactNode[] {
   const bubbles: ReactNode[] = []
   for (const exchange of newestFirst(transcript)) {
-    const turns = turnsInOrder(exchange).filter(({ turn }) => hasText(turn) || turn.calls.length > 0)
+    const turns = turnsInOrder(exchange).filter(({ turn }) => hasText(turn) || turn.calls.size > 0)
     for (const { session, turn } of turns
       .sort((a, b) => a.turn.at - b.turn.at)
       .slice(-SHOWN_BUBBLES - 1)

@@ -1,4 +1,5 @@
 import { latestTurn } from './edit'
+import { findItem } from './list'
 import { type Exchange, hasText, rootOf, type Session, type Turn } from './model'
 
 export type AnswerState = 'draft' | 'final' | 'cut-off' | 'refused' | 'stand-in' | 'interrupted'
@@ -34,7 +35,7 @@ const FAILURES = {
 
 /** What keeps a root turn from being an answer. A blank turn that says why it is blank still counts. */
 function barOf(turn: Turn): 'calls' | 'blank' | undefined {
-  if (turn.calls.some(({ isControl }) => !isControl)) return 'calls'
+  if (findItem(turn.calls, ({ isControl }) => !isControl)) return 'calls'
   return hasText(turn) || turn.finish === 'length' || turn.finish === 'refusal' ? undefined : 'blank'
 }
 

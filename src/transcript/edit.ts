@@ -1,14 +1,14 @@
-import { EMPTY_LIST, newestFirst, withItem } from './list'
-import type { Call, Exchange, Session, Step, Tally, Turn } from './model'
+import { EMPTY_LIST, itemAt, newestFirst, withItem } from './list'
+import type { Call, CallAddress, Exchange, Session, Step, Tally, Turn } from './model'
 
-export type CallPlace = { session: Session; turn: Turn; call: Call }
+export type CallPlace = { session: Session; turn: Turn; call: Call; position: number }
 
 export function withTally(exchange: Exchange, change: Partial<Tally>): Exchange {
   return { ...exchange, tally: { ...exchange.tally, ...change } }
 }
 
 export function withSession(exchange: Exchange, session: Session): Exchange {
-  return { ...exchange, sessions: new Map(exchange.sessions).set(session.id, session), activeId: session.id }
+  return { ...exchange, sessions: exchange.sessions.with(session.id, session), activeId: session.id }
 }
 
 /** A session that nobody announced has no agent yet. */
@@ -20,8 +20,12 @@ export function withStep(exchange: Exchange, session: Session, step: Step): Exch
   return withSession(exchange, { ...session, steps: withItem(session.steps, step.index, step) })
 }
 
-export function withCall(exchange: Exchange, { session, turn, call }: CallPlace, change: Partial<Call>): Exchange {
-  const calls = turn.calls.map((other) => (other === call ? { ...call, ...change } : other))
+export function withCall(
+  exchange: Exchange,
+  { session, turn, call, position }: CallPlace,
+  change: Partial<Call>,
+): Exchange {
+  const calls = withItem(turn.calls, position, { ...call, ...change })
   return withStep(exchange, session, { ...turn, calls })
 }
 
@@ -35,26 +39,35 @@ export function latestTurn(session: Session | undefined, test: (turn: Turn) => b
   return undefined
 }
 
-/**
- * Searches all sessions in step, newest turn first: a live call is always in a latest turn, and some providers use an
- * id again, where the unanswered call is the one meant.
- */
-export function findCall(exchange: Exchange, id: string): CallPlace | undefined {
-  let walks = [...exchange.sessions.values()].map((session) => ({ session, turns: turnsNewestFirst(session) }))
-  while (walks.length > 0) {
-    let answered: CallPlace | undefined
-    const unfinished = []
-    for (const walk of walks) {
-      const turn = walk.turns.next().value
-      if (!turn) continue
-      unfinished.push(walk)
-      const call = turn.calls.findLast((candidate) => candidate.id === id)
-      if (!call) continue
-      answered = { session: walk.session, turn, call }
-      if (!call.result) return answered
-    }
-    if (answered) return answered
-    walks = unfinished
+/** The calls with this id, oldest first. An address whose call has been taken back or moved is skipped. */
+export function placesOf(exchange: Exchange, id: string): CallPlace[] {
+  const places: CallPlace[] = []
+  for (const { sessionId, turn: index, position } of exchange.callAddresses.get(id) ?? []) {
+    const session = sessionIn(exchange, sessionId)
+    const turn = itemAt(session.steps, index)
+    const call = turn?.kind === 'turn' ? itemAt(turn.calls, position) : undefined
+    if (turn?.kind === 'turn' && call?.id === id) places.push({ session, turn, call, position })
   }
-  return undefined
+  return places
+}
+
+const isLive = ({ session, turn, call }: CallPlace): boolean => !call.result && turn === latestTurn(session)
+
+const addressOf = ({ session, turn, position }: CallPlace): CallAddress => ({
+  sessionId: session.id,
+  turn: turn.index,
+  position,
+})
+
+/** Records where a call is. An earlier call with the same id stays on record only while it waits for its result. */
+export function withAddress(exchange: Exchange, place: CallPlace): Exchange {
+  const { id, order } = place.call
+  const waiting = placesOf(exchange, id).filter((other) => other.call.order !== order && isLive(other))
+  return { ...exchange, callAddresses: exchange.callAddresses.with(id, [...waiting, place].map(addressOf)) }
+}
+
+/** Where an id is used more than once, the call that waits for its result is the one meant, or else the latest. */
+export function findCall(exchange: Exchange, id: string): CallPlace | undefined {
+  const places = placesOf(exchange, id)
+  return places.find(isLive) ?? places.at(-1)
 }

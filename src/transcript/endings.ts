@@ -1,6 +1,6 @@
 import type { Verdict } from './answer'
 import type { NoticeLevel } from './events'
-import { EMPTY_LIST, lastItem } from './list'
+import { EMPTY_LIST, findItem, lastItem } from './list'
 import { type Exchange, rootOf } from './model'
 
 export type EndingLabel = { level: NoticeLevel; title: string; detail: string }
@@ -21,7 +21,7 @@ export function describeEnding(exchange: Exchange, { answer, ending }: Verdict):
     detail: end?.message ? `${detail} ${end.message}` : detail,
   })
   const last = lastItem(rootOf(exchange)?.steps ?? EMPTY_LIST)
-  const isUnrun = last?.kind === 'turn' && last.calls.some(({ result }) => result?.outcome === 'not_run')
+  const isUnrun = last?.kind === 'turn' && findItem(last.calls, ({ result }) => result?.outcome === 'not_run')
   const call = isUnrun ? 'a tool call that nobody ran' : 'a tool call'
   if (answer?.state === 'cut-off') return label('warning', 'Cut off', 'The model reached its output limit.')
   if (answer?.state === 'refused') return label('warning', 'Refused', 'The model declined to answer.')

@@ -93,6 +93,8 @@ export type EventBody =
       cwd?: string
       key?: string
       files?: Attachment[]
+      /** The sub-agent that read this steer in place of the root. */
+      readBy?: string
     }
   | { type: 'session'; id: string; agent: string; parentId?: string; parentCallId?: string }
   /** With an `offset`, the delta goes there in its turn's text, and not at the end. */

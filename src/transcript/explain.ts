@@ -1,5 +1,5 @@
 import { decides, type Ground, groundOf } from './answer'
-import { itemAt } from './list'
+import { findItem, itemAt } from './list'
 import type { Exchange, Session, Turn } from './model'
 
 /** Which event settled it: the first, the first call or the finish of the turn at `index`, or the exchange's end. */
@@ -72,7 +72,7 @@ function explainGround(exchange: Exchange, session: Session, turn: Turn): Explan
       )
     case 'calls':
       return activity(
-        `${finish === 'stop' ? `${word}, but it` : 'It'} calls \`${turn.calls.find(({ isControl }) => !isControl)?.name}\`, so it is a step on the way.`,
+        `${finish === 'stop' ? `${word}, but it` : 'It'} calls \`${findItem(turn.calls, ({ isControl }) => !isControl)?.name}\`, so it is a step on the way.`,
         own('call'),
       )
     case 'superseded':
@@ -87,7 +87,7 @@ function explainGround(exchange: Exchange, session: Session, turn: Turn): Explan
       return activity('A rejection ended the exchange, which leaves it with no answer.', { by: 'end' })
     case 'blank':
       return activity(
-        `It has no text${turn.calls.length > 0 ? ', and its call only steers the framework' : ' and no call'}${finish === undefined && !exchange.end ? ' so far' : ''}.`,
+        `It has no text${turn.calls.size > 0 ? ', and its call only steers the framework' : ' and no call'}${finish === undefined && !exchange.end ? ' so far' : ''}.`,
         closing,
       )
   }

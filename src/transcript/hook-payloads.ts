@@ -1,7 +1,8 @@
 import type { Ask } from './events'
+import { toArray } from './list'
 import type { Call, Exchange, Session } from './model'
 import { type PayloadContext, type StopPayload, stopPayload } from './stop-payload'
-import { turnsInOrder } from './view'
+import { Table } from './table'
 
 export type SubagentPayload = Omit<StopPayload, 'hook_event_name'> & {
   hook_event_name: 'SubagentStop'
@@ -22,6 +23,12 @@ export type NotificationPayload = {
 
 export type HookPayload = StopPayload | SubagentPayload | NotificationPayload
 
+function withDescendants(exchange: Exchange, session: Session): Session[] {
+  const calls = toArray(session.steps).flatMap((step) => (step.kind === 'turn' ? toArray(step.calls) : []))
+  const children = calls.flatMap((call) => call.children).flatMap((id) => exchange.sessions.get(id) ?? [])
+  return [session, ...children.flatMap((child) => withDescendants(exchange, child))]
+}
+
 /** A child's work, judged by the same rule as if it were an exchange of its own. */
 export function subagentPayload(
   exchange: Exchange,
@@ -29,18 +36,13 @@ export function subagentPayload(
   call: Call,
   context: PayloadContext,
 ): SubagentPayload {
-  const alone = {
-    ...exchange,
-    rootId: child.id,
-    sessions: new Map([...exchange.sessions].filter(([, it]) => it.parentCallId)),
-  }
-  const sessions = new Map([
-    [child.id, child],
-    ...turnsInOrder(alone).map(({ session }) => [session.id, session] as const),
-  ])
+  const sessions = Table.from(withDescendants(exchange, child).map((session) => [session.id, session] as const))
   const failed = call.result?.outcome === 'error'
   const end = { at: 0, kind: failed ? 'failed' : 'done', message: call.result?.output } as const
-  const { usage, cost, prompt, ...own } = stopPayload({ ...alone, sessions, end }, context) as StopPayload
+  const { usage, cost, prompt, ...own } = stopPayload(
+    { ...exchange, rootId: child.id, sessions, end },
+    context,
+  ) as StopPayload
   return { ...own, hook_event_name: 'SubagentStop', session_id: exchange.rootId, agent_name: child.agent }
 }
 

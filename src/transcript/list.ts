@@ -38,3 +38,21 @@ export function* newestFirst<Item>(list: List<Item>): Generator<Item> {
 export function toArray<Item>(list: List<Item>): Item[] {
   return list.chunks.flat()
 }
+
+export function listOf<Item>(items: readonly Item[]): List<Item> {
+  const rows = Math.ceil(items.length / CHUNK)
+  return {
+    chunks: Array.from({ length: rows }, (_, row) => items.slice(row * CHUNK, (row + 1) * CHUNK)),
+    size: items.length,
+  }
+}
+
+export function findItem<Item>(list: List<Item>, test: (item: Item) => unknown): Item | undefined {
+  for (const chunk of list.chunks) for (const item of chunk) if (test(item)) return item
+  return undefined
+}
+
+export function findLastItem<Item>(list: List<Item>, test: (item: Item) => unknown): Item | undefined {
+  for (const item of newestFirst(list)) if (test(item)) return item
+  return undefined
+}

@@ -15,6 +15,7 @@ import type {
 } from './events'
 import { LIMITS } from './limits'
 import { EMPTY_LIST, type List } from './list'
+import type { Table } from './table'
 
 export type Call = Readonly<{
   id: string
@@ -42,7 +43,7 @@ export type Turn = Readonly<{
   text: string
   /** Its text is only white space. Searching the growing text for that would copy all of it on each delta. */
   blank: boolean
-  calls: readonly Call[]
+  calls: List<Call>
   finish?: FinishReason
   /** The backend's own word or frame for `finish`, where that differs. */
   signal?: string
@@ -50,9 +51,12 @@ export type Turn = Readonly<{
   revised?: 'replaced' | 'supplied'
 }>
 
+/** `turn` is an index into the session's steps, and `position` an index into that turn's calls. */
+export type CallAddress = Readonly<{ sessionId: string; turn: number; position: number }>
+
 export type Note = Readonly<
   { index: number } & (
-    | { kind: 'steer'; text: string }
+    | { kind: 'steer'; text: string; readBy?: string }
     | { kind: 'compaction'; text: string }
     | { kind: 'notice'; level: NoticeLevel; text: string }
   )
@@ -90,10 +94,11 @@ export type Tally = Readonly<{
   reasoned: boolean
   /** Asks that a standing approval has answered since the person last approved. */
   approvedByRule: number
-  agents: readonly string[]
+  /** The agents' names, by name, in the order in which they appeared. */
+  agents: Table<string>
   usage: Usage
   /** By agent. A turn is booked to its own session alone, so a parent's never holds a child's. */
-  spent: ReadonlyMap<string, Spend>
+  spent: Table<Spend>
 }>
 
 export type Exchange = Readonly<{
@@ -104,7 +109,9 @@ export type Exchange = Readonly<{
   /** Where its hooks run. Only an exchange that Upshot ran itself has it, not one read from history. */
   cwd?: string
   rootId?: string
-  sessions: ReadonlyMap<string, Session>
+  sessions: Table<Session>
+  /** By call id, where to find the calls that have it. Some providers use an id more than once. */
+  callAddresses: Table<readonly CallAddress[]>
   /** The session that acted last. */
   activeId?: string
   /** Open asks, oldest first. */

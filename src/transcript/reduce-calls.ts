@@ -1,8 +1,10 @@
 import {
   type CallPlace,
   findCall,
+  placesOf,
   sessionIn,
   turnsNewestFirst,
+  withAddress,
   withCall,
   withSession,
   withStep,
@@ -10,21 +12,27 @@ import {
 } from './edit'
 import type { EventOf } from './events'
 import { LIMITS } from './limits'
-import { EMPTY_LIST, toArray, withItem } from './list'
-import type { Call, Exchange, Session } from './model'
+import { EMPTY_LIST, itemAt, listOf, toArray, withItem } from './list'
+import type { Call, Exchange, Session, Turn } from './model'
 import { newTurn, openTurn } from './reduce-turns'
 
 const TOO_DEEP = `Sub-agents are nested more than ${LIMITS.sessionDepth} deep here. Upshot does not nest the deeper ones, and lists their work at the end.`
 
 export const FILE_WRITERS = ['edit_file', 'write_file']
 
+function appendCall(exchange: Exchange, session: Session, turn: Turn, call: Call): Exchange {
+  const position = turn.calls.size
+  const next = withStep(exchange, session, { ...turn, calls: withItem(turn.calls, position, call) })
+  return withAddress(next, { session, turn, call, position })
+}
+
 export function addCall(exchange: Exchange, event: EventOf<'call'>): Exchange {
   const session = sessionIn(exchange, event.sessionId)
   const turn = openTurn(session) ?? newTurn(session, event.at)
-  const known = turn.calls.findLast((call) => call.id === event.id)
+  const known = placesOf(exchange, event.id).findLast((place) => place.turn === turn)
   if (known) {
-    const change = { name: event.name ?? known.name, args: known.args + event.argsDelta }
-    return withCall(exchange, { session, turn, call: known }, change)
+    const change = { name: event.name ?? known.call.name, args: known.call.args + event.argsDelta }
+    return withCall(exchange, known, change)
   }
   const { announced, calls } = exchange.tally
   const call = {
@@ -37,7 +45,7 @@ export function addCall(exchange: Exchange, event: EventOf<'call'>): Exchange {
     output: '',
     children: [],
   }
-  const next = withStep(exchange, session, { ...turn, calls: [...turn.calls, call] })
+  const next = appendCall(exchange, session, turn, call)
   return withTally(next, { announced: announced + 1, calls: calls + 1 })
 }
 
@@ -63,8 +71,12 @@ function noteChange(exchange: Exchange, call: Call): Exchange {
   return { ...exchange, changes: withItem(changes, changes.size, call) }
 }
 
-function withoutCall(exchange: Exchange, { session, turn, call }: CallPlace): Exchange {
-  return withStep(exchange, session, { ...turn, calls: turn.calls.filter((other) => other !== call) })
+function withoutCall(exchange: Exchange, { session, turn, position: removed }: CallPlace): Exchange {
+  const calls = toArray(turn.calls).toSpliced(removed, 1)
+  let next = withStep(exchange, session, { ...turn, calls: listOf(calls) })
+  for (let position = removed; position < calls.length; position++)
+    next = withAddress(next, { session, turn, call: calls[position] as Call, position })
+  return next
 }
 
 export function retractCall(exchange: Exchange, event: EventOf<'retract'>): Exchange {
@@ -84,15 +96,21 @@ export function moveCall(exchange: Exchange, event: EventOf<'move'>): Exchange {
     (next, id) => withSession(next, { ...sessionIn(next, id), parentId: session.id }),
     exchange,
   )
-  return withStep(withoutCall(adopted, place), session, { ...turn, calls: [...turn.calls, place.call] })
+  return appendCall(withoutCall(adopted, place), session, turn, place.call)
 }
 
-function withoutChild(exchange: Exchange, { id, parentId }: Session): Exchange {
+function withoutChild(exchange: Exchange, { id, parentId, parentCallId }: Session): Exchange {
+  if (parentCallId === undefined) return exchange
   const session = exchange.sessions.get(parentId ?? '')
   for (const turn of turnsNewestFirst(session)) {
-    const call = turn.calls.find(({ children }) => children.includes(id))
+    const position = toArray(turn.calls).findIndex(({ children }) => children.includes(id))
+    const call = itemAt(turn.calls, position)
     if (call && session)
-      return withCall(exchange, { session, turn, call }, { children: call.children.filter((other) => other !== id) })
+      return withCall(
+        exchange,
+        { session, turn, call, position },
+        { children: call.children.filter((other) => other !== id) },
+      )
   }
   return exchange
 }
@@ -115,7 +133,7 @@ export function declareSession(exchange: Exchange, { id, agent, parentCallId }: 
   }
   const { agents } = next.tally
   return withTally(withSession(next, session), {
-    agents: !agent || agents.includes(agent) ? agents : [...agents, agent],
+    agents: !agent || agents.has(agent) ? agents : agents.with(agent, agent),
   })
 }
 

@@ -1,5 +1,6 @@
 import { latestTurn, sessionIn, withStep, withTally } from './edit'
 import type { EventOf } from './events'
+import { EMPTY_LIST } from './list'
 import { type Exchange, hasText, type Session, type Turn } from './model'
 import { addUsage } from './reduce-usage'
 
@@ -19,7 +20,7 @@ export function newTurn(session: Session, at: number): Turn {
     reasoning: '',
     text: '',
     blank: true,
-    calls: [],
+    calls: EMPTY_LIST,
   }
 }
 
@@ -49,7 +50,7 @@ export function finishTurn(exchange: Exchange, event: EventOf<'finish'>): Exchan
 /** Replaces the text of the latest turn that said or did anything, or supplies a turn that was never streamed. */
 export function reviseText(exchange: Exchange, event: EventOf<'revise'>): Exchange {
   const session = sessionIn(exchange, event.sessionId)
-  const turn = latestTurn(session, (it) => hasText(it) || it.calls.length > 0) ?? newTurn(session, event.at)
+  const turn = latestTurn(session, (it) => hasText(it) || it.calls.size > 0) ?? newTurn(session, event.at)
   const texts = exchange.tally.texts + Number(event.text !== '') - Number(turn.text !== '')
   return withTally(
     withStep(exchange, session, {
@@ -67,8 +68,8 @@ export function discardTurn(exchange: Exchange, event: EventOf<'discard'>): Exch
   const turn = openTurn(session)
   if (!turn) return exchange
   if (event.only === 'reasoning') return withStep(exchange, session, { ...turn, reasoning: '' })
-  return withTally(withStep(exchange, session, { ...turn, reasoning: '', text: '', blank: true, calls: [] }), {
-    calls: exchange.tally.calls - turn.calls.length,
+  return withTally(withStep(exchange, session, { ...turn, reasoning: '', text: '', blank: true, calls: EMPTY_LIST }), {
+    calls: exchange.tally.calls - turn.calls.size,
     texts: exchange.tally.texts - Number(turn.text !== ''),
   })
 }

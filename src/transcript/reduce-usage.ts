@@ -15,9 +15,9 @@ export function addUsage(exchange: Exchange, { sessionId, usage }: { sessionId: 
   }
   const { inputTokens: input = 0, outputTokens: output = 0, cost = 0, contextTokens, contextLimit } = usage
   const { agent } = sessionIn(exchange, sessionId)
-  const spent = new Map(exchange.tally.spent)
+  let { spent } = exchange.tally
   if (input + output + cost > 0) {
-    spent.set(agent, sumOf([spent.get(agent), { input, output, cost, unpriced: cost ? 0 : input + output }]))
+    spent = spent.with(agent, sumOf([spent.get(agent), { input, output, cost, unpriced: cost ? 0 : input + output }]))
   }
   const next = withTally(exchange, { usage: total, spent })
   if (sessionId !== exchange.rootId || contextTokens === undefined) return next

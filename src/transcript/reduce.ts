@@ -2,10 +2,11 @@ import { isConfirmed } from './answer'
 import { sessionIn, withStep, withTally } from './edit'
 import type { AgentEvent, Ask, EventOf } from './events'
 import { itemAt, lastItem, withItem } from './list'
-import type { Exchange, Note, Transcript } from './model'
+import type { Exchange, Note, Spend, Transcript } from './model'
 import { addCall, advanceCall, declareSession, moveCall, retractCall } from './reduce-calls'
 import { addDelta, discardTurn, finishTurn, reviseText } from './reduce-turns'
 import { addUsage, markCompaction } from './reduce-usage'
+import { Table } from './table'
 
 /** Work that comes after an ending, with no prompt, belongs to an exchange of its own. */
 const OPENERS = new Set<AgentEvent['type']>(['session', 'text', 'reasoning', 'call', 'ask'])
@@ -39,9 +40,9 @@ function newExchange(transcript: Transcript, startedAt: number): Exchange {
     notes: 0,
     reasoned: false,
     approvedByRule: 0,
-    agents: [],
+    agents: Table.from<string>(),
     usage: {},
-    spent: new Map(),
+    spent: Table.from<Spend>(),
   }
   const last = lastItem(transcript)
   const plan = last?.plan ?? last?.earlierPlan
@@ -49,7 +50,8 @@ function newExchange(transcript: Transcript, startedAt: number): Exchange {
   return {
     index: transcript.size,
     startedAt,
-    sessions: new Map(),
+    sessions: Table.from(),
+    callAddresses: Table.from(),
     asks: [],
     notes: [],
     hooks: [],
@@ -59,7 +61,7 @@ function newExchange(transcript: Transcript, startedAt: number): Exchange {
   }
 }
 
-function addPrompt(transcript: Transcript, { at, text, from, cwd, files }: EventOf<'prompt'>): Transcript {
+function addPrompt(transcript: Transcript, { at, text, from, cwd, files, readBy }: EventOf<'prompt'>): Transcript {
   const last = lastItem(transcript)
   let settled = transcript
   if (last && !last.end) {
@@ -67,7 +69,7 @@ function addPrompt(transcript: Transcript, { at, text, from, cwd, files }: Event
     if (from === 'steer' && !confirmed) {
       return withItem(transcript, last.index, {
         ...last,
-        notes: [...last.notes, { kind: 'steer', index: last.notes.length, text }],
+        notes: [...last.notes, { kind: 'steer', index: last.notes.length, text, ...(readBy && { readBy }) }],
       })
     }
     settled = reduce(transcript, { type: 'end', at, kind: confirmed ? 'done' : 'disconnected' })

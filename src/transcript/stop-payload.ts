@@ -32,7 +32,7 @@ export type PayloadContext = { cwd: string; sessionId?: string }
 function toolsOf(exchange: Exchange): ToolUse[] {
   return [...exchange.sessions.values()]
     .flatMap((session) => toArray(session.steps))
-    .flatMap((step) => (step.kind === 'turn' ? step.calls.map((call) => ({ call, agent: step.agent })) : []))
+    .flatMap((step) => (step.kind === 'turn' ? toArray(step.calls).map((call) => ({ call, agent: step.agent })) : []))
     .sort((a, b) => a.call.order - b.call.order)
     .map(({ call, agent }) => ({
       name: call.name,

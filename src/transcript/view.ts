@@ -1,7 +1,7 @@
 import type { Answer } from './answer'
 import { latestTurn, turnsNewestFirst } from './edit'
 import type { Outcome } from './events'
-import { newestFirst } from './list'
+import { EMPTY_LIST, findLastItem, newestFirst, toArray } from './list'
 import { type Call, type Exchange, hasText, type Note, rootOf, type Session, type Turn } from './model'
 
 export type Status = 'working' | 'waiting' | 'ended'
@@ -58,7 +58,7 @@ export function straysOf(exchange: Exchange): Session[] {
 /** Who is busy with what: from the session that acted last, down through its calls to the one that does the work. */
 export function currentWork(exchange: Exchange, sessionId = exchange.activeId): { agent: string; call?: Call } {
   const session = exchange.sessions.get(sessionId ?? '')
-  const call = latestTurn(session)?.calls.findLast(({ result }) => !result)
+  const call = findLastItem(latestTurn(session)?.calls ?? EMPTY_LIST, ({ result }) => !result)
   const childId = call?.children.at(-1)
   return childId === undefined ? { agent: session?.agent ?? '', call } : currentWork(exchange, childId)
 }
@@ -70,7 +70,7 @@ function* rowsNewestFirst(exchange: Exchange, session: Session, depth: number, a
       yield { kind: 'note', key, depth, note: step }
       continue
     }
-    for (const call of step.calls.toReversed()) {
+    for (const call of newestFirst(step.calls)) {
       // A finished child is summed up by its call, so only a working one shows its steps.
       for (const id of call.result ? [] : call.children) {
         const child = exchange.sessions.get(id)
@@ -102,7 +102,7 @@ export function turnsInOrder(exchange: Exchange): { session: Session; turn: Turn
   function* walk(session: Session | undefined): Generator<{ session: Session; turn: Turn }> {
     for (const turn of [...turnsNewestFirst(session)].reverse()) {
       yield { session: session as Session, turn }
-      for (const id of turn.calls.flatMap((call) => call.children)) yield* walk(exchange.sessions.get(id))
+      for (const id of toArray(turn.calls).flatMap((call) => call.children)) yield* walk(exchange.sessions.get(id))
     }
   }
   return [rootOf(exchange), ...straysOf(exchange)].flatMap((session) => [...walk(session)])

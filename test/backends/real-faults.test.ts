@@ -221,7 +221,7 @@ describe('over AG-UI', () => {
 
 describe('over ACP', () => {
   const exchangeIn = async (name) => (await read(capture(`acp/${name}.jsonl`))).exchanges.at(-1)
-  const callsIn = (exchange) => toArray(rootOf(exchange).steps).flatMap(({ calls = [] }) => calls)
+  const callsIn = (exchange) => toArray(rootOf(exchange).steps).flatMap(({ calls }) => (calls ? toArray(calls) : []))
 
   test.each([
     ['qwen-subagent', 'agent:ok["Let me count them." run_shell_command:ok "There are 2 files."] => final'],

@@ -216,7 +216,7 @@ describe('field case 28: partial arguments', () => {
       ...reference,
       response: 'found',
     })
-    expect(exchange.sessions.get('R').steps.chunks[0][0].calls).toMatchObject([
+    expect(exchange.sessions.get('R').steps.chunks[0][0].calls.chunks[0]).toMatchObject([
       { args: '{"q":"aa"}', result: { output: 'found' } },
     ])
   })

@@ -8,7 +8,7 @@ export function factsOf(exchanges) {
   return exchanges.flatMap((exchange) => {
     const { index, prompt, end, hooks } = exchange
     const turns = turnsOf(exchange)
-    const calls = turns.flatMap((turn) => turn.calls)
+    const calls = turns.flatMap((turn) => toArray(turn.calls))
     return [
       `prompt ${prompt?.text}`,
       ...turns.flatMap(({ text }) => text.match(/\S+/g) ?? []),

@@ -28,7 +28,7 @@ export function outline(exchange) {
     toArray(session?.steps ?? EMPTY_TRANSCRIPT)
       .flatMap((step) => {
         if (step.kind !== 'turn') return `(${step.kind})`
-        const calls = step.calls.map(
+        const calls = toArray(step.calls).map(
           (call) =>
             `${call.name}:${call.result?.outcome ?? 'open'}${call.children.map((id) => `[${work(exchange.sessions.get(id))}]`).join('')}`,
         )

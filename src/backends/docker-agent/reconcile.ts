@@ -23,12 +23,12 @@ export function reconcile(exchange: Exchange, entries: readonly Entry[], at: num
   }
 
   const kept = stored.turns.findLast(({ entry }) => !isPrompt(entry) && !isLimitNotice(entry))
-  const streamed = latestTurn(root, (turn) => hasText(turn) || turn.calls.length > 0)
+  const streamed = latestTurn(root, (turn) => hasText(turn) || turn.calls.size > 0)
   // The tree is partly a guess, so its text is taken only from a finished turn that is plainly the same one.
   const same =
     kept?.entry.message.created_at &&
     agentOf(kept.entry) === (streamed?.agent ?? root.agent) &&
-    kept.calls.length === (streamed?.calls.length ?? 0)
+    kept.calls.length === (streamed?.calls.size ?? 0)
   const text = same ? textOf(kept.entry) : ''
   if (!text || text.trim() === streamed?.text.trim()) return writer.events
   return [...writer.events, { at, type: 'revise', sessionId: root.id, text }]

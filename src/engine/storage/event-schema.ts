@@ -60,6 +60,7 @@ const FIELDS = {
     from: v.picklist(['user', 'steer', 'hook']),
     cwd: maybeText,
     key: maybeText,
+    readBy: maybeText,
     files: FilesSchema,
   },
   session: { id: text, agent: text, parentId: maybeText, parentCallId: maybeText },

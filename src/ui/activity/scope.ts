@@ -1,6 +1,7 @@
 import { createContext, use } from 'react'
 import type { Ask } from '../../transcript/events'
 import type { Call, Session } from '../../transcript/model'
+import { Table } from '../../transcript/table'
 import { type CallStatus, callStatus } from '../../transcript/view'
 
 export type Scope = {
@@ -15,7 +16,7 @@ export type Scope = {
 export const ScopeContext = createContext<Scope>({ conversationId: '', foldKey: '', live: false, asks: [] })
 
 /** It changes with every delta, so only the rows that hold a child listen to it. */
-export const SessionsContext = createContext<ReadonlyMap<string, Session>>(new Map())
+export const SessionsContext = createContext<Table<Session>>(Table.from())
 
 export function useCallStatus(call: Call): CallStatus {
   const { live, asks } = use(ScopeContext)

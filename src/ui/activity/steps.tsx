@@ -1,6 +1,7 @@
 import { ArrowDownToLine } from 'lucide-react'
 import { memo, type ReactElement, use, useMemo } from 'react'
 import type { List } from '../../transcript/list'
+import { toArray } from '../../transcript/list'
 import { type Call, hasText, type Note, type Session, type Step, type Turn } from '../../transcript/model'
 import { AgentName } from '../agent-name'
 import { IconButton } from '../icon-button'
@@ -60,7 +61,7 @@ const TurnRows = memo(function TurnRows({
   isRoot?: boolean
 }) {
   const { live, foldKey } = use(ScopeContext)
-  const streaming = live && turn.finish === undefined && turn.calls.length === 0
+  const streaming = live && turn.finish === undefined && turn.calls.size === 0
   return (
     <>
       {turn.reasoning && (
@@ -87,7 +88,7 @@ const TurnRows = memo(function TurnRows({
           )}
         </div>
       )}
-      {turn.calls.map((call) => (
+      {toArray(turn.calls).map((call) => (
         <CallRow key={call.order} call={call} />
       ))}
     </>

@@ -45,7 +45,7 @@ export function Summary({ exchange, answer }: { exchange: Exchange; answer?: Ans
   if (status === 'ended') {
     const duration = durationOf(exchange)
     const verb = calls === 0 && reasoned ? 'Thought' : 'Worked'
-    const others = rootOf(exchange)?.agent ? agents.slice(1) : agents
+    const others = [...agents.values()].slice(rootOf(exchange)?.agent ? 1 : 0)
     const named = Object.fromEntries(
       others.slice(0, NAMED_AGENTS).map((name) => [`agent:${name}`, <AgentName key={name} name={name} />]),
     )

@@ -60,7 +60,10 @@ export const ExchangeView = memo(function ExchangeView({ id, exchange, isLast }:
         prompt && <OwnPrompt id={id} index={exchange.index} prompt={prompt} />
       )}
       {!prompt && <p className="text-end text-xs text-soft">The prompt of this exchange is not in the record.</p>}
-      {notes.map((note) => note.kind === 'steer' && <Prompt key={note.index} text={note.text} from="steer" />)}
+      {notes.map(
+        (note) =>
+          note.kind === 'steer' && <Prompt key={note.index} text={note.text} readBy={note.readBy} from="steer" />,
+      )}
       <Activity conversationId={id} shownIndex={shown?.index} foldKey={foldKey} exchange={exchange} answer={answer} />
       {preview && (
         <Preview key={`preview:${preview.index}`} foldKey={foldKey} label="Written earlier" text={preview.text} />

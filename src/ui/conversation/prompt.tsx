@@ -18,10 +18,12 @@ const LOOKS = {
 export const Prompt = memo(function Prompt({
   text,
   from,
+  readBy,
   children,
 }: {
   text: string
   from: keyof typeof LOOKS
+  readBy?: string
   children?: ReactNode
 }) {
   const [whole, setWhole] = useState(false)
@@ -29,7 +31,17 @@ export const Prompt = memo(function Prompt({
   const long = text.length > SHOWN_CHARACTERS * 1.5
   return (
     <div className={`flex flex-col gap-1 ${side}`}>
-      {label && <span className="text-xs text-soft">{label}</span>}
+      {label && (
+        <span className="text-xs text-soft">
+          {label}
+          {readBy && (
+            <>
+              {' '}
+              · read by <bdi>{readBy}</bdi>
+            </>
+          )}
+        </span>
+      )}
       <div className={`flex w-full items-end gap-x-1 ${from === 'hook' ? '' : 'flex-row-reverse flex-wrap'}`}>
         <div
           data-part="prompt"

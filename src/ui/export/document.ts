@@ -22,7 +22,7 @@ function workOf(exchange: Exchange, session: Session | undefined, answer?: Turn)
   return (session ? toArray(session.steps) : []).flatMap((step) => {
     if (step.kind === 'compaction') return fold('Compacted the context', block('markdown', step.text))
     if (step.kind !== 'turn') return block('note', step.text)
-    const calls = step.calls.map((call): Block => {
+    const calls = toArray(step.calls).map((call): Block => {
       const args = parseArguments(call.args)
       const blocks = [
         ...block('code', args ? JSON.stringify(args, null, 2) : call.args),

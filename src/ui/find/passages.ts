@@ -47,7 +47,7 @@ function* ofSession(exchange: Exchange, session: Session | undefined, answer?: T
     const own = ofTurns.get(step) ?? {
       reasoning: passage({ key: `${key}:reasoning`, part, label: 'Reasoning' }, plainText(step.reasoning)),
       text: passage({ key, part, label: 'Activity' }, plainText(step.text)),
-      calls: step.calls.map((call) =>
+      calls: toArray(step.calls).map((call) =>
         passage(
           { key: `call:${call.order}`, part, label: call.name, call: call.order },
           [call.name, argumentText(call), outputText(call)].join('\n'),
@@ -57,7 +57,7 @@ function* ofSession(exchange: Exchange, session: Session | undefined, answer?: T
     ofTurns.set(step, own)
     yield own.reasoning
     if (step !== answer) yield own.text
-    for (const [at, { children }] of step.calls.entries()) {
+    for (const [at, { children }] of toArray(step.calls).entries()) {
       yield own.calls[at] as Passage
       for (const id of children) yield* ofSession(exchange, exchange.sessions.get(id))
     }

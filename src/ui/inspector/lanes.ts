@@ -1,4 +1,6 @@
-import { latestTurn } from '../../transcript/edit'
+import { findCall, latestTurn } from '../../transcript/edit'
+import type { AgentEvent } from '../../transcript/events'
+import { findLastItem } from '../../transcript/list'
 import type { Exchange, Session } from '../../transcript/model'
 
 /** `child` is a call's time while another lane does its work. */
@@ -14,9 +16,9 @@ function busyWith(exchange: Exchange, session: Session): Busy | undefined {
   if (exchange.asks.some((ask) => (ask.sessionId ?? exchange.rootId) === session.id)) return 'person'
   const turn = latestTurn(session)
   if (turn?.finish === undefined) return 'model'
-  const open = turn.calls.filter((call) => !call.result)
-  if (open.length > 0) return open.every((call) => call.children.length > 0) ? 'child' : 'tool'
-  return turn.calls.length > 0 || turn.finish !== 'stop' ? 'model' : undefined
+  if (findLastItem(turn.calls, (call) => !call.result && call.children.length === 0)) return 'tool'
+  if (findLastItem(turn.calls, (call) => !call.result)) return 'child'
+  return turn.calls.size > 0 || turn.finish !== 'stop' ? 'model' : undefined
 }
 
 function mark(lanes: Lanes, id: string, at: number, busy: Busy | undefined): void {
@@ -27,14 +29,15 @@ function mark(lanes: Lanes, id: string, at: number, busy: Busy | undefined): voi
 }
 
 /** Notes what the sessions are busy with after an event of `sessionId`, or of no session. */
-export function extendLanes(lanes: Lanes, exchange: Exchange, at: number, sessionId: string | undefined): void {
+export function extendLanes(lanes: Lanes, exchange: Exchange, event: AgentEvent, sessionId: string | undefined): void {
+  const { at } = event
   const session = exchange.sessions.get(sessionId ?? '')
   const parent = exchange.sessions.get(session?.parentId ?? '')
   for (const it of session ? [session, parent] : [exchange.sessions.get(exchange.rootId ?? '')]) {
     if (it) mark(lanes, it.id, Math.max(at, exchange.startedAt), busyWith(exchange, it))
   }
   // A child that fails says no last word, so its lane ends with its call.
-  const answered = latestTurn(session)?.calls.flatMap((call) => (call.result ? call.children : [])) ?? []
+  const answered = (event.type === 'result' && findCall(exchange, event.callId)?.call.children) || []
   for (const id of exchange.end ? lanes.keys() : answered) mark(lanes, id, at, undefined)
 }
 

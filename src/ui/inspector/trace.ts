@@ -108,6 +108,6 @@ export class Trace {
 
     const marks = place.turn === undefined ? [] : [`first:${place.turn}`, `${event.type}:${place.turn}`]
     for (const key of event.type === 'end' ? ['end'] : marks) if (!deciders.has(key)) deciders.set(key, row)
-    extendLanes(lanes, exchange, event.at, place.sessionId)
+    extendLanes(lanes, exchange, event, place.sessionId)
   }
 }

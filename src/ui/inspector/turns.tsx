@@ -3,6 +3,7 @@ import { VList } from 'virtua'
 import { type AnswerState, judge } from '../../transcript/answer'
 import { describeEnding } from '../../transcript/endings'
 import { explain } from '../../transcript/explain'
+import { toArray } from '../../transcript/list'
 import type { Exchange } from '../../transcript/model'
 import { turnsInOrder } from '../../transcript/view'
 import { AgentName } from '../agent-name'
@@ -44,7 +45,7 @@ export function Turns({
           const { isAnswer, sentence } = explain(exchange, session, turn)
           const gist =
             plainWords(turn.text) ||
-            turn.calls
+            toArray(turn.calls)
               .slice(0, 8)
               .map(({ name }) => name)
               .join(', ') ||

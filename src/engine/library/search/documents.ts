@@ -1,5 +1,6 @@
 import { judge } from '../../../transcript/answer'
 import { argumentText, outputText } from '../../../transcript/call-text'
+import { toArray } from '../../../transcript/list'
 import type { Exchange } from '../../../transcript/model'
 import { turnsInOrder } from '../../../transcript/view'
 import type { SearchPlace } from '../../api/contract'
@@ -23,7 +24,7 @@ export function documentOf(exchange: Exchange): SearchDocument {
   const steers = exchange.notes.flatMap(({ kind, text }) => (kind === 'steer' ? text : []))
   const files = exchange.prompt?.files?.map(({ name }) => name) ?? []
   const turns = turnsInOrder(exchange).map(({ turn }) => turn)
-  const calls = turns.flatMap((turn) => turn.calls)
+  const calls = turns.flatMap((turn) => toArray(turn.calls))
   const pieces = [
     ...turns.map((turn) => (turn === answer ? '' : withoutMarks(turn.text))),
     ...calls.map(argumentText),
