@@ -24,7 +24,7 @@ export abstract class Decoder implements StreamDecoder {
   over = false
   protected rootId: string
   protected readonly onViolation: OnProtocolViolation
-  protected readonly turns = new Turns((event) => this.emit(event))
+  protected readonly turns: Turns
   /** How the run has ended, once a frame has said so. */
   protected ending?: End
   /** They wait for the end, since none can be answered before it. */
@@ -33,7 +33,7 @@ export abstract class Decoder implements StreamDecoder {
   private now = 0
 
   constructor({ rootId = '', onViolation = () => {}, waiting }: DecoderOptions) {
-    if (waiting) this.turns.waiting = waiting
+    this.turns = new Turns((event) => this.emit(event), waiting)
     this.rootId = rootId
     this.onViolation = onViolation
   }
@@ -53,8 +53,7 @@ export abstract class Decoder implements StreamDecoder {
     const waits = this.ending?.kind === 'done' && this.asks.length > 0
     if (waits) for (const ask of this.asks) this.emit({ type: 'ask', ask })
     this.emit({ type: 'end', ...(waits ? { kind: 'waiting' } : readable(this.ending ?? { kind: 'disconnected' })) })
-    this.turns.waiting = new Map(waits ? this.turns.unanswered().map(({ id, name }) => [id, name]) : [])
-    this.turns.reset()
+    this.turns.reset(waits)
     this.ending = undefined
     this.asks = []
     this.over = false

@@ -2,11 +2,12 @@ import * as v from 'valibot'
 import { BackendError, type BackendOptions } from './backend'
 import { Api } from './docker-agent/api'
 import { checkEndpoint, findEndpoint, probe, takesPost } from './endpoint'
-import { HttpError, isHtml, readJson, refusalIn } from './http'
+import { HttpError, readJson, refusalIn } from './http'
+import { isHtml } from './http-advice'
 import { findModels } from './openai/models'
 import { PROTOCOL_IDS, type Protocol } from './protocols'
 
-/** With no `protocol`, the address takes posts as AG-UI and the AI SDK both do, and only a reply can tell which. */
+/** With no `protocol`, the address takes posts as AG-UI, the AI SDK and Chat Completions all do. Only a reply can tell which it speaks. */
 export type Detected = { url: string; protocol?: Protocol }
 
 const OpenApi = v.object({ paths: v.record(v.string(), v.object({ post: v.optional(v.unknown()) })) })

@@ -56,13 +56,29 @@ export function usageIn(value: unknown): Usage | undefined {
   return (inputTokens ?? outputTokens) === undefined ? undefined : { inputTokens, outputTokens, cost: pick('cost') }
 }
 
+/** FastAPI's list of what is wrong with a request, as one line. */
+function validationErrorsIn(detail: unknown): string | undefined {
+  const issues = Array.isArray(detail) ? detail.map(recordOf) : []
+  const lines = issues.flatMap(({ loc, msg }) =>
+    Array.isArray(loc) && typeof msg === 'string' ? `${msg}: "${loc.slice(loc.length > 1 ? 1 : 0).join('.')}"` : [],
+  )
+  return lines.join('; ') || undefined
+}
+
 /** The words in an error body, under any of their usual names. */
 export function messageIn(value: unknown): string | undefined {
   if (typeof value === 'string') return value
   if (Array.isArray(value)) return messageIn(value[0])
   const { error, message, detail, details, metadata } = recordOf(value)
   // OpenRouter's own message only says that its provider failed.
-  const words = [recordOf(metadata).raw, message, error ? messageIn(error) : undefined, detail, details]
+  const words = [
+    recordOf(metadata).raw,
+    message,
+    error ? messageIn(error) : undefined,
+    detail,
+    details,
+    validationErrorsIn(detail),
+  ]
   return words.find((it): it is string => typeof it === 'string' && it !== '')
 }
 

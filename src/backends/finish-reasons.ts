@@ -8,14 +8,16 @@ const FAMILIES: readonly (readonly [RegExp, FinishReason])[] = [
   ],
   [/length|max_?(output_|completion_)?tokens?|(token|context)_(limit|window)/, 'length'],
   [/^(tool|function)_(calls?|use)$/, 'tool_calls'],
-  [/^(stop|stop_sequence|eos|eos_token|eot|end|end_turn|complete|completed|finished|success)$/, 'stop'],
+  [/^(stop|stop_sequence|stop_word|eos|eos_token|eot|end|end_turn|complete|completed|finished|success)$/, 'stop'],
   [/^(other|unknown|null|none|(finish_reason_)?unspecified)$/, ''],
 ]
 
-/** Providers have many words for four endings. One that fits no family stays as it is, and one that says nothing is empty. */
+/** Maps a provider's word to its family. A word of no family is returned as it is, and a word that says nothing gives ''. */
 export function finishReasonOf(word: string): FinishReason {
   const plain = word
     .trim()
+    .replace(/^\w*Reason\./, '')
+    .replace(/(?<=[a-z])(?=[A-Z])/g, '_')
     .toLowerCase()
     .replace(/[\s-]+/g, '_')
   return FAMILIES.find(([pattern]) => pattern.test(plain))?.[1] ?? word

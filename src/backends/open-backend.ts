@@ -1,5 +1,5 @@
 import { type Backend, BackendError, type BackendOptions } from './backend'
-import { lacksModel } from './http'
+import { lacksModel } from './http-advice'
 import { PROTOCOLS, type Protocol } from './protocols'
 import { wrongProtocol } from './recognise'
 
@@ -15,7 +15,8 @@ const ADAPTERS: Record<Protocol, () => Promise<(options: BackendOptions) => Back
 const MISFIT = /^(http_4(00|04|05|22)|not_an_agent)$/
 
 async function diagnose(options: BackendOptions, protocol: Protocol, error: unknown): Promise<never> {
-  if (!(error instanceof BackendError) || !MISFIT.test(error.code) || lacksModel(error.message)) throw error
+  if (!(error instanceof BackendError) || !MISFIT.test(error.code) || lacksModel(error.raw ?? error.message))
+    throw error
   const found = await (await import('./detect')).detect(options).catch(() => undefined)
   if (found?.protocol && found.protocol !== protocol) throw wrongProtocol(options.url, protocol, found.protocol)
   if (!found || (found.protocol && found.url === options.url)) throw error

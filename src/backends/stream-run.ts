@@ -94,6 +94,10 @@ export async function* streamRun(
       said ||= events.some(({ type }) => type !== 'notice')
       yield* withFrame(data, at, events)
       if (decoder?.over) grace ??= setTimeout(hangUp, GRACE_MS)
+      else {
+        clearTimeout(grace)
+        grace = undefined
+      }
     }
   } finally {
     clearTimeout(grace)

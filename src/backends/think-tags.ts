@@ -3,6 +3,10 @@ const TAGS: readonly (readonly [open: string, close: string])[] = [
   ...['think', 'thinking', 'thought', 'reasoning', 'seed:think'].map((name) => [`<${name}>`, `</${name}>`] as const),
   ['[THINK]', '[/THINK]'],
   ['◁think▷', '◁/think▷'],
+  ['<THINK>', '</THINK>'],
+  ['<|START_THINKING|>', '<|END_THINKING|>'],
+  ['<|begin_of_thought|>', '<|end_of_thought|>'],
+  ['<|channel>thought', '<channel|>'],
   ['<|channel|>analysis<|message|>', '<|end|><|start|>assistant<|channel|>final<|message|>'],
 ]
 
@@ -44,11 +48,11 @@ export class ThinkTags {
     if (this.state === 'untagged' || this.state === 'past') return [{ type: 'text', delta: text }]
     if (this.state === 'inside') return this.findClose(text)
     const start = text.trimStart()
-    if (this.state === 'after') return start ? this.goOn('past', start) : []
     const [open, close] = TAGS.find(([tag]) => start.startsWith(tag)) ?? []
     this.close = close ?? ''
     if (open) return this.goOn('inside', start.slice(open.length))
-    if (!TAGS.some(([tag]) => tag.startsWith(start))) return this.goOn('untagged', text, hasReasoned)
+    if (!TAGS.some(([tag]) => tag.startsWith(start)))
+      return this.state === 'after' ? this.goOn('past', start) : this.goOn('untagged', text, hasReasoned)
     this.held = text
     return []
   }
@@ -86,8 +90,19 @@ export class ThinkTags {
   }
 
   flush(): Piece[] {
-    const piece = { type: this.state === 'inside' ? 'reasoning' : 'text', delta: this.held } as const
+    const { state, held } = this
     this.held = ''
-    return [piece]
+    if (state === 'inside') return [{ type: 'reasoning', delta: held }]
+    // The output limit can fall right after a lone closing tag, before the line break that would confirm it.
+    if (state === 'untagged' && held.trimEnd() === LONE && !isInCode(this.said)) return this.findLoneTag(`${held}\n`)
+    return [{ type: 'text', delta: state === 'after' ? held.trimStart() : held }]
   }
+}
+
+/** A whole message without the tagged reasoning at its start. */
+export function withoutReasoning(message: string): string {
+  const tags = new ThinkTags()
+  return [...tags.push(message, false), ...tags.flush()]
+    .map(({ type, delta }) => (type === 'text' ? delta : ''))
+    .join('')
 }

@@ -63,7 +63,7 @@ async function tellProtocol(engine: Engine, partner: string): Promise<void> {
   tell(
     protocol
       ? `${partner} speaks ${protocolName}.`
-      : `${partner} does not say what it speaks, so its reply to the first prompt will decide between AG-UI and the AI SDK. To choose, use --protocol.`,
+      : `${partner} does not say what it speaks, so its reply to the first prompt will decide. To choose, use --protocol.`,
   )
 }
 

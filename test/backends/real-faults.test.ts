@@ -76,10 +76,28 @@ describe('an error', () => {
   const refusal = (status, error) => Response.json({ error }, { status })
   test.each([
     [fixture('openai-unframed-error.sse'), /^Prompt is longer than the context window$/],
-    [new Response(fixture('openrouter-400.json'), { status: 400 }), /\(This model takes no pictures\.\)/],
-    [refusal(429, { message: 'No more.', code: 'insufficient_quota' }), /\(No more\.\)\. The account's quota[^.]*\.$/],
+    [
+      new Response(fixture('openrouter-400.json'), { status: 400 }),
+      /^This model takes no pictures\. \S+ answered 400\./,
+    ],
+    [refusal(429, { message: 'No more.', code: 'insufficient_quota' }), /^No more\. .* The account's quota[^.]*\.$/],
     [refusal(429, { message: 'You exceeded your current quota. Please retry in 4s.' }), /Try again/],
-    [refusal(404, { message: 'The model `large` does not exist' }), /exist\)\. Choose another model[^.]*\.$/],
+    [refusal(404, { message: 'The model `large` does not exist' }), /exist\. .* Choose another model[^.]*\.$/],
+    ...[
+      { message: 'models/gemini-9 is not found for API version v1beta' },
+      { type: 'not_found_error', message: 'model: claude-9' },
+      { message: 'No endpoints found for foo/bar.' },
+      { code: 'DeploymentNotFound', message: 'The API deployment does not exist.' },
+      { code: 'model_not_found', message: 'Nope' },
+    ].map((error) => [refusal(404, error), /Choose another model[^.]*\.$/]),
+    [refusal(400, { message: 'This model has no tools: tool_choice is not available' }), /log may say more\.$/],
+    [refusal(429, { message: "You've hit your usage limit." }), /quota or credit is used up/],
+    [refusal(429, { message: 'Quota exceeded for "Requests per day"' }), /quota or credit is used up/],
+    [refusal(403, { message: 'Key limit exceeded (total limit).' }), /quota or credit is used up/],
+    [
+      Response.json({ detail: [{ loc: ['body', 'model'], msg: 'Field required' }] }, { status: 422 }),
+      /^Field required: "model"\. /,
+    ],
   ])('%# names its cause, with advice that fits', async (body, message) => {
     expect((await talkTo('openai', body)).exchange.end.message).toMatch(message)
   })

@@ -73,11 +73,30 @@ test('however messages interleave, each stays whole and none is lost', () => {
   )
 })
 
+test('long messages that take turns stay whole, and each is logged about once', () => {
+  const events = []
+  const turns = new Turns((event) => events.push({ at: 0, ...event }))
+  const words = Array.from({ length: 6000 }, (_, index) => `word${index} `)
+  for (const [index, word] of words.entries()) {
+    turns.say('text', 'R', word, `m${index % 2}`)
+    turns.endMessage('R', `m${index % 2}`)
+  }
+  turns.conclude('R', 'stop', {})
+  const expected = [0, 1].map((side) => words.filter((_, index) => index % 2 === side).join('')).join('\n\n')
+  expect(toArray(rootOf(fold(events)[0]).steps).at(-1).text).toBe(expected)
+  expect(events.map(({ delta = '' }) => delta).join('').length).toBeLessThan(expected.length + 100)
+})
+
 describe('tagged reasoning', () => {
   test.each([
     ['<think>Hmm.</think>\n\n42', 'Hmm.', '42'],
     ['\n<thinking>Hmm.</thinking>42', 'Hmm.', '42'],
     ['[THINK]Hmm.[/THINK]42', 'Hmm.', '42'],
+    ['<think>a</think>\n<think>b</think>42', 'ab', '42'],
+    ['<|channel>thought\nHmm.<channel|>42', '\nHmm.', '42'],
+    ['<|START_THINKING|>Hmm.<|END_THINKING|>42', 'Hmm.', '42'],
+    ['<|begin_of_thought|>Hmm.<|end_of_thought|>42', 'Hmm.', '42'],
+    ['Hmm.\n</think>', 'Hmm.\n', ''],
     ['Hmm.\n</think>\n\n42', 'Hmm.\n', '42'],
     ['Hmm.\n</think>\n42\n</think>\n43', 'Hmm.\n', '42\n</think>\n43'],
     ['Write </think>\nto close it.', '', 'Write </think>\nto close it.'],
@@ -96,7 +115,7 @@ describe('tagged reasoning', () => {
 test.each([
   ['refusal', ['content_filter: RECITATION', 'SAFETY', 'content-filter', 'guardrail_intervened', 'PROHIBITED_CONTENT']],
   ['length', ['MAX_TOKENS', 'max_output_tokens', 'model_context_window_exceeded', 'model_length']],
-  ['stop', ['eos', 'end_turn', 'STOP', 'stop_sequence', 'COMPLETE']],
+  ['stop', ['eos', 'end_turn', 'endTurn', 'FinishReason.STOP', 'stop_sequence', 'COMPLETE']],
   ['tool_calls', ['tool-calls', 'tool_use', 'function_call']],
   ['', ['other', 'unknown', 'FINISH_REASON_UNSPECIFIED']],
   ['pause_turn', ['pause_turn']],
@@ -110,3 +129,9 @@ test.each([
   'Traceback (most recent call last):\n  File "a.py", line 1\nopenai.AuthenticationError: No such key.',
   'No such key.\n    at run (agent.js:1:1)',
 ])('the cause in %j', (raw) => expect(causeIn(raw)).toBe('No such key.'))
+
+test.each([
+  'Invalid arguments for get_weather: {"message":"hello"} does not match the schema',
+  "1 validation error for Out\nname\n  Field required [type=missing, input_value={'message': 'hi'}]",
+  'Request failed.\n\nThe API key has expired.',
+])('all of %j is its cause', (raw) => expect(causeIn(raw)).toBe(raw.replace(/\s+/g, ' ')))

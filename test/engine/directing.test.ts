@@ -42,6 +42,18 @@ describe('the queue', () => {
     await expect(call('PATCH', '/queue/c', { text: 'b' })).rejects.toThrow(/no longer in the queue/)
   })
 
+  test('waits for a message that is being edited, and sends it as it was saved', async () => {
+    const { hold, open } = gate()
+    const { chat, call, queue, atRest } = await begin([{ text: 'Done.', hold }])
+    await queue('a')
+    await call('PATCH', '/queue/a', { editing: true })
+    open()
+    await atRest()
+    await call('PATCH', '/queue/a', { text: 'b' })
+    await chat.ended(2)
+    expect(said(chat)).toEqual(['Go.>Done.', 'b>B'])
+  })
+
   test("waits for a Stop hook's verdict, and for the exchange that a block starts", async () => {
     const { hold, open } = gate()
     const verdicts = [{ status: 'blocked', text: 'b' }]

@@ -1,13 +1,16 @@
 import { mkdtempSync, readdirSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
+import { gunzipSync } from 'node:zlib'
 import { describe, expect, onTestFinished, test } from 'vitest'
+import { createMemoryStore } from '../../src/engine/storage/memory-store'
 import { logPath } from '../../src/engine/storage/paths'
 import { readWholeText } from '../../src/engine/storage/store'
 import { createFileStore } from '../../src/launcher/file-store'
 import { mockOf, never } from '../mock/client'
-import { shell } from '../support/calls'
+import { readFile, shell } from '../support/calls'
 import { AGENT_URL, eventually, startEngine } from '../support/engine'
+import { scripted } from '../support/scripted'
 import { logOf, logsOf, said } from '../support/stored'
 import { ask, call, finish, timed } from '../transcript/events'
 
@@ -55,6 +58,28 @@ describe('search', () => {
   ])('in %j, %j gives %j', async (answer, query, snippet) => {
     const hits = await search(withLogs(logsOf({ one: [said('Go', answer)] })), query)
     expect(hits.map(marked)[0]).toBe(snippet)
+  })
+
+  test.each([
+    ['at the end of a long output', { output: `${'filler '.repeat(5000)}München` }],
+    ['that JSON has escaped', { output: '{"city":"M\\u00fcnchen"}' }],
+    ['after a line break in an argument', { output: 'ok', args: { text: 'Go to\nMünchen' } }],
+  ])('finds a word %s', async (_, work) => {
+    const hits = await search(withLogs(logsOf({ one: [said('Go', 'Done', work)] })), 'München')
+    expect(hits.map(marked)).toEqual([expect.stringContaining('[München]')])
+  })
+
+  test('reads no log that is unchanged since the last start, nor does the list', async () => {
+    const store = createMemoryStore(logsOf({ a: [said('Go', 'A kiwi.')], b: [said('Go', 'A pear.')] }))
+    const first = startEngine(mockOf([]).fetch, { store })
+    await search(first, 'kiwi')
+    await first.engine.close()
+    await store.append(logPath('b'), logOf('b', said('Go', 'A kiwi too.')).replace(/.*\n/, ''))
+    const read = new Set()
+    const readText = (path, from) => (read.add(path), store.readText(path, from))
+    const next = startEngine(mockOf([]).fetch, { store: { ...store, readText } })
+    expect([(await listed(next)).length, (await search(next, 'kiwi')).length]).toEqual([2, 2])
+    expect([...read].filter((path) => path.startsWith('conversations/'))).toEqual([logPath('b')])
   })
 
   test('keeps up with a new answer, a rename, a delete and its undo', async () => {
@@ -106,6 +131,56 @@ describe('delete', () => {
       ['fresh'],
       ['fresh.jsonl', 'old.jsonl'],
     ])
+  })
+})
+
+describe('once a delete can no longer be undone', () => {
+  const textOf = (data) => (data[0] === 0x1f ? gunzipSync(data) : Buffer.from(data)).toString()
+
+  async function erased({ forks = false, ...options } = {}) {
+    const mock = scripted({ 'Quince?': [{ calls: [readFile('quince')] }, { text: 'A quince.' }] }, 'ag-ui')
+    const shared = { protocol: 'ag-ui', url: AGENT_URL + mock.path, files: new Map(), audited: [], ...options }
+    const app = startEngine(mock.fetch, shared)
+    const chat = await app.start('Quince?', {
+      files: [{ name: 'a.txt', mediaType: 'text/plain', data: btoa('quince') }],
+    })
+    await chat.ended()
+    await chat.send('a')
+    await chat.ended(2)
+    const fork = forks && (await app.client.request('POST', `/conversations/${chat.id}/forks`, { exchange: 2 }))
+    await search(app, 'quince')
+    await app.client.request('DELETE', `/conversations/${chat.id}`)
+    await app.engine.close()
+    const later = startEngine(mock.fetch, { ...shared, now: () => Date.now() + 3_600_000 })
+    await eventually(() => expect(later.log(chat.id)).toContain('"deletedAt":0'))
+    return { ...later, fork }
+  }
+
+  test('no file holds its words, and the audit keeps the figures', async () => {
+    const { files, audited, client } = await erased()
+    expect([...files.values()].map(textOf).join() + JSON.stringify(audited)).not.toMatch(/quince/i)
+    expect((await client.request('GET', '/audit/insights')).totals).toMatchObject({
+      exchanges: 2,
+      endings: { answered: 2 },
+    })
+  })
+
+  test('the audit keeps the words if it has been told to', async () => {
+    expect((await erased({ host: { keepsDeletedInAudit: true } })).audited[0].response).toBe('A quince.')
+  })
+
+  test('a fork still has the attachment', async () => {
+    const { fork, open, client } = await erased({ forks: true })
+    const [file] = (await open(fork.id).ended()).prompt.files
+    expect(await client.request('GET', `/conversations/${fork.id}/files/${file.id}`)).toEqual({ data: btoa('quince') })
+  })
+
+  test('the audit keeps the words of a conversation that release 1.0.0 deleted', async () => {
+    const audited = [{ conversation_id: 'old', response: 'A quince.' }]
+    const files = new Map([[logPath('old'), logOf('old', said('Go', 'A quince.'), { version: 1, deletedAt: 5 })]])
+    const app = startEngine(mockOf([]).fetch, { files, audited })
+    await eventually(() => expect(app.log('old')).toContain('"deletedAt":0'))
+    expect(audited[0].response).toBe('A quince.')
   })
 })
 

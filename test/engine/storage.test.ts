@@ -77,6 +77,31 @@ describe('a log', () => {
     expect(again.exchanges().map(outline)).toEqual([OUTLINE, OUTLINE])
   })
 
+  test('is synced when an ask opens and when its exchange ends', async () => {
+    const files = new Map()
+    const synced = []
+    const sync = async (path) => void (path.startsWith('conversations/') && synced.push(files.get(path)))
+    const mock = mockOf([{ calls: [{ name: 'shell', args: {}, approval: true }] }, { text: 'A' }])
+    const chat = await startEngine(mock.fetch, { store: { ...createMemoryStore(files), sync } }).start()
+    await eventually(() => expect(synced.at(-1)).toContain('"type":"ask"'))
+    await chat.reply(await chat.asked(), { decision: 'approve' })
+    await eventually(() => expect(synced.at(-1)).toContain('"type":"end"'))
+  })
+
+  test('is not shared with a new session that the agent has given the same id', async () => {
+    const app = startEngine(replayAgent({ id: '1', runs: [sse(R.says('A')), sse(R.says('B')), sse(R.says('C'))] }))
+    const first = await app.start()
+    await first.ended()
+    const second = await app.start()
+    await second.ended()
+    await expect(first.send('Go.')).rejects.toThrow(/no longer has this conversation's session/)
+    await app.client.request('DELETE', `/conversations/${second.id}`)
+    const third = await app.start()
+    await third.ended()
+    expect([first, third].map((chat) => chat.exchanges().length)).toEqual([1, 1])
+    expect(new Set([first.id, second.id, third.id]).size).toBe(3)
+  })
+
   test("is never named by a server's id that could be a path", async () => {
     const app = startEngine(replayAgent({ id: '../../x', runs: [sse(R.says('A'))] }))
     await (await app.start()).ended()
@@ -173,6 +198,25 @@ describe('the feed', () => {
       expect([resumed.from, resumed.events[0].text]).toEqual([to, 'Second'])
     }
     for (const unknown of [`${id}:99999`, 'nonsense']) expect((await firstEvents(app, id, unknown)).from).toBe(0)
+  })
+
+  test('is live again when a conversation that it could not open comes back', async () => {
+    const { app, id } = await finished()
+    await app.client.request('DELETE', `/conversations/${id}`)
+    const tab = app.open(id)
+    await eventually(() => expect(tab.chat.getState().problem).toBeDefined())
+    await app.client.request('POST', `/conversations/${id}/restore`)
+    expect(outline(await tab.ended())).toBe(OUTLINE)
+  })
+
+  test("does not fetch the backend's history again when it reconnects", async () => {
+    const { app, id, chat } = await finished()
+    const { eventId } = await firstEvents(app, id, '')
+    await chat.send('Second')
+    await chat.ended(2)
+    const before = app.sent(`GET /api/sessions/${id}`).length
+    for (const _ of [1, 2]) await firstEvents(app, id, eventId)
+    expect(app.sent(`GET /api/sessions/${id}`)).toHaveLength(before)
   })
 
   test('carries nothing that has not been written', async () => {

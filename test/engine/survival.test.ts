@@ -114,6 +114,25 @@ test('a conversation leaves memory once it is idle, and not while it is watched 
   expect(outline(await app.open(chat.id).ended())).toBe('=> final "A"')
 })
 
+test('a backend that takes longer to answer than a conversation may idle gets one run, audited once', async () => {
+  fakeTimers()
+  const mock = mockOf([{ text: 'A' }])
+  const first = startEngine(mock.fetch)
+  const { id, ended } = await first.start()
+  await ended()
+  await first.engine.close()
+  const slow = gate()
+  const agent = async (request) => (await slow.hold(), mock.fetch(request))
+  const app = startEngine(agent, { files: first.files, protocol: null })
+  const sending = app.client.request('POST', `/conversations/${id}/prompts`, { text: 'Go.' })
+  await vi.advanceTimersByTimeAsync(36_000)
+  slow.open()
+  await sending
+  expect(outline(await app.open(id).ended(2))).toBe('=> final "A"')
+  await app.engine.close()
+  expect([app.sent('/agent/').length, app.audited.length]).toEqual([1, 1])
+})
+
 const fixture = (version) => readFileSync(join(import.meta.dirname, `../fixtures/format-${version}.jsonl`), 'utf8')
 const opened = (text) => startEngine(mockOf([]).fetch, { files: new Map([[logPath('stored'), text]]) })
 

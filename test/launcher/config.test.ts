@@ -23,6 +23,7 @@ test.each([
   [second('event = "Stop"', 'command = "C:\\tools\\notify.bat"'), /single quotes/],
   [second('event = "StopFailed"'), /Did you mean "StopFailure"/],
   ['max_blocks = -1', /whole number/],
+  ['keep_deleted_in_audit = "yes"', /true or false/],
   ['[hooks]\nevent = "Stop"', /^c.toml:1: .*double brackets/],
   [second('event = "stop"'), /^c.toml:6: hook 2: .*Did you mean "Stop"/],
   [second('evnet = "Stop"'), /^c.toml:6: hook 2: .*Did you mean "event"/],

@@ -2,8 +2,9 @@ import type { EventBody, FinishReason, Usage } from '../../transcript/events'
 import { Turns } from '../turns'
 import { validate } from '../validate'
 import { markdownOf, plainText } from './content'
+import { MessageIds } from './message-ids'
 import { TrackedCall } from './tracked-call'
-import { announcesFailure, goesOnAfterCut, isCompaction, parentOf } from './vendors'
+import { announcesFailure, isCompaction, isNotice, parentOf } from './vendors'
 import { CallUpdate, Chunk, Compaction, Notice, Plan, type Update } from './wire'
 
 const PLAN_STATUS = { pending: 'pending', in_progress: 'active', completed: 'done' } as const
@@ -20,8 +21,7 @@ export class UpdateDecoder {
   private readonly turns = new Turns((event) => void this.events.push(event))
   private readonly calls = new Map<string, TrackedCall>()
   private readonly children = new Set<string>()
-  /** For a message that continues an earlier one, that one's id. */
-  private readonly continued = new Map<string | undefined, string>()
+  private readonly ids = new MessageIds()
   private readonly summaries = new Map<string, string>()
   /** By session, the kind of words that came last, and their message. */
   private readonly lastSaid = new Map<string, { type: string; id?: string }>()
@@ -42,6 +42,8 @@ export class UpdateDecoder {
         return this.say('text', update)
       case 'agent_thought_chunk':
         return this.say('reasoning', update)
+      case 'user_message_chunk':
+        return this.turns.pause(this.sessionOf(update as object))
       case 'tool_call':
       case 'tool_call_update':
         return this.updateCall(validate(CallUpdate, update), update.sessionUpdate === 'tool_call')
@@ -53,6 +55,7 @@ export class UpdateDecoder {
         return typeof update.title === 'string' ? this.emit({ type: 'title', text: update.title }) : undefined
       case 'plan': {
         const { entries } = validate(Plan, update)
+        this.turns.pause(this.sessionOf(update as object))
         return this.emit({
           type: 'plan',
           entries: entries.map(({ content, status }) => ({ text: content, status: PLAN_STATUS[status] })),
@@ -123,16 +126,19 @@ export class UpdateDecoder {
     const { turns } = this
     const hasCalls = turns.hasCalls(sessionId)
     if (hasCalls && /\S/.test(delta)) this.abandon((call) => !call.isReported && !call.waiting)
+    const open = hasCalls ? undefined : turns.of(sessionId)?.messages.at(-1)
+    if (type === 'text' && id === undefined && open?.id !== undefined && isNotice(delta))
+      return this.emit({ type: 'notice', level: 'warning', text: delta.trim(), sessionId })
     const last = this.lastSaid.get(sessionId)
     // With no id to tell, text on both sides of a thought is one text. Thoughts with different ids share one field.
-    const resumes =
-      type === 'text' ? !id && last?.type !== type && turns.textOf(sessionId) : last?.type === type && last.id !== id
+    const startsParagraph =
+      type === 'text'
+        ? !id && last?.type !== type && open && !open.cut && /[.!?:。]$/.test(open.text.trimEnd())
+        : last?.type === type && last.id !== id && !hasCalls
     this.lastSaid.set(sessionId, { type, id })
     this.isEmpty &&= type !== 'text'
-    const open = hasCalls ? undefined : turns.of(sessionId)?.messages.at(-1)
-    if (type === 'text' && id && open?.id && !open.isCut && id !== last?.id && goesOnAfterCut(open.text, delta))
-      this.continued.set(id, open.id)
-    turns.say(type, sessionId, resumes && !hasCalls ? `\n\n${delta}` : delta, this.continued.get(id) ?? id)
+    const messageId = type === 'text' ? this.ids.resolve(sessionId, id, delta, open) : id
+    turns.say(type, sessionId, startsParagraph ? `\n\n${delta}` : delta, messageId)
   }
 
   private updateCall(update: CallUpdate, isNew: boolean): void {
@@ -150,6 +156,7 @@ export class UpdateDecoder {
     const text =
       summary?.map(plainText).join('\n') ?? (this.summaries.get(id) ?? '') + (content ? plainText(content) : '')
     this.summaries.set(id, text)
+    this.turns.pause(this.rootId)
     this.isEmpty = false
     if (status === 'completed') this.emit({ type: 'compaction', sessionId: this.rootId, summary: text })
     if (status === 'failed')

@@ -47,8 +47,16 @@ export function questionsIn({ _meta }: Marked): unknown {
 /** No finished text is this long and ends in mid-sentence. */
 const CUT_LENGTH = 1000
 
-/** At the output limit Claude has its model go on, under a new message id: claude-continuation. */
+/** Whether a chunk under a new id continues the text before it. Claude does that at the output limit: claude-continuation. */
 export function goesOnAfterCut(before: string, delta: string): boolean {
-  if (/[.!?。`|)\]*]\s*$/.test(before) || delta.startsWith('API Error')) return false
-  return before.length >= CUT_LENGTH || /^[\p{L}\p{N},]? ./u.test(before.slice(-1) + delta)
+  if (delta.startsWith('API Error')) return false
+  // No message starts with a space, or with the punctuation that ends a clause.
+  if (/^( \S|[,.;:!?](\s|$))/.test(delta) && !/\s$/.test(before.slice(-1))) return true
+  if (/[.!?。`|)\]*]\s*$/.test(before.slice(-20))) return false
+  return before.length >= CUT_LENGTH || /[^\s] $/.test(before.slice(-2))
+}
+
+/** Codex sends its own warnings as message chunks. They have no id, while the model's chunks all have one. */
+export function isNotice(chunk: string): boolean {
+  return /^\W{0,4}((config )?warning:|context compacted)/i.test(chunk)
 }

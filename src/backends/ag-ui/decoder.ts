@@ -18,11 +18,15 @@ import {
 } from './wire'
 
 type Words = EventOfType<'TEXT_MESSAGE_START' | 'TEXT_MESSAGE_CONTENT' | 'TEXT_MESSAGE_CHUNK'>
-type Streamed = { id: string; sessionId: string; text: string; isAssistant: boolean; reason?: string }
+type Streamed = { id: string; sessionId: string; text: string; role: string; callsBefore: number; reason?: string }
 
 type Run = {
   id?: string
   replayed?: boolean
+  /** The ids of the open runs that sub-agents have started inside this one. */
+  nested: Set<string>
+  /** How many calls the root has made, control calls aside. */
+  rootCalls: number
   messages: Map<string, Streamed>
   /** By session, since a chunk may leave its id out. */
   lastMessage: Map<string, Streamed>
@@ -33,13 +37,16 @@ type Run = {
   parentCalls: Map<string, string>
   /** This exchange's part of the last snapshot, unless the root has streamed more since. */
   snapshot: Message[]
+  snapshotHasPrompt?: boolean
   interrupts: Interrupt[]
-  /** One that has failed since the root last spoke. */
+  /** An agent that has failed since the root last spoke. */
   failedAgent?: string
   activities: Activities
 }
 
 const newRun = (): Run => ({
+  nested: new Set(),
+  rootCalls: 0,
   messages: new Map(),
   lastMessage: new Map(),
   lastCall: new Map(),
@@ -56,6 +63,7 @@ export class AgUiDecoder extends Decoder {
   private run = newRun()
   private readonly runId?: string
   private readonly isLive: boolean
+  private isOurs = false
   /** The ids of the messages and calls that a snapshot brings nothing new about. */
   private readonly known: Set<string>
 
@@ -81,14 +89,19 @@ export class AgUiDecoder extends Decoder {
     else this.onViolation(`${type} came after the run had ended.`)
   }
 
-  /** A server can still fail after it has finished, as when it saves the run. */
+  /** After a run has finished, the server can still start another, or fail as it saves the first. */
   takesLate(data: string): boolean {
-    return /"type": *"RUN_ERROR"/.test(data)
+    return /"type": *"RUN_(ERROR|STARTED)"/.test(data)
   }
 
   private start({ threadId, runId }: EventOfType<'RUN_STARTED'>): void {
-    if (this.isLive) {
+    const isNested = !this.ending && runId !== this.run.id && this.turns.unanswered().length > 0
+    if (isNested) return void this.run.nested.add(runId)
+    // Each of Upshot's requests names its own run, so any other run in its recording came in the same response.
+    this.isOurs ||= isOurRun(this.run.id ?? '')
+    if (this.isLive || (this.isOurs && !isOurRun(runId))) {
       this.turns.finish(this.rootId)
+      this.over = false
       this.ending = undefined
       this.asks = []
     } else {
@@ -137,6 +150,7 @@ export class AgUiDecoder extends Decoder {
         run.failed.add(run.parentCalls.get(sessionId) ?? '')
         return this.emit({ type: 'notice', level: 'error', text: event.message, sessionId })
       case 'MESSAGES_SNAPSHOT':
+        run.snapshotHasPrompt = event.messages.some(({ role }) => role === 'user')
         run.snapshot = event.messages.slice(event.messages.findLastIndex(({ role }) => role === 'user') + 1)
         for (const { toolCallId: id, content, error } of run.snapshot)
           if (id && turns.calls.has(id)) turns.answer(id, error ? 'error' : 'ok', textOf(content) || textOf(error))
@@ -149,6 +163,7 @@ export class AgUiDecoder extends Decoder {
       case 'ACTIVITY_DELTA':
         return run.activities.push(sessionId, event).forEach((note) => this.emit(note))
       case 'RUN_FINISHED':
+        return run.nested.delete(event.runId) ? undefined : this.finish(event)
       case 'RUN_ERROR':
         return this.finish(event)
       default:
@@ -166,7 +181,7 @@ export class AgUiDecoder extends Decoder {
     const call = turns.calls.get(parentCallId ?? '')
     // What the parent said before it delegated is narration, also where no call shows the delegation.
     if (call) turns.execute(call)
-    else turns.finish(parentId)
+    else if (!turns.isMidMessage(parentId)) turns.finish(parentId)
     run.agents.set(id, started?.name || 'sub-agent')
     if (parentCallId) run.parentCalls.set(id, parentCallId)
     this.emit({ type: 'session', id, agent: run.agents.get(id) as string, parentId, parentCallId })
@@ -176,14 +191,20 @@ export class AgUiDecoder extends Decoder {
   private say(named: string, { type, messageId, role, delta }: Words): void {
     const { run, turns } = this
     let message = messageId ? run.messages.get(messageId) : run.lastMessage.get(named)
+    // Each agent may number its messages from the start.
+    if (type === 'TEXT_MESSAGE_START' && message && message.sessionId !== named) message = undefined
     if (!message && type === 'TEXT_MESSAGE_CONTENT') this.onViolation('Text came before the start of its message.')
     if (!message || (type === 'TEXT_MESSAGE_START' && !messageId)) {
       const id = messageId || `message-${run.messages.size}`
-      message = { id, sessionId: named, text: '', isAssistant: roleOf(role) === 'assistant' }
+      message = { id, sessionId: named, text: '', role: roleOf(role), callsBefore: run.rootCalls }
       run.messages.set(id, message)
     }
     run.lastMessage.set(message.sessionId, message)
-    if (!message.isAssistant || !delta) return
+    if (message.role === 'reasoning') return turns.say('reasoning', message.sessionId, delta)
+    if (message.role !== 'assistant') return
+    turns.startMessage(message.sessionId, message.id)
+    if (!delta) return
+    message.callsBefore = run.rootCalls
     turns.say('text', message.sessionId, delta, message.id)
     message.text += delta
     if (message.sessionId !== this.rootId || !/\S/.test(delta)) return
@@ -198,16 +219,32 @@ export class AgUiDecoder extends Decoder {
     const { run, turns } = this
     const id = event.toolCallId || (run.lastCall.get(sessionId) ?? '')
     let call = turns.calls.get(id)
-    if (event.toolCallName && (!call || call.state === 'answered'))
-      call = turns.startCall(
-        sessionId,
-        id,
-        event.toolCallName,
-        CONTROL_CALLS.has(event.toolCallName) ? { isControl: true } : {},
-      )
+    if (event.toolCallName && (!call || call.state === 'answered')) {
+      const isControl = CONTROL_CALLS.has(event.toolCallName)
+      if (sessionId === this.rootId && !isControl) {
+        // A snapshot that does not know this call is about what came before it.
+        if (!run.snapshot.some(({ toolCalls }) => toolCalls?.some((it) => it.id === id))) this.takeSnapshot()
+        run.rootCalls++
+      }
+      call = turns.startCall(sessionId, id, event.toolCallName, isControl ? { isControl } : {})
+    }
     if (!call) return this.onViolation('Arguments came before the start of their call.')
     run.lastCall.set(sessionId, id)
     turns.addArguments(call, event.delta)
+  }
+
+  private takeSnapshot(): void {
+    const { run, rootId, known } = this
+    const { snapshot, snapshotHasPrompt: hasPrompt = false } = run
+    if (snapshot.length === 0) return
+    run.snapshot = []
+    const all = [...run.messages.values()]
+    const streamed = all
+      .filter((it) => it.sessionId === rootId && it.role === 'assistant')
+      .map((it) => ({ ...it, isNarration: it.callsBefore < run.rootCalls }))
+    const children = all.filter((it) => it.sessionId !== rootId)
+    takeSnapshot(this.turns, rootId, { snapshot, hasPrompt, streamed, children, known })
+    for (const { id } of snapshot) known.add(id)
   }
 
   private finish(event: EventOfType<'RUN_FINISHED' | 'RUN_ERROR'>): void {
@@ -236,9 +273,7 @@ export class AgUiDecoder extends Decoder {
       return
     }
     this.ending = { kind: 'done' }
-    const streamed = [...run.messages.values()].filter((it) => it.sessionId === rootId && it.isAssistant)
-    const children = [...run.messages.values()].filter((it) => it.sessionId !== rootId)
-    takeSnapshot(turns, rootId, { snapshot: run.snapshot, streamed, children, known: this.known })
+    this.takeSnapshot()
     for (const call of interrupts.length > 0 ? turns.unanswered() : [])
       if (call.isControl && !interrupts.some(({ toolCallId, id }) => toolCallId === call.id && id !== call.id))
         turns.retract(call)

@@ -55,6 +55,10 @@ export class Thread implements HistoryBuilder {
   private customs: Interrupt[] = []
   /** Where in `all` this run began: a server may use an id again in a later one. */
   private runStart = 0
+  /** This run's messages and calls, by id. */
+  private runMessages = new Map<string, Message>()
+  private runCalls = new Map<string, Call>()
+  private lastCall?: Call
   /** The thread as it was just after the last prompt, which `save` compares with. */
   private base = { messages: [] as Message[], state: {} as unknown, runs: 0 }
 
@@ -72,7 +76,16 @@ export class Thread implements HistoryBuilder {
       const content = savedText(exchange)
       if (content) this.all.push({ id: `${id}-${index + 1}-reply`, role: 'assistant', content })
     }
-    this.runStart = this.all.length
+    this.startRunAt(this.all.length)
+  }
+
+  private startRunAt(index: number): void {
+    const messages = this.all.slice(index)
+    const calls = messages.flatMap(({ toolCalls }) => toolCalls ?? [])
+    this.runStart = index
+    this.runMessages = new Map(messages.map((it) => [it.id, it]))
+    this.runCalls = new Map(calls.map((it) => [it.id, it]))
+    this.lastCall = calls.at(-1)
   }
 
   private restore({ unchanged, messages, statePatch, interrupts, asks, replies, runs }: Saved): void {
@@ -149,25 +162,23 @@ export class Thread implements HistoryBuilder {
 
   private message(id: string, role: string, subagentRunId: string): Message {
     const isMeant = (it: Message, index: number): boolean =>
-      index >= this.runStart && (id ? it.id === id : it.role === role && (it.subagentRunId ?? '') === subagentRunId)
-    const known = this.all.findLast(isMeant)
+      index >= this.runStart && it.role === role && (it.subagentRunId ?? '') === subagentRunId
+    const known = id ? this.runMessages.get(id) : this.all.findLast(isMeant)
     if (known) return known
-    this.all.push({
+    const message = {
       id: id || `message-${this.all.length}`,
       role,
       content: '',
       subagentRunId: subagentRunId || undefined,
-    })
-    return this.all.at(-1) as Message
-  }
-
-  private calls(): Call[] {
-    return this.all.slice(this.runStart).flatMap(({ toolCalls }) => toolCalls ?? [])
+    }
+    this.all.push(message)
+    this.runMessages.set(message.id, message)
+    return message
   }
 
   private addCall(event: EventOfType<`TOOL_CALL_${'START' | 'ARGS' | 'CHUNK' | 'END'}`>): void {
     const { toolCallId: id, toolCallName: name, subagentRunId } = event
-    let call = this.calls().findLast((it) => !id || it.id === id)
+    let call = id ? this.runCalls.get(id) : this.lastCall
     if (!call && name) {
       // A result must follow the message that holds its call, so calls made together share one.
       const last = this.all.at(-1)
@@ -179,6 +190,7 @@ export class Thread implements HistoryBuilder {
           : this.message(event.parentMessageId || id, 'assistant', subagentRunId)
       call = { id, type: 'function', function: { name, arguments: '' } }
       holder.toolCalls = [...(holder.toolCalls ?? []), call]
+      this.runCalls.set(id, (this.lastCall = call))
     }
     if (!call) return
     call.function.arguments += event.delta
@@ -194,9 +206,10 @@ export class Thread implements HistoryBuilder {
   }: EventOfType<'TOOL_CALL_RESULT'>): void {
     const holder = this.all.findLastIndex(({ toolCalls }) => toolCalls?.some(({ id }) => id === toolCallId))
     if (holder < 0 || this.all.slice(holder).some((it) => it.toolCallId === toolCallId)) return
-    const next = this.all.findIndex(({ role }, index) => index > holder && role !== 'tool')
+    let next = holder + 1
+    while (this.all[next]?.role === 'tool') next++
     const result = { id: messageId || `${toolCallId}-result`, role: 'tool', toolCallId, content: content ?? '' }
-    this.all.splice(next < 0 ? this.all.length : next, 0, {
+    this.all.splice(next, 0, {
       ...result,
       metadata: metadata ?? undefined,
       subagentRunId: subagentRunId || undefined,
@@ -214,13 +227,13 @@ export class Thread implements HistoryBuilder {
         this.interrupts = []
         this.customs = []
         this.runId = event.runId
-        this.runStart = this.all.length
-        return
+        return this.startRunAt(this.all.length)
       case 'CUSTOM':
         this.customs = this.customs.concat(interruptInCustom(event, this.runId) ?? [])
         return
       case 'RUN_FINISHED': {
-        const open = this.calls().filter(({ id }) => !this.all.some(({ toolCallId }) => toolCallId === id))
+        const answered = new Set(this.all.map(({ toolCallId }) => toolCallId))
+        const open = [...this.runCalls.values()].filter(({ id }) => !answered.has(id))
         const calls = open.map(({ id, function: { name, arguments: args } }) => ({ id, name, args }))
         this.interrupts = interruptsAt(event, this.customs, calls)
         return
@@ -239,10 +252,13 @@ export class Thread implements HistoryBuilder {
         if (event.name) message.name = event.name
         return withMetadata(message, event)
       }
+      case 'REASONING_START':
+        // Encrypted reasoning may come with no message inside the span.
+        if (event.messageId) this.message(event.messageId, 'reasoning', event.subagentRunId)
+        return
       case 'REASONING_ENCRYPTED_VALUE': {
-        const owner =
-          this.calls().find(({ id }) => id === event.entityId) ?? this.message(event.entityId, 'reasoning', '')
-        owner.encryptedValue = event.encryptedValue
+        const owner = this.runCalls.get(event.entityId) ?? this.runMessages.get(event.entityId)
+        if (owner) owner.encryptedValue = event.encryptedValue
         return
       }
       case 'TOOL_CALL_START':
@@ -264,13 +280,23 @@ export class Thread implements HistoryBuilder {
     }
   }
 
-  /** One that holds no prompt is of this run alone. */
+  /** A snapshot that holds no prompt is of this run alone. */
   private takeSnapshot(messages: readonly Message[]): void {
     if (messages.length === 0) return
     const kept = messages.some(({ role }) => role === 'user') ? [] : this.all.slice(0, this.runStart)
-    this.all = [...kept.filter(({ id }) => !messages.some((it) => it.id === id)), ...messages]
-    this.runStart = this.all.findLastIndex(({ role }) => role === 'user') + 1
+    const ids = new Set(messages.map(({ id }) => id))
+    this.all = [...kept.filter(({ id }) => !ids.has(id)), ...messages.map(withKnownParts)]
+    this.startRunAt(this.all.findLastIndex(({ role }) => role === 'user') + 1)
   }
+}
+
+/** A server would refuse a prompt with a part of a type from a later version. */
+function withKnownParts(message: Message): Message {
+  const { role, content } = message
+  if (role !== 'user' || !Array.isArray(content)) return message
+  const isKnown = (part: unknown): boolean =>
+    /^(text|image|audio|video|document|binary)$/.test(String(recordOf(part).type))
+  return { ...message, content: content.filter(isKnown) }
 }
 
 /** A call that was stopped midway has half its arguments, which a server would fail to parse. */

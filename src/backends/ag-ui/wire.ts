@@ -31,6 +31,7 @@ const message = v.looseObject({
 const EVENTS = {
   RUN_STARTED: v.object({ threadId: text, runId: text }),
   RUN_FINISHED: v.object({
+    runId: text,
     ...usage,
     result: anything,
     metadata: anything,
@@ -43,6 +44,7 @@ const EVENTS = {
   TEXT_MESSAGE_CONTENT: content,
   TEXT_MESSAGE_CHUNK: words,
   TEXT_MESSAGE_END: v.object({ ...words.entries, rawEvent: anything }),
+  REASONING_START: words,
   REASONING_MESSAGE_START: words,
   REASONING_MESSAGE_END: words,
   REASONING_MESSAGE_CONTENT: content,
@@ -85,7 +87,7 @@ export function parseEvent(data: string): { type: string; frame?: WireEvent } {
 
 /** A role from a later version is read as the default one. */
 export function roleOf(role: string): string {
-  return ['user', 'system', 'developer', 'tool'].includes(role) ? role : 'assistant'
+  return ['user', 'system', 'developer', 'tool', 'reasoning'].includes(role) ? role : 'assistant'
 }
 
 /** Content is text, or a list of parts. */
@@ -95,6 +97,13 @@ export function textOf(content: unknown): string {
     .map(recordOf)
     .map(({ type, text }) => (typeof text === 'string' ? text : `[${String(type)}]`))
     .join('\n')
+}
+
+/** What an assistant's stored message says. Its parts are one text, and reasoning is no part of that. */
+export function spokenText(content: unknown): string {
+  if (!Array.isArray(content)) return textOf(content)
+  const parts = content.map(recordOf).filter(({ type }) => !/think|thought|reason/.test(String(type)))
+  return parts.map(({ text }) => (typeof text === 'string' ? text : '')).join('')
 }
 
 /** A response may replay earlier runs. Ours are UUIDs that start alike, so a server's own ids are never taken for one. */

@@ -9,12 +9,17 @@ import { type Chunk, type ChunkOf, parseChunk } from './wire'
 
 const CONTENT = /^(start-step|text-delta|reasoning-delta|tool-input-)/
 
+const FAILURES = /^(error|interrupted)$/
+
 type Run = {
   openParts: Set<string>
   announced?: true
   /** A step holds a call that the server has still to run, so any words after it belong to the same turn. */
   awaitsTool?: boolean
-  inStep?: boolean
+  /** More than one step is open while a server merges the streams of several agents. */
+  openSteps: number
+  /** The reason of a `finish` that came while another agent was still writing. */
+  earlyReason?: string
   /** The message of each open text part. Parts that follow one another in a step are one message. */
   texts: Map<string, string>
   message: number
@@ -22,7 +27,7 @@ type Run = {
   usage?: Usage
 }
 
-const newRun = (): Run => ({ openParts: new Set(), texts: new Map(), message: 0 })
+const newRun = (): Run => ({ openParts: new Set(), texts: new Map(), message: 0, openSteps: 0 })
 
 /** The UI message stream: https://ai-sdk.dev/docs/ai-sdk-ui/stream-protocol */
 export class AiSdkDecoder extends Decoder {
@@ -57,7 +62,7 @@ export class AiSdkDecoder extends Decoder {
       case 'finish-step':
         // The last step's turn stays open, since only `finish` gives its reason.
         if (chunk.type === 'start-step') this.startStep()
-        run.inStep = chunk.type === 'start-step'
+        else this.finishStep()
         run.awaitsTool = false
         return
       case 'reset-step':
@@ -66,8 +71,7 @@ export class AiSdkDecoder extends Decoder {
         return turns.discard(rootId)
       case 'text-start':
       case 'reasoning-start':
-        if (chunk.type === 'text-start' && !run.texts.has(chunk.id))
-          run.texts.set(chunk.id, String(run.texts.size > 0 ? ++run.message : run.message))
+        if (chunk.type === 'text-start' && !run.texts.has(chunk.id)) this.startText(chunk.id)
         return void run.openParts.add(chunk.id)
       case 'text-end':
         for (const { source } of chunk.citations) if (source.url || source.title) this.emit(sourceEvent(source))
@@ -91,7 +95,12 @@ export class AiSdkDecoder extends Decoder {
         this.ending = { kind: 'cancelled', message: `The server ended the run${chunk.reason && ` (${chunk.reason})`}.` }
         return
       case 'finish':
-        return this.finish(chunk.finishReason)
+        if (run.openSteps === 0 || run.texts.size === 0 || FAILURES.test(chunk.finishReason))
+          return this.finish(chunk.finishReason)
+        run.finished = true
+        run.earlyReason = chunk.finishReason
+        this.ending ??= { kind: 'done' }
+        return
       default:
         return this.applyToCall(chunk)
     }
@@ -126,8 +135,10 @@ export class AiSdkDecoder extends Decoder {
         this.asks = this.asks.filter(({ id }) => id !== chunk.approvalId)
         return
       case 'tool-output-available':
+        if (!chunk.preliminary) this.beforeResult(chunk.toolCallId)
         return this.outputs.add(chunk.toolCallId, chunk.output, chunk.preliminary)
       case 'tool-output-error':
+        this.beforeResult(chunk.toolCallId)
         return turns.answer(chunk.toolCallId, 'error', chunk.errorText)
       case 'tool-output-denied':
         return turns.answer(chunk.toolCallId, 'rejected')
@@ -135,8 +146,20 @@ export class AiSdkDecoder extends Decoder {
     }
   }
 
+  /** Text that began while a call was open may be a sub-agent's. It gets a turn of its own, so it can be the answer. */
+  private beforeResult(callId: string): void {
+    const { run, turns, rootId } = this
+    const call = turns.calls.get(callId)
+    if (!call || !turns.isInOpenTurn(call)) return
+    run.awaitsTool = false
+    const inside = turns.of(rootId)?.messages.filter((it) => it.callsBefore > call.order && /\S/.test(it.text))
+    turns.moveToNewTurn(rootId, inside ?? [])
+    if (run.texts.size === 0) run.message++
+  }
+
   private callOf(chunk: ChunkOf<'tool-input-start' | 'tool-input-available' | 'tool-input-error'>): TrackedCall {
-    if (this.run.inStep && !chunk.providerExecuted) this.run.awaitsTool = true
+    if (this.run.openSteps > 0 && !chunk.providerExecuted) this.run.awaitsTool = true
+    if (this.run.texts.size === 0) this.run.message++
     const known = this.turns.calls.get(chunk.toolCallId)
     return known?.state === 'preparing' ? known : this.turns.startCall(this.rootId, chunk.toolCallId, chunk.toolName)
   }
@@ -158,9 +181,26 @@ export class AiSdkDecoder extends Decoder {
   private startStep(): void {
     const { run, turns, rootId } = this
     run.message++
+    run.openSteps++
     if (run.texts.size > 0 && !turns.hasCalls(rootId)) return
     run.texts.clear()
     turns.finish(rootId)
+  }
+
+  /** The end of the only open step also ends the parts that lack a `text-end`. */
+  private finishStep(): void {
+    const { run } = this
+    run.openSteps = Math.max(0, run.openSteps - 1)
+    if (run.openSteps === 0) for (const part of run.texts.keys()) this.endText(part)
+  }
+
+  private startText(part: string): void {
+    const { run, turns, rootId } = this
+    const overlaps = run.texts.size > 0
+    const message = String(overlaps ? ++run.message : run.message)
+    run.texts.set(part, message)
+    // Within one step, a part that starts after another's text belongs to the same response.
+    turns.startMessage(rootId, message, overlaps && run.openSteps === 1 && turns.textOf(rootId) !== '')
   }
 
   private endText(part: string): void {
@@ -171,6 +211,7 @@ export class AiSdkDecoder extends Decoder {
 
   private finish(reason: string): void {
     this.run.finished = true
+    this.run.earlyReason = undefined
     if (reason === 'error') this.ending ??= { kind: 'failed' }
     if (reason === 'interrupted') this.ending ??= { kind: 'cancelled', message: 'The model was interrupted.' }
     if (this.ending && this.ending.kind !== 'done') return
@@ -184,6 +225,7 @@ export class AiSdkDecoder extends Decoder {
 
   protected settle(): void {
     const { run, turns } = this
+    if (run.earlyReason !== undefined && this.ending) this.finish(run.earlyReason)
     if (this.ending && !this.over) this.onViolation('The stream did not end with [DONE].')
     this.asks = this.asks.filter(({ callId }) => turns.calls.get(callId ?? '')?.state !== 'answered')
     if (this.ending?.kind === 'done') {

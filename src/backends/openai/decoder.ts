@@ -6,7 +6,7 @@ import { joined } from '../messages'
 import { sourceEvent } from '../source'
 import type { OpenTurn, TrackedCall } from '../turns'
 import { validate } from '../validate'
-import { Chunk, Delta, type WireCall } from './wire'
+import { Chunk, Delta, partsOf, textOf, type WireCall } from './wire'
 
 const FAILURE = /(^|_)error$|^(abort|cancell?ed|timeout|insufficient_system_resource)$/
 
@@ -58,10 +58,10 @@ export class OpenAiDecoder extends Decoder {
     const reason = choice.finish_reason.toLowerCase()
     if (reason === 'null') this.onViolation('A finish reason is the string "null".')
     else if (reason === 'stop' && choice.delta?.content.length) this.run.stop ??= 'pending'
-    else if (reason) this.finish(reason)
+    else if (reason) this.finish(choice.finish_reason)
   }
 
-  /** After deltas it only repeats them. */
+  /** A whole message that follows deltas only repeats them. */
   private readWhole(message: unknown): void {
     if (this.run.reason || this.turns.of(this.rootId)) return
     this.onViolation('A chunk has "message" in place of "delta".')
@@ -76,20 +76,29 @@ export class OpenAiDecoder extends Decoder {
 
   private readDelta(delta: Delta): void {
     const { content, reasoning, reasoning_content, reasoning_text, reasoning_details, thinking, refusal } = delta
+    if (delta.role === 'tool') return this.addResult(delta)
     const details = reasoning_details.map(({ text, summary }) => text || summary).join('')
     // A server that has several of these fields repeats one in the others.
     this.say('reasoning', reasoning_content || reasoning || reasoning_text || thinking || details)
-    for (const part of typeof content === 'string' ? [{ text: content, thinking: [] }] : content) {
-      for (const { text } of part.thinking) this.say('reasoning', text)
-      this.run.tagsThoughts ||= part.text.includes('<thought>')
-      this.say(delta.extra_content?.google?.thought && !this.run.tagsThoughts ? 'reasoning' : 'text', part.text)
+    for (const { type, text, thinking: thought, summary } of partsOf(content)) {
+      this.say('reasoning', textOf(thought) || textOf(summary))
+      this.run.tagsThoughts ||= text.includes('<thought>')
+      const isFlagged = delta.extra_content?.google?.thought && !this.run.tagsThoughts
+      this.say(isFlagged || /think|thought|reason/.test(type) ? 'reasoning' : 'text', text)
     }
     if (refusal) this.run.refused = true
     this.say('text', refusal)
+    this.say('text', delta.audio?.transcript ?? '')
     for (const call of delta.tool_calls) this.addCall(call)
     for (const { url_citation: cited } of delta.annotations) if (cited) this.cite(cited)
     for (const { url } of delta.images.map((image) => image.image_url))
       this.emit(sourceEvent({ url, title: '', mediaType: /^data:([^;,]+)/.exec(url)?.[1] ?? 'image/*' }))
+  }
+
+  /** A server that runs its own tools may stream each result as a message. */
+  private addResult({ tool_call_id: id, content }: Delta): void {
+    const callId = id || this.turns.unanswered()[0]?.id
+    if (callId) this.turns.answer(callId, 'ok', textOf(content))
   }
 
   /** Some servers repeat all their sources with every chunk. */
@@ -134,7 +143,7 @@ export class OpenAiDecoder extends Decoder {
 
   private finish(given: string): void {
     const { run, rootId, turns } = this
-    if (FAILURE.test(given)) {
+    if (FAILURE.test(given.toLowerCase())) {
       if (this.ending?.kind !== 'failed') this.fail(`The model stopped with the reason "${given}".`)
       return
     }

@@ -11,8 +11,14 @@ const call = v.object({
   function: v.nullish(v.object({ name: text, arguments: anything }), {}),
 })
 
+const words = v.nullish(v.union([v.string(), v.array(v.object({ text }))]), '')
+const part = v.object({ type: text, text, thinking: words, summary: loosely(words, '') })
+
 export const Delta = v.object({
-  content: v.nullish(v.union([v.string(), v.array(v.object({ text, thinking: list(v.object({ text })) }))]), ''),
+  role: loosely(text, ''),
+  tool_call_id: loosely(text, ''),
+  audio: loosely(v.nullish(v.object({ transcript: text })), undefined),
+  content: v.nullish(v.union([v.string(), v.array(part)]), ''),
   reasoning_content: text,
   reasoning: text,
   reasoning_text: loosely(text, ''),
@@ -37,3 +43,11 @@ export const Chunk = v.object({
 
 export type WireCall = v.InferOutput<typeof call>
 export type Delta = v.InferOutput<typeof Delta>
+
+export function partsOf(content: Delta['content']): v.InferOutput<typeof part>[] {
+  return typeof content === 'string' ? [{ type: 'text', text: content, thinking: '', summary: '' }] : content
+}
+
+export function textOf(content: v.InferOutput<typeof words>): string {
+  return typeof content === 'string' ? content : content.map((it) => it.text).join('')
+}

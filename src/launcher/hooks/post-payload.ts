@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { causeOf } from '../../backends/backend'
-import { secondsToRetry } from '../../backends/http'
+import { secondsToRetry } from '../../backends/http-advice'
 import { contentHider, hider } from '../../backends/secrets'
 import type { Delivery } from '../../engine/hooks/hook'
 import type { HookOutcome } from '../../transcript/events'

@@ -4,7 +4,7 @@ import { type AnswerState, judge } from '../../transcript/answer'
 import { describeEnding } from '../../transcript/endings'
 import { explain } from '../../transcript/explain'
 import { toArray } from '../../transcript/list'
-import type { Exchange } from '../../transcript/model'
+import type { Exchange, Turn } from '../../transcript/model'
 import { turnsInOrder } from '../../transcript/view'
 import { AgentName } from '../agent-name'
 import { plainWords } from '../format'
@@ -19,6 +19,11 @@ const TAGS: Record<AnswerState, string> = {
   interrupted: 'Interrupted',
 }
 
+/** A turn whose text has moved to another turn, or has turned out to be an error, leaves nothing to explain. */
+function isEmptied({ text, reasoning, calls, finish }: Turn): boolean {
+  return !text && !reasoning && calls.length === 0 && !finish
+}
+
 export type TurnChoice = { sessionId: string; index: number }
 
 export function Turns({
@@ -28,7 +33,7 @@ export function Turns({
   exchange: Exchange
   onChoose: (choice: TurnChoice) => void
 }): ReactElement {
-  const turns = turnsInOrder(exchange)
+  const turns = turnsInOrder(exchange).filter(({ turn }) => !isEmptied(turn))
   const verdict = judge(exchange)
   const state = verdict.answer?.state
   const label = !state || verdict.ending?.event === 'StopFailure' ? describeEnding(exchange, verdict) : undefined
