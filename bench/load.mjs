@@ -75,7 +75,9 @@ function cpuSeconds(pid) {
 
 function loggedText(id) {
   const lines = readFileSync(join(folder, 'conversations', `${id}.jsonl`), 'utf8').split('\n')
-  return textOf(lines.filter(Boolean).map((line) => JSON.parse(line)))
+  // A line of the form [ms, delta] continues the text of the line before it.
+  const records = lines.filter(Boolean).map((line) => JSON.parse(line))
+  return textOf(records.map((record) => (Array.isArray(record) ? { type: 'text', delta: record[1] } : record)))
 }
 
 const inTime = (work) => Promise.race([work, setTimeout(GRACE_MS, undefined, { ref: false })])

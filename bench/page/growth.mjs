@@ -6,7 +6,7 @@ import { join } from 'node:path'
 import { Readable } from 'node:stream'
 import { pipeline } from 'node:stream/promises'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { inFolder, peakMB, UPSHOT, withLauncher } from './launcher.mjs'
+import { inFolder, onAiSdk, peakMB, UPSHOT, withLauncher } from './launcher.mjs'
 import { launch, measure, probe } from './measure.mjs'
 import { repeated } from './median.mjs'
 import { seedConversations } from './seed.mjs'
@@ -35,14 +35,14 @@ export function longConversation(api, runs) {
   return inFolder(async (folder) => {
     const logOf = await seedConversations(folder, api, { short: 20, long: 2000 })
     const open = (title) =>
-      repeated(runs, () => withLauncher(folder, api, async ({ url }) => ({ ms: await openMs(url, title) })))
+      repeated(runs, () => withLauncher(folder, onAiSdk(api), async ({ url }) => ({ ms: await openMs(url, title) })))
     const [short, long] = [await open('short'), await open('long')]
     const kept = join(folder, 'long.jsonl')
     copyFileSync(logOf('long'), kept)
     let problem
     const after = await repeated(runs, async () => {
       copyFileSync(kept, logOf('long'))
-      const [result] = await withLauncher(folder, api, ({ at, cpuMs }) =>
+      const [result] = await withLauncher(folder, onAiSdk(api), ({ at, cpuMs }) =>
         measure(at('/c/long'), 'W1s', { api, cpuBeside: cpuMs }),
       )
       problem ??= result.failed ?? result.error
@@ -65,7 +65,7 @@ export function start(api, runs) {
     const timed = () =>
       repeated(runs, () => {
         const from = performance.now()
-        return withLauncher(folder, api, async (launcher) => {
+        return withLauncher(folder, onAiSdk(api), async (launcher) => {
           const listenMs = performance.now() - from
           await (await launcher.call('GET', '/conversations')).json()
           return { listenMs, listMs: performance.now() - from, peakMB: launcher.peakMB() }

@@ -34,17 +34,29 @@ export async function inFolder(work) {
   }
 }
 
-/** Runs `work` beside a launcher on this data folder. With no `api` its backend is the scripted agent. */
-export async function withLauncher(folder, api, work) {
+export const onAiSdk = (api) => ({ backend: [`${api}/api/chat`, '--protocol', 'ai-sdk'] })
+
+/** Runs `work` beside a launcher on this data folder. With no `backend` arguments it chats with the scripted agent. */
+export async function withLauncher(folder, { backend = [], nodeOptions = [] }, work) {
   const config = join(folder, 'config.toml')
   writeFileSync(config, '')
-  const backend = api ? [`${api}/api/chat`, '--protocol', 'ai-sdk'] : []
-  const args = [UPSHOT, ...backend, '--port', '0', '--no-open', '--data-dir', folder, '--config', config]
+  const args = [
+    ...nodeOptions,
+    UPSHOT,
+    ...backend,
+    '--port',
+    '0',
+    '--no-open',
+    '--data-dir',
+    folder,
+    '--config',
+    config,
+  ]
   const child = spawn(process.execPath, args, { stdio: ['ignore', 'pipe', 'ignore'] })
   try {
     const { at, call: send } = await reach(child)
     const call = (method, path, body) => send(path, { method, body: JSON.stringify(body) })
-    return await work({ url: at('/'), at, call, cpuMs: () => cpuMs(child.pid), peakMB: () => peakMB(child.pid) })
+    return await work({ url: at('/'), at, call, send, cpuMs: () => cpuMs(child.pid), peakMB: () => peakMB(child.pid) })
   } finally {
     child.kill()
     await once(child, 'close')

@@ -1,6 +1,6 @@
 // What the page and the launcher spend while nothing happens, and how often text appears while something does.
 import { setTimeout as sleep } from 'node:timers/promises'
-import { inFolder, withLauncher } from './launcher.mjs'
+import { inFolder, onAiSdk, withLauncher } from './launcher.mjs'
 import { launch } from './measure.mjs'
 import { repeated } from './median.mjs'
 import { sentinel } from './workloads.mjs'
@@ -9,7 +9,7 @@ const SPAN_MS = 5000
 
 function withPage(api, work) {
   return inFolder((folder) =>
-    withLauncher(folder, api, async (launcher) => {
+    withLauncher(folder, onAiSdk(api), async (launcher) => {
       const browser = await launch()
       try {
         const page = await browser.newPage({ viewport: { width: 1280, height: 800 } })

@@ -2,7 +2,7 @@
 import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { withLauncher } from './launcher.mjs'
+import { onAiSdk, withLauncher } from './launcher.mjs'
 
 const SAMPLE = 19
 const logOf = (folder, id) => join(folder, 'conversations', `${id}.jsonl`)
@@ -29,7 +29,7 @@ async function rest({ call }, id) {
 
 /** A conversation of `size` exchanges for each title. The last answer ends in the sentinel of its title. */
 export async function seedConversations(folder, api, sizes) {
-  const sample = await withLauncher(folder, api, async (launcher) => {
+  const sample = await withLauncher(folder, onAiSdk(api), async (launcher) => {
     const { id } = await (await launcher.call('POST', '/conversations', { text: 'SEED 0 1' })).json()
     for (let index = 1; index < SAMPLE; index++) await send(launcher, id, `SEED ${index} ${index + 1}`)
     await rest(launcher, id)
@@ -41,7 +41,7 @@ export async function seedConversations(folder, api, sizes) {
     const exchanges = Array.from({ length: size - 1 }, (_, index) => numbered(samples[index % SAMPLE], index))
     writeFileSync(logOf(folder, title), `${JSON.stringify({ ...header, id: title, title })}\n${exchanges.join('')}`)
   }
-  await withLauncher(folder, api, async (launcher) => {
+  await withLauncher(folder, onAiSdk(api), async (launcher) => {
     for (const title of Object.keys(sizes))
       await send(launcher, title, `SEED ${title} 1`).then(() => rest(launcher, title))
   })

@@ -1,7 +1,7 @@
 // One workload on one page, as medians.
 import { readdirSync, statSync } from 'node:fs'
 import { join } from 'node:path'
-import { inFolder, withLauncher } from './launcher.mjs'
+import { inFolder, onAiSdk, withLauncher } from './launcher.mjs'
 import { measure } from './measure.mjs'
 import { medians } from './median.mjs'
 import { WORKLOADS } from './workloads.mjs'
@@ -16,7 +16,7 @@ export const PAGES = {
 
 function onLauncher(workload, options) {
   return inFolder(async (folder) => {
-    const results = await withLauncher(folder, options.api, ({ url, cpuMs }) =>
+    const results = await withLauncher(folder, onAiSdk(options.api), ({ url, cpuMs }) =>
       measure(url, workload, { ...options, cpuBeside: cpuMs }),
     )
     const logs = join(folder, 'conversations')
