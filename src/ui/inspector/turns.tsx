@@ -21,7 +21,7 @@ const TAGS: Record<AnswerState, string> = {
 
 /** A turn whose text has moved to another turn, or has turned out to be an error, leaves nothing to explain. */
 function isEmptied({ text, reasoning, calls, finish }: Turn): boolean {
-  return !text && !reasoning && calls.length === 0 && !finish
+  return !text && !reasoning && calls.size === 0 && !finish
 }
 
 export type TurnChoice = { sessionId: string; index: number }
