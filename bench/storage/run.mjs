@@ -114,6 +114,8 @@ async function longChat(folder) {
     return first
   })
   await withLauncher(folder, OPENAI, async (launcher) => {
+    // A launcher's first prompt also loads the adapter and the HTTP client, so another conversation sends that one.
+    await exchange(launcher, undefined, 'hi')
     await watch(launcher, id, isWhole)
     report('"hi" after 200 exchanges: CPU, ms', (await costOf(launcher, () => exchange(launcher, id, 'hi'))).cpuMs, 140)
     report('"hi" after 200 exchanges: peak MB', launcher.peakMB(), 150)

@@ -18,9 +18,18 @@ export const UNDO_MS = 10 * 60_000
 
 export const MB = 2 ** 20
 
+/** A quick test, which spares most texts the scan for their depth. */
+function hasManyBrackets(text: string): boolean {
+  let count = 0
+  for (const bracket of '{[')
+    for (let at = text.indexOf(bracket); at >= 0; at = text.indexOf(bracket, at + 1))
+      if (++count > LIMITS.jsonDepth) return true
+  return false
+}
+
 /** `JSON.parse` takes any depth, but whatever walks or prints its result does not. Throws past the limit. */
 export function parseJson(text: string, extraDepth = 0): unknown {
-  if (text.length > LIMITS.jsonDepth * 2) {
+  if (hasManyBrackets(text)) {
     let depth = 0
     let quoted = false
     for (let at = 0; at < text.length; at++) {

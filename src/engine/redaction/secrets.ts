@@ -16,7 +16,8 @@ function mapTexts<Value>(value: Value, change: (text: string) => string): Value 
   if (typeof value === 'string') return change(value) as Value
   if (typeof value !== 'object' || value === null) return value
   let copy: Record<string, unknown> | undefined
-  for (const [key, field] of Object.entries(value as Record<string, unknown>)) {
+  for (const key of Object.keys(value)) {
+    const field = (value as Record<string, unknown>)[key]
     const changed = FIXED.has(key) ? field : mapTexts(field, change)
     if (changed === field) continue
     copy ??= (Array.isArray(value) ? [...value] : { ...value }) as Record<string, unknown>

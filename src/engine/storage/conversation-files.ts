@@ -112,8 +112,12 @@ export class ConversationFiles {
     const { segment } = this
     this.segment = undefined
     if (!segment) return
+    const { path } = segment
+    const seal = async (): Promise<void> => {
+      if (!this.appends.has(path)) await sealSegment(this.store, path, await readWholeText(this.store, path))
+    }
     this.sealing = Promise.all([this.sealing, this.queue])
-      .then(() => (this.appends.has(segment.path) ? undefined : sealSegment(this.store, segment)))
+      .then(seal)
       .catch(() => {})
   }
 
@@ -148,7 +152,8 @@ export class ConversationFiles {
 
   async *frames(from: number): AsyncGenerator<Generator<PlacedFrame>> {
     const { segment } = this
-    const text = segment?.text ?? ''
+    // The segment that is being written may have lines that are not in the store yet.
+    const text = segment ? await this.readText(segment.path) : ''
     const start = framesIn(text).next().value?.position ?? Number.POSITIVE_INFINITY
     function* before(frames: Generator<PlacedFrame>): Generator<PlacedFrame> {
       for (const placed of frames) if (placed.position < start) yield placed

@@ -29,8 +29,6 @@ function sameLength(one: string, other: string, most: number, fromEnd: boolean):
 /** Turns the frames of one segment into its lines. */
 export class SegmentWriter {
   readonly path: string
-  /** All its lines so far. */
-  text = ''
   /** The size of its frames as they came. */
   rawLength = 0
   private last = NO_FRAME
@@ -49,7 +47,6 @@ export class SegmentWriter {
     const line = `${JSON.stringify([position - before, frame.at - last.at, frame.events ?? 0, start, end, middle] satisfies Line)}\n`
     this.last = placed
     this.rawLength += frame.data.length
-    this.text += line
     return line
   }
 }
@@ -59,7 +56,7 @@ async function through(data: Uint8Array | string, stream: CompressionStream | De
 }
 
 /** Stores a finished segment in its compressed form, in place of any that was appended line by line. */
-export async function sealSegment(store: Store, { path, text }: SegmentWriter): Promise<void> {
+export async function sealSegment(store: Store, path: string, text: string): Promise<void> {
   const compressed = await (await through(text, new CompressionStream('gzip'))).arrayBuffer()
   await store.write(`${path}.gz`, new Uint8Array(compressed))
   await store.remove(path)

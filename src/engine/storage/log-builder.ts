@@ -10,6 +10,8 @@ import type { Store } from './store'
 const PIECE_LENGTH = MB
 const SEGMENT_LENGTH = 4 * MB
 
+type Segment = { writer: SegmentWriter; text: string; lastPosition: number }
+
 /**
  * Splits a stream of records, as an export or a log of format 1 holds them, into a conversation's files. It keeps every
  * frame, and little in memory. The log takes its place last, so the conversation is there whole or not at all.
@@ -22,8 +24,8 @@ export class LogBuilder {
   private readonly lines = new LineWriter()
   private text: string
   private history = ''
-  private segment?: { writer: SegmentWriter; lastPosition: number }
-  private readonly finished: SegmentWriter[] = []
+  private segment?: Segment
+  private readonly finished: Segment[] = []
   private readonly blobs = new Map<string, Uint8Array>()
   private readonly written: string[] = []
 
@@ -49,10 +51,10 @@ export class LogBuilder {
     else if (record.type === 'history') this.history += toLines([record])
     else if (record.type === 'frame') {
       // A segment is named by its position, so two cannot start at one.
-      if (segment && segment.writer.text.length > SEGMENT_LENGTH && position > segment.lastPosition) this.endSegment()
-      this.segment ??= { writer: new SegmentWriter(this.id, position), lastPosition: position }
+      if (segment && segment.text.length > SEGMENT_LENGTH && position > segment.lastPosition) this.endSegment()
+      this.segment ??= { writer: new SegmentWriter(this.id, position), text: '', lastPosition: position }
       this.segment.lastPosition = position
-      this.segment.writer.add({ position, frame: record })
+      this.segment.text += this.segment.writer.add({ position, frame: record })
     } else if (isEvent(record)) {
       this.text += this.lines.write(withoutLargePictures(record, this.position++, (id, bytes) => blobs.set(id, bytes)))
       if (record.type === 'end') this.endSegment()
@@ -60,7 +62,7 @@ export class LogBuilder {
   }
 
   private endSegment(): void {
-    if (this.segment) this.finished.push(this.segment.writer)
+    if (this.segment) this.finished.push(this.segment)
     this.segment = undefined
   }
 
@@ -72,8 +74,8 @@ export class LogBuilder {
       this.written.push(blobPath(id, blob))
     }
     this.blobs.clear()
-    for (const writer of this.finished.splice(0)) {
-      await sealSegment(store, writer)
+    for (const { writer, text } of this.finished.splice(0)) {
+      await sealSegment(store, writer.path, text)
       this.written.push(`${writer.path}.gz`)
     }
     if (this.history) await store.append(historyPath(id), this.history)
