@@ -12,6 +12,9 @@ const FRAMES_LEFT_OUT = JSON.stringify({
   reason: `A run keeps ${LIMITS.framesMB} MB of frames.`,
 })
 
+/** Segments are compressed one at a time, because many runs can end at once and each compression needs its own buffers. */
+let lastSealing: Promise<unknown> = Promise.resolve()
+
 /** The files of one conversation. It does one thing at a time, and keeps what it could not write for the next try. */
 export class ConversationFiles {
   private readonly store: Store
@@ -116,9 +119,8 @@ export class ConversationFiles {
     const seal = async (): Promise<void> => {
       if (!this.appends.has(path)) await sealSegment(this.store, path, await readWholeText(this.store, path))
     }
-    this.sealing = Promise.all([this.sealing, this.queue])
-      .then(seal)
-      .catch(() => {})
+    const inLine = (): Promise<unknown> => (lastSealing = lastSealing.then(seal).catch(() => {}))
+    this.sealing = Promise.all([this.sealing, this.queue]).then(inLine)
   }
 
   /** Resolves once what has been written would survive a power cut. */
