@@ -6,7 +6,7 @@ import { EMPTY_LIST, itemAt, lastItem, withItem } from '../transcript/list'
 import { EMPTY_TRANSCRIPT, type Exchange } from '../transcript/model'
 import { reduce } from '../transcript/reduce'
 import { type PayloadContext, stopPayload } from '../transcript/stop-payload'
-import { inert, tell } from './terminal'
+import { escapeControlChars, tell } from './terminal'
 
 const FILE_ERRORS = new Map([
   ['ENOENT', 'there is no such file'],
@@ -27,7 +27,7 @@ function textPrinter(): Print {
   return (exchange) => {
     const verdict = judge(exchange)
     const text = verdict.answer?.turn.text.trim()
-    if (text) process.stdout.write(`${gap}${process.stdout.isTTY ? inert(text) : text}\n`)
+    if (text) process.stdout.write(`${gap}${process.stdout.isTTY ? escapeControlChars(text) : text}\n`)
     gap = text ? '\n' : gap
     const remark = verdict.ending ? describeEnding(exchange, verdict) : { title: 'It has not ended', detail: '' }
     count++

@@ -2,7 +2,7 @@
 export class UsageError extends Error {}
 
 /** Shows control characters as their pictures, so that a model's text cannot command the terminal. */
-export function inert(text: string): string {
+export function escapeControlChars(text: string): string {
   return text.replace(/(?![\n\t]|\r\n)\p{Cc}/gu, (mark) => {
     const code = mark.charCodeAt(0)
     return code < 0x20 ? String.fromCharCode(0x2400 + code) : '\ufffd'
@@ -11,5 +11,5 @@ export function inert(text: string): string {
 
 /** Standard output carries only results, so everything else goes here. */
 export function tell(message: string): void {
-  process.stderr.write(`${inert(message)}\n`)
+  process.stderr.write(`${escapeControlChars(message)}\n`)
 }

@@ -192,7 +192,13 @@ test.each(Array.from({ length: SEEDS }, (_, seed) => seed))(
       withdrawn: heard.filter((text) => model.withdrawn.has(text)),
       lost: [...model.accepted].filter((text) => !model.withdrawn.has(text) && !logged.includes(text)),
       unlogged: heard.filter((text) => !logged.includes(text)),
-      audited: audited.toSorted(),
-    }).toEqual({ twice: [], withdrawn: [], lost: [], unlogged: [], audited: exchanges.toSorted() })
+      audited: audited.toSorted((a, b) => a.localeCompare(b)),
+    }).toEqual({
+      twice: [],
+      withdrawn: [],
+      lost: [],
+      unlogged: [],
+      audited: exchanges.toSorted((a, b) => a.localeCompare(b)),
+    })
   },
 )

@@ -80,7 +80,9 @@ describe('a log', () => {
   test('is synced when an ask opens and when its exchange ends', async () => {
     const files = new Map()
     const synced = []
-    const sync = async (path) => void (path.startsWith('conversations/') && synced.push(files.get(path)))
+    const sync = async (path) => {
+      if (path.startsWith('conversations/')) synced.push(files.get(path))
+    }
     const mock = mockOf([{ calls: [{ name: 'shell', args: {}, approval: true }] }, { text: 'A' }])
     const chat = await startEngine(mock.fetch, { store: { ...createMemoryStore(files), sync } }).start()
     await eventually(() => expect(synced.at(-1)).toContain('"type":"ask"'))

@@ -1,7 +1,7 @@
 import { join } from 'node:path'
 import { describe, expect, onTestFinished, test } from 'vitest'
 import { version } from '../../package.json'
-import { inert } from '../../src/launcher/terminal'
+import { escapeControlChars } from '../../src/launcher/terminal'
 import { CAPTURES, capture, EXPECTED, gist } from '../support/captures'
 import { runUpshot, startUpshot } from '../support/launcher'
 
@@ -79,5 +79,5 @@ test('upshot mock serves the API with no CORS, and a busy port is named', async 
 })
 
 test('control characters cannot command a terminal', () => {
-  expect(inert('a\x1b[2J\rb\r\n\tc\x9b')).toBe('a␛[2J␍b\r\n\tc\ufffd')
+  expect(escapeControlChars('a\x1b[2J\rb\r\n\tc\x9b')).toBe('a␛[2J␍b\r\n\tc\ufffd')
 })

@@ -1,7 +1,7 @@
 import { excerpt } from '../../backends/http'
 import { Secrets } from '../../engine/redaction/secrets'
 import type { GivenBackend } from '../given-backend'
-import { inert } from '../terminal'
+import { escapeControlChars } from '../terminal'
 import { type Finding, type Report, reportOn } from './findings'
 import { runTrial } from './trial'
 
@@ -19,7 +19,7 @@ const TOPICS: Record<Finding['topic'], string> = {
 
 function inWords({ findings, answer }: Report): string {
   const lines = findings.map(({ topic, level, text }) => `${level.padEnd(6)}${TOPICS[topic].padEnd(11)}${text}`)
-  return inert([...lines, ...(answer ? ['', `It answered: ${excerpt(answer, 200)}`] : [])].join('\n'))
+  return escapeControlChars([...lines, ...(answer ? ['', `It answered: ${excerpt(answer, 200)}`] : [])].join('\n'))
 }
 
 type Options = { json?: boolean; prompt?: string; agent?: string; seconds: number; credentials: readonly string[] }
