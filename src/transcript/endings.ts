@@ -1,7 +1,7 @@
 import type { Verdict } from './answer'
 import type { NoticeLevel } from './events'
 import { EMPTY_LIST, findItem, lastItem } from './list'
-import { type Exchange, rootOf } from './model'
+import { type Exchange, hasData, rootOf } from './model'
 
 export type EndingLabel = { level: NoticeLevel; title: string; detail: string }
 
@@ -30,6 +30,7 @@ export function describeEnding(exchange: Exchange, { answer, ending }: Verdict):
   if (answer || !ending) return undefined
   if (ending.reason === 'tool_rejected')
     return label('info', 'Rejected and stopped', 'The request was turned down, and the run was ended.')
+  if (hasData(exchange) && !isUnrun) return undefined
   if (isOnlyCompaction(exchange))
     return label('info', 'Compacted', 'The agent summarised the conversation to make room.')
   return label(

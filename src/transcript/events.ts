@@ -47,6 +47,12 @@ export type Outcome = 'ok' | 'error' | 'rejected' | 'not_run' | 'unreported'
 /** What an answer cites or, with a `mediaType`, a file that comes with it. */
 export type Source = { title: string; url?: string; mediaType?: string }
 
+/**
+ * Structured data that comes with a reply, such as an AI SDK `data-NAME` part. A later part with the same name and id
+ * replaces it. A transient part is shown only until its exchange ends.
+ */
+export type DataPart = { name: string; id?: string; value?: unknown; isTransient?: boolean }
+
 /** A file sent with a prompt. Its bytes are in the log under `id`, and only an adapter is given them, as `data` in base64. */
 export type Attachment = { id: string; name: string; mediaType: string; size: number; data?: string }
 
@@ -113,6 +119,9 @@ export type EventBody =
   | { type: 'finish'; sessionId: string; reason: FinishReason; signal?: string; usage?: Usage }
   | { type: 'usage'; sessionId: string; usage: Usage }
   | ({ type: 'source' } & Source)
+  | ({ type: 'data' } & DataPart)
+  /** The whole of the state that the agent shares with its client. */
+  | { type: 'state'; value?: unknown }
   | { type: 'execute'; callId: string; args?: string }
   | { type: 'output'; callId: string; delta: string }
   | { type: 'result'; callId: string; output: string; outcome: Outcome; exitCode?: number; images?: Picture[] }

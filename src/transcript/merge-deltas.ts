@@ -7,6 +7,7 @@ export function mergeDeltas(first: AgentEvent, second: AgentEvent): AgentEvent |
       first.sessionId === second.sessionId && first.delta !== '' && !('offset' in first || 'offset' in second)
     return joins ? { ...first, delta: first.delta + second.delta } : undefined
   }
+  if (first.type === 'state' && second.type === 'state') return second
   if (first.type === 'output' && second.type === 'output' && first.callId === second.callId) {
     return { ...first, delta: first.delta + second.delta }
   }

@@ -2,6 +2,7 @@ import type {
   Ask,
   Attachment,
   CallKind,
+  DataPart,
   End,
   EventOf,
   FinishReason,
@@ -125,6 +126,9 @@ export type Exchange = Readonly<{
   /** The calls that changed a file, in the order in which they succeeded. */
   changes?: List<Call>
   sources?: readonly Source[]
+  data?: readonly DataPart[]
+  /** The agent's shared state, if this exchange changed it. */
+  state?: unknown
   hooks: readonly HookReport[]
   tally: Tally
   /** A run that ends by waiting does not end its exchange. */
@@ -137,6 +141,11 @@ export const EMPTY_TRANSCRIPT: Transcript = EMPTY_LIST
 
 export function rootOf(exchange: Exchange): Session | undefined {
   return exchange.rootId === undefined ? undefined : exchange.sessions.get(exchange.rootId)
+}
+
+/** Whether the reply holds anything but words and calls. */
+export function hasData({ data = [], state, sources = [] }: Exchange): boolean {
+  return state !== undefined || data.some((it) => !it.isTransient) || sources.some((it) => it.mediaType !== undefined)
 }
 
 export function hasText(turn: Turn): boolean {

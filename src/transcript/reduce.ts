@@ -142,6 +142,15 @@ function addSource(exchange: Exchange, { title, url, mediaType }: EventOf<'sourc
   return repeated ? exchange : { ...exchange, sources: [...sources, { title, url, mediaType }] }
 }
 
+function addData(exchange: Exchange, { name, id, value, isTransient }: EventOf<'data'>): Exchange {
+  const { data = [] } = exchange
+  const part = { name, id, value, isTransient }
+  const known = data.findIndex(
+    (it) => it.name === name && it.id === id && (id !== undefined || (isTransient && it.isTransient)),
+  )
+  return { ...exchange, data: known < 0 ? [...data, part] : data.with(known, part) }
+}
+
 function foldNote(exchange: Exchange, sessionId: string, note: (index: number) => Note): Exchange {
   const session = sessionIn(exchange, sessionId)
   return withTally(withStep(exchange, session, note(session.steps.size)), { notes: exchange.tally.notes + 1 })
@@ -160,6 +169,10 @@ function apply(exchange: Exchange, event: Exclude<AgentEvent, { type: 'prompt' |
       return addUsage(exchange, event)
     case 'source':
       return addSource(exchange, event)
+    case 'data':
+      return addData(exchange, event)
+    case 'state':
+      return { ...exchange, state: event.value }
     case 'revise':
       return reviseText(exchange, event)
     case 'discard':

@@ -44,7 +44,14 @@ export function agUiRun({ now, onViolation, model }: BackendOptions, input: RunI
       forwardedProps: { model },
       resume: resume.length > 0 ? resume : undefined,
     },
-    decoder: new AgUiDecoder({ rootId: sessionId, runId, known, onViolation, waiting: input.resume?.openCalls }),
+    decoder: new AgUiDecoder({
+      rootId: sessionId,
+      runId,
+      known,
+      state: thread.state,
+      onViolation,
+      waiting: input.resume?.openCalls,
+    }),
   }
 }
 

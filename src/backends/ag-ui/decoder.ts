@@ -3,6 +3,7 @@ import { usageIn } from '../fields'
 import { finishReasonOf, isOutputLimit } from '../finish-reasons'
 import { Activities } from './activities'
 import { asksFor } from './interrupts'
+import { SharedState } from './shared-state'
 import { takeSnapshot } from './snapshot'
 import { CONTROL_CALLS, callIn, failedAgentIn, finishReasonIn, interruptInCustom, interruptsAt } from './vendors'
 import {
@@ -66,9 +67,11 @@ export class AgUiDecoder extends Decoder {
   private isOurs = false
   /** The ids of the messages and calls that a snapshot brings nothing new about. */
   private readonly known: Set<string>
+  private readonly state: SharedState
 
-  constructor(options: DecoderOptions & { runId?: string; known?: Iterable<string> }) {
+  constructor(options: DecoderOptions & { runId?: string; known?: Iterable<string>; state?: unknown }) {
     super(options)
+    this.state = new SharedState(options.state)
     this.runId = options.runId
     this.isLive = options.rootId !== undefined
     this.known = new Set(options.known)
@@ -162,6 +165,9 @@ export class AgUiDecoder extends Decoder {
       case 'ACTIVITY_SNAPSHOT':
       case 'ACTIVITY_DELTA':
         return run.activities.push(sessionId, event).forEach((note) => this.emit(note))
+      case 'STATE_SNAPSHOT':
+      case 'STATE_DELTA':
+        return this.state.push(event).forEach((change) => this.emit(change))
       case 'RUN_FINISHED':
         return run.nested.delete(event.runId) ? undefined : this.finish(event)
       case 'RUN_ERROR':
@@ -301,7 +307,7 @@ export class AgUiDecoder extends Decoder {
   }
 
   protected settle(): void {
-    for (const note of this.run.activities.end()) this.emit(note)
+    for (const event of [...this.run.activities.end(), ...this.state.flush()]) this.emit(event)
     for (const id of this.run.messages.keys()) this.known.add(id)
     this.run = newRun()
   }

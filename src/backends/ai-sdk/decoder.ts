@@ -5,7 +5,7 @@ import { finishReasonOf } from '../finish-reasons'
 import { sourceEvent } from '../source'
 import type { TrackedCall } from '../turns'
 import { Outputs } from './outputs'
-import { type Chunk, type ChunkOf, parseChunk } from './wire'
+import { type Chunk, type ChunkOf, dataPartIn, parseChunk } from './wire'
 
 const CONTENT = /^(start-step|text-delta|reasoning-delta|tool-input-)/
 
@@ -42,10 +42,11 @@ export class AiSdkDecoder extends Decoder {
       this.over = true
       return
     }
-    const { type, frame } = parseChunk(data)
-    if (!frame) return type.startsWith('data-') ? undefined : this.onViolation(`The chunk type "${type}" is unknown.`)
+    const { type, json, frame } = parseChunk(data)
+    if (!frame && !type.startsWith('data-')) return this.onViolation(`The chunk type "${type}" is unknown.`)
     if (!this.run.announced) this.emit({ type: 'session', id: this.rootId, agent: '' })
     this.run.announced = true
+    if (!frame) return this.emit({ type: 'data', ...dataPartIn(type, json) })
     // Streams that a server merges each bring a `finish` of their own.
     if (this.ending?.kind === 'done' && CONTENT.test(type)) this.ending = undefined
     if ('messageMetadata' in frame) {

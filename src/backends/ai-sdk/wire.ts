@@ -1,4 +1,5 @@
 import * as v from 'valibot'
+import type { DataPart } from '../../transcript/events'
 import { anything, flag, list, parseTagged, type Tagged, text } from '../fields'
 
 const id = v.string()
@@ -50,6 +51,16 @@ export type ChunkOf<Type extends Chunk['type']> = Extract<Chunk, { type: Type }>
 /** `json` keeps the fields that only the server needs back. Throws on a malformed chunk. */
 export function parseChunk(data: string): { type: string; json: Record<string, unknown>; frame?: Chunk } {
   return parseTagged(CHUNKS, data)
+}
+
+/** https://ai-sdk.dev/docs/ai-sdk-ui/streaming-data */
+export function dataPartIn(type: string, { id, data, transient }: Record<string, unknown>): DataPart {
+  return {
+    name: type.slice('data-'.length),
+    id: typeof id === 'string' ? id : undefined,
+    value: data,
+    isTransient: transient === true || undefined,
+  }
 }
 
 const messagePart = v.object({

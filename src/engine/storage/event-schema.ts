@@ -77,6 +77,8 @@ const FIELDS = {
   finish: { sessionId: text, reason: text, signal: maybeText, usage },
   usage: { sessionId: text, usage: spent },
   source: { title: text, url: maybeText, mediaType: maybeText },
+  data: { name: text, id: maybeText, value: v.optional(v.unknown()), isTransient: v.optional(v.boolean()) },
+  state: { value: v.optional(v.unknown()) },
   execute: { callId: text, args: maybeText },
   output: { callId: text, delta: text },
   result: {

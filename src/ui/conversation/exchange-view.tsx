@@ -20,6 +20,7 @@ import { RetryButtons } from './retry-buttons'
 import { Silence } from './silence'
 
 const Sources = lazyPart('The sources', async () => (await import('../answer/sources')).Sources)
+const DataParts = lazyPart('The data', async () => (await import('../answer/data-parts')).DataParts)
 const ChangedFiles = lazyPart('The changed files', async () => (await import('../answer/changed-files')).ChangedFiles)
 
 type Props = { id: string; exchange: Exchange; isLast: boolean }
@@ -88,6 +89,15 @@ export const ExchangeView = memo(function ExchangeView({ id, exchange, isLast }:
         </Notice>
       )}
       {chosen && answer && <Preview foldKey={foldKey} label="The agent’s own answer" text={answer.turn.text} />}
+      {(exchange.data || exchange.state !== undefined) && (
+        <DataParts
+          foldKey={foldKey}
+          parts={exchange.data}
+          state={exchange.state}
+          hasEnded={!!ending}
+          hasAnswer={!!shown}
+        />
+      )}
       {exchange.sources && <Sources sources={exchange.sources} />}
       {notes.map((note) => note.kind === 'notice' && <Notice key={note.index} level={note.level} text={note.text} />)}
       {label && (

@@ -1,0 +1,55 @@
+import { ChevronDown, ChevronRight } from 'lucide-react'
+import { memo, type ReactElement, useMemo } from 'react'
+import type { DataPart } from '../../transcript/events'
+import { TextOrTree } from '../tools/tree'
+import { visible } from '../tools/visible'
+import { useFold } from '../use-fold'
+
+/** Only the latest parts are listed, since a server may send one for every step. */
+const MOST_LISTED = 50
+
+type RowProps = { foldKey: string; label: string; value: unknown; startsOpen: boolean }
+
+function Row({ foldKey, label, value, startsOpen }: RowProps): ReactElement {
+  const [open = startsOpen, setOpen] = useFold(foldKey)
+  const text = useMemo(() => (typeof value === 'string' ? value : (JSON.stringify(value) ?? '')), [value])
+  const Chevron = open ? ChevronDown : ChevronRight
+  return (
+    <li className="divide-y divide-line">
+      <button
+        type="button"
+        aria-expanded={open}
+        onClick={() => setOpen(!open)}
+        className="step-row min-h-8 rounded-none px-3 -outline-offset-2 hover:bg-shade pointer-coarse:min-h-10"
+      >
+        <Chevron />
+        <bdi className="max-w-1/2 shrink-0 truncate text-ink">{visible(label)}</bdi>
+        {!open && (
+          <code aria-hidden className="truncate text-code">
+            {visible(text.slice(0, 200))}
+          </code>
+        )}
+      </button>
+      {open && <TextOrTree label={label} text={text} />}
+    </li>
+  )
+}
+
+type Props = { foldKey: string; parts?: readonly DataPart[]; state?: unknown; hasEnded: boolean; hasAnswer: boolean }
+
+/** A reply's data parts and the agent's shared state. They are folded, unless they are all that the reply holds. */
+export const DataParts = memo(function DataParts({ foldKey, parts = [], state, hasEnded, hasAnswer }: Props) {
+  const listed = [...parts.entries()].filter(([, part]) => !(hasEnded && part.isTransient)).slice(-MOST_LISTED)
+  if (listed.length === 0 && state === undefined) return null
+  const startsOpen = hasEnded && !hasAnswer
+  return (
+    <ul data-part="data" aria-label="Data" className="panel divide-y divide-line text-small text-soft">
+      {listed.map(([index, { name, value }]) => (
+        <Row key={index} foldKey={`${foldKey}:data:${index}`} label={name} value={value} startsOpen={startsOpen} />
+      ))}
+      {state !== undefined && (
+        <Row foldKey={`${foldKey}:state`} label="Shared state" value={state} startsOpen={startsOpen} />
+      )}
+    </ul>
+  )
+})
