@@ -23,7 +23,7 @@ export type EngineOptions = Listeners &
     hooks?: readonly Hook[]
     /** The values to mask in every conversation. */
     credentials?: readonly string[]
-    /** What opens this engine. No model is given it, so no stream is held back for it. */
+    /** The engine's access token. No model is given it, so it is masked only in whole texts. */
     token?: string
     /** The first is where new conversations go. */
     connections: readonly [KnownBackend, ...KnownBackend[]]

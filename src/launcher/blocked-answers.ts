@@ -3,7 +3,7 @@ import type { AuditLine } from '../engine/audit/digest'
 import { fieldsOf } from '../engine/audit/digest'
 import type { BlockedAnswers } from '../engine/audit/store'
 
-/** An exchange that a hook began shows that the one before it was blocked. */
+/** If a hook began an exchange, then the exchange before it was blocked. */
 async function blockedIn(lines: AsyncIterable<AuditLine[]>): Promise<string[]> {
   const ids: string[] = []
   for await (const batch of lines) {

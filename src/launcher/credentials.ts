@@ -9,10 +9,10 @@ export const SECRET_VARIABLE = /(KEY|TOKEN|SECRET|PASS|PASSWORD)$/i
 
 const ABOUT_LOGIN = /auth|log.?in|sign.?in|api.?key|token|credential|\b40[13]\b/i
 
-/** A long run with a digit in it, as no word, path or host name has. */
+/** A long run of characters with a digit in it. Words, paths and host names rarely have one. */
 const RANDOM = /(?=[\w-]*\d)[\w-]{16,}/g
 
-/** Stricter, since a path also holds the names of models and deployments. */
+/** Stricter than `RANDOM`, since a path also holds the names of models and deployments. */
 const KEY_IN_PATH = /[\w-]*(?=[a-z]*\d)[a-z\d]{16,}[\w-]*/gi
 
 /** Collects what the configuration and the command line use as credentials, to keep it from hooks, agents and logs. */

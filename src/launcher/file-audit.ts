@@ -35,7 +35,7 @@ export function createFileAudit(path: string, beforeWrite = (): void => {}): Aud
   // Two queues, so that an append never waits behind the building of an index.
   const writing = createQueue()
   const indexing = createQueue()
-  /** The states of the file that only our own appends lie between. A change by anyone else starts the list again. */
+  /** The file's stamp after each of our own appends. A change by another program empties the list. */
   let stamps: string[] = []
 
   async function sizeNow(file: FileHandle): Promise<number> {
@@ -83,7 +83,7 @@ export function createFileAudit(path: string, beforeWrite = (): void => {}): Aud
     await rename(`${path}.new`, path)
   }
 
-  /** It is taken between appends, so it never ends inside one. */
+  /** A snapshot is taken between appends, so it never ends in the middle of a record. */
   const snapshot = (): Promise<Snapshot | undefined> =>
     writing(async () => {
       const file = await openIfThere()

@@ -1,4 +1,4 @@
-/** A fault of the command line or the machine that a person can mend. Only its message is shown. */
+/** A problem with the command line or the machine that a person can fix. Only its message is shown. */
 export class UsageError extends Error {}
 
 /** Shows control characters as their pictures, so that a model's text cannot command the terminal. */

@@ -32,13 +32,13 @@ signal KILL
 export type Watch = {
   /** Sends SIGTERM to the program and to what it started, and SIGKILL after the grace period. */
   end(): Promise<void>
-  /** For a program that has left nothing running, whose process id is free for reuse. */
+  /** Stops watching. Call it once the program has left nothing running, because its process id can be reused. */
   dismiss(): void
 }
 
 type Options = {
   graceMs: number
-  /** For a program that leaves when its input closes, after which its children could no longer be traced. */
+  /** Keeps the program's input open. Otherwise it would exit first, and its children could no longer be found. */
   holdsInput?: boolean
 }
 
@@ -53,7 +53,7 @@ function watchOnWindows(child: ChildProcessWithoutNullStreams): Watch {
   return { end: async () => kill(), dismiss }
 }
 
-/** Sees to it that a program, which leads a process group, ends with the launcher even after `kill -9`. */
+/** Ends the program's process group when the launcher exits, even after `kill -9`. */
 export function watchOver(child: ChildProcessWithoutNullStreams, { graceMs, holdsInput }: Options): Watch {
   if (process.platform === 'win32') return watchOnWindows(child)
   const watchdog = spawn('/bin/sh', ['-c', SCRIPT, 'upshot-watchdog', String(child.pid), String(graceMs / 100)], {

@@ -19,7 +19,7 @@ async function openDatabase(name: string, onClosed: () => void): Promise<IDBPDat
       created.createObjectStore('lines', { autoIncrement: true })
       created.createObjectStore('digests')
     },
-    // Another tab wants to delete or upgrade it.
+    // Another tab wants to delete or upgrade the database.
     blocking() {
       database.close()
       onClosed()
@@ -29,7 +29,7 @@ async function openDatabase(name: string, onClosed: () => void): Promise<IDBPDat
   return database
 }
 
-/** An append is one transaction, so tabs need no lock. A store that cannot be had reads as empty and refuses writes. */
+/** An append is one transaction, so tabs need no lock. A store that cannot be opened reads as empty and refuses writes. */
 export function createIndexedAudit(name: string): AuditStore {
   let opening: Promise<IDBPDatabase<Schema>> | undefined
   const database = (): Promise<IDBPDatabase<Schema>> => (opening ??= openDatabase(name, () => (opening = undefined)))

@@ -59,7 +59,7 @@ async function openDatabase(name: string): Promise<IDBPDatabase<Schema>> {
       created.createObjectStore('pieces')
       created.createObjectStore('heads')
     },
-    // A tab with a later release wants to upgrade it.
+    // A tab with a later release wants to upgrade the database.
     blocking: () => database.close(),
   })
   return database
@@ -71,7 +71,7 @@ function lock(name: string, signal?: AbortSignal): Promise<Unlock> {
   })
 }
 
-/** The files in IndexedDB, shared by the tabs of one page. A store that cannot be had reads as empty and refuses writes. */
+/** The files in IndexedDB, shared by the tabs of one page. A store that cannot be opened reads as empty and refuses writes. */
 export function createIndexedStore(name: string): Store {
   let opening: Promise<IDBPDatabase<Schema>> | undefined
   const database = (): Promise<IDBPDatabase<Schema>> => (opening ??= openDatabase(name))

@@ -8,7 +8,7 @@ export const dayOfDate = (date: string): number => Date.parse(date) / DAY_MS
 
 export const dateOfDay = (day: number): string => new Date(day * DAY_MS).toISOString().slice(0, 10)
 
-/** Throws for an unknown zone. Intl is slow, so it is asked about a single time only on a day when the clocks change. */
+/** Throws for an unknown zone. Intl is slow, so it is asked about each record only on a day when the clocks change. */
 export function createDayFinder(timeZone: string): (time: number) => number {
   const format = new Intl.DateTimeFormat('en', { timeZone, timeZoneName: 'longOffset' })
   function offsetAt(time: number): number {

@@ -5,7 +5,7 @@ const CELL_LIMIT = 32_000
 const CUT_MARK = '… [cut: the JSON Lines export has it all]'
 
 const UUID = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}/i
-/** How a formula, number, date, truth value or error starts. The apostrophe is here so that ours can be taken off. */
+/** How a formula, number, date, truth value or error starts. A leading apostrophe is escaped too, so that a reader can always remove one. */
 const NOT_TEXT =
   /^[\t\r\n]|^\s*([=+\-−@＝＋－＠'\p{Nd}\p{Sc}]|[.,(]\s*[\d.\p{Sc}]|#[a-z]|(true|false)\s*$|(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*[\s./,-]*\d)/iu
 

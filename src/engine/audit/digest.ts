@@ -44,7 +44,7 @@ function endingOf(fields: Fields): EndingKind {
   return BY_REASON.get(fields.stop_reason) ?? (fields.response === '' ? 'no_answer' : 'answered')
 }
 
-/** What is not a JSON object has no fields. */
+/** Gives no fields if the text is not a JSON object. */
 export function fieldsOf(text: string): Fields {
   try {
     return Object(JSON.parse(text)) as Fields
@@ -53,7 +53,7 @@ export function fieldsOf(text: string): Fields {
   }
 }
 
-/** Nothing, unless the fields say which exchange ended, where, when and how. */
+/** Gives undefined unless the record has an exchange id, a backend, a time and an event name. */
 export function digestOf(fields: Fields): Digest | undefined {
   const { exchange_id: exchangeId, backend, agent, hook_event_name: event } = fields
   const time = typeof fields.time === 'string' ? Date.parse(fields.time) : Number.NaN
@@ -82,7 +82,7 @@ export function entryOf({ line, start, length, text }: AuditLine): AuditEntry {
   return { line, start, length, digest: digestOf(fieldsOf(text)) }
 }
 
-/** A record is written before its hooks run, so their verdict is kept apart and laid over it. */
+/** A record is written before its hooks run, so blocked exchanges are listed separately and marked here. */
 export function withVerdict(digest: Digest, blocked: ReadonlySet<string>): Digest {
   const isBlocked = blocked.size > 0 && digest.ending === 'answered' && blocked.has(digest.exchangeId)
   return isBlocked ? { ...digest, ending: 'blocked' } : digest

@@ -8,7 +8,7 @@ const PROMPT_LENGTH = 200
 
 type Candidate = Place & { time: number }
 
-/** One page of exchanges, the latest first. It keeps only the places of those that could be on it or before it. */
+/** One page of exchanges, the latest first. It keeps only the positions of the records up to that page. */
 export class LatestPage {
   readonly #page: number
   #kept: Candidate[] = []

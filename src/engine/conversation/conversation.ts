@@ -95,7 +95,7 @@ export class Conversation {
     return (name !== 'idle' && name !== 'awaitingReplies') || this.tasks.size > 0
   }
 
-  /** Nothing, unless a prompt is on its way or a request is under way. */
+  /** Undefined unless a prompt is being prepared or a request is under way. */
   get status(): RunStatus | undefined {
     const { name } = this.state.phase
     if (name !== 'preparing' && name !== 'streaming') return this.isInOtherTab ? 'other-tab' : undefined
@@ -106,7 +106,7 @@ export class Conversation {
     return !this.isBusy && this.retainers === 0 && !this.recovering && !this.log.files.isLocked && this.log.isFlushed
   }
 
-  /** Keeps it in memory until the function returned is called. */
+  /** Keeps the conversation in memory until the returned function is called. */
   retain(): () => void {
     let isRetained = true
     this.retainers++

@@ -40,7 +40,7 @@ export class Catalog {
     this.host = host
   }
 
-  /** These two do not wait for the store to be scanned. */
+  /** `known` and `get` do not wait for the store to be scanned. */
   known(): Header[] {
     return [...this.entries.values()].map(({ header }) => header)
   }

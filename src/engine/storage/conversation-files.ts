@@ -54,7 +54,7 @@ export class ConversationFiles {
     return result
   }
 
-  /** This and the next two only take note. `flush` writes. */
+  /** `write`, `append` and `addFrame` only buffer their data. `flush` writes it. */
   write(path: string, data: Uint8Array | string): void {
     this.writes.set(path, data)
   }
@@ -142,7 +142,7 @@ export class ConversationFiles {
     })
   }
 
-  /** These three also give what could not be written. */
+  /** `read`, `readText` and `frames` also give the data that is still buffered. */
   async read(path: string): Promise<Uint8Array | undefined> {
     const data = this.writes.get(path)
     return typeof data === 'string' ? new TextEncoder().encode(data) : (data ?? this.store.read(path))

@@ -8,10 +8,10 @@ const VERBS = new Set(['approve', 'approve-tool', 'approve-session', 'approve-sa
 /** What one run is waiting for. */
 export type Asks = {
   nextResume(): Promise<Resume>
-  /** Names no call, so it goes to the oldest waiter. With none, or with an unknown verb, it is lost. */
+  /** A resume names no call, so the oldest waiting call gets it. It is dropped if none waits, or if its verb is unknown. */
   resume(reply: Resume): void
   elicit(id: string): Promise<Elicited>
-  /** Whether a request matched. Without an id, one does only while it is the only one. */
+  /** Says whether a waiting request matched. A reply without an id matches only if exactly one request waits. */
   answer(id: string | undefined, reply: Elicited): boolean
 }
 

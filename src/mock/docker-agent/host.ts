@@ -11,7 +11,7 @@ export type Settings = {
   readonly speed: number
   readonly token?: string
   readonly shape: 'july' | 'march'
-  /** Takes any session id as its own, so that conversations stored elsewhere outlive this server. */
+  /** Accepts any session id, so that conversations stored elsewhere outlive this server. */
   readonly keepsAnySession: boolean
   readonly clock: Clock
   readonly newId: () => string
@@ -24,9 +24,9 @@ export type Hosted = {
   readonly lifetime: AbortController
   /** Set by the first run. Later runs cannot choose another config or agent. */
   team?: { readonly config: AgentConfig; readonly speaker: { agent: string } }
-  /** Shared by the root and its children, and kept for the next run if none takes them. */
+  /** Shared by the root and its children, and kept for the next run if no session reads them. */
   readonly steers: string[]
-  /** There for as long as a run is. */
+  /** Present only during a run. */
   asks?: Asks
 }
 
@@ -36,7 +36,7 @@ export function hostSession(session: Session): Hosted {
   return { session, lifetime: new AbortController(), steers: [] }
 }
 
-/** A session that is made up here is not listed until a route that changes it keeps it. */
+/** A session that is created here for an unknown id is not listed until a route changes it. */
 export function findSession(host: Host, id: string): Hosted | undefined {
   const known = host.sessions.get(id)
   if (known || !host.keepsAnySession) return known

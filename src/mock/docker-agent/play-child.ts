@@ -46,7 +46,7 @@ function startInBackground(parent: Stage, call: Call, child: Child): ChildResult
   }
   stage.play(stage, child.turns).then(
     () => parent.session.items.push({ sub_session: stage.session }),
-    // It has no stream to report to, and is lost like any child that does not finish.
+    // A background child has no stream to report a failure to.
     () => {},
   )
   const task = argument(call, 'task')

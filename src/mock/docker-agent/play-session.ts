@@ -94,7 +94,7 @@ async function passesLimit(stage: Stage, limit: number): Promise<boolean> {
 function stopAtLimit(stage: Stage, limit: number): Ending {
   const text = `Execution stopped after reaching the configured max_iterations limit (${limit}).`
   addUnstreamed(stage, text)
-  // The reason is the last turn's, left stale.
+  // The real server leaves the reason of the last turn here.
   return { text, reason: 'continue' }
 }
 

@@ -13,7 +13,7 @@ export type Run = {
   readonly team: NonNullable<Hosted['team']>
   readonly prompt: string
   readonly scenario: Scenario
-  /** Held whole, since Node stops forwarding an abort to the signal of a request that has been collected. */
+  /** The whole request is kept, because Node stops forwarding an abort once a request has been garbage-collected. */
   readonly request: Request
 }
 

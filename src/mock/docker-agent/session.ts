@@ -8,7 +8,7 @@ type Message = {
 
 export type Entry = { readonly agent_name: string; readonly message: Message; readonly implicit?: true }
 
-/** A child is added only once it has finished, which is how an aborted one gets lost. */
+/** A child is added only once it has finished, so an aborted child is missing from the history. */
 export type Item = { message: Entry } | { readonly sub_session: Session }
 
 export type Session = {
@@ -19,7 +19,7 @@ export type Session = {
   title: string
   toolsApproved: boolean
   allowedTools: string[]
-  /** Of the latest model call, not totals. */
+  /** The tokens of the latest model call, not the totals. */
   tokens: { readonly input: number; readonly output: number }
   /** The size of what the next model call will read. */
   contextTokens: number

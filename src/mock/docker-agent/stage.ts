@@ -17,11 +17,11 @@ export type Stage = {
   readonly session: Session
   readonly speaker: { agent: string }
   readonly pacer: Pacer
-  /** A background child has none: nobody is there to ask. */
+  /** Absent for a background child, which has nobody to ask. */
   readonly asks?: Asks
   readonly send: (event: WireEvent) => void
   /** Ends the response body, and unwinds the run as an abort does. */
   readonly hangUp: () => never
-  /** Passed along because calls play sessions and sessions play calls, and imports must not go round. */
+  /** Passed in to avoid an import cycle, since calls play sessions and sessions play calls. */
   readonly play: (stage: Stage, turns: readonly Turn[]) => Promise<Outcome>
 }

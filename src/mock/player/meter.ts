@@ -6,7 +6,7 @@ export type Meter = {
   /** Adds to what the model reads in its next turn. */
   read(text: string): void
   charge(turn: Turn, written: string): void
-  /** What was reported since the last time, if anything was. */
+  /** The tokens that were reported since the last call, if any. */
   take(): Tokens | undefined
 }
 

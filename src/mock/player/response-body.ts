@@ -9,7 +9,7 @@ export type Body = {
   fail(error: unknown): void
 }
 
-/** Holds the request whole, since Node stops forwarding an abort to the signal of one that has been collected. */
+/** Keeps the whole request, because Node stops forwarding an abort once a request has been garbage-collected. */
 export function openBody(request: Request, onAbandon: () => void): Body {
   const encoder = new TextEncoder()
   let controller: ReadableStreamDefaultController<Uint8Array> | undefined

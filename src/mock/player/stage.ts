@@ -13,7 +13,7 @@ export type Stage = {
   readonly newId: () => string
   /** Ends the response body, and unwinds the script as an abort does. */
   readonly hangUp: () => never
-  /** Passed along because calls play sessions and sessions play calls, and imports must not go round. */
+  /** Passed in to avoid an import cycle, since calls play sessions and sessions play calls. */
   readonly play: (stage: Stage, turns: readonly Turn[]) => Promise<Ending>
 }
 

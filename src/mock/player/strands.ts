@@ -16,7 +16,7 @@ export function createStrands(onAllWaiting: () => void): Strands {
   }
   return {
     async all(tasks) {
-      // The caller's strand is lent to the tasks, and the last one to finish gives it back.
+      // The caller does not count as running until the last task has finished.
       let left = tasks.length
       busy += Math.max(0, left - 1)
       return Promise.all(

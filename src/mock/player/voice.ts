@@ -23,7 +23,7 @@ export type Ending = {
   readonly unrun?: readonly NamedCall[]
 }
 
-/** How one session sounds in a protocol. What a protocol cannot express, its voice leaves out. */
+/** Writes one session's frames in a protocol, and leaves out what the protocol cannot express. */
 export type Voice = {
   beginTurn?(agent: string | undefined): void
   say?(part: 'text' | 'reasoning', delta: string): void
