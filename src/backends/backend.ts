@@ -34,6 +34,8 @@ export type RunInput = {
   past?: readonly PastExchange[]
   /** Present when the last run ended on asks, and this request carries their replies in place of a prompt. */
   resume?: Resume
+  /** The backend has started this run by itself, so the adapter sends nothing and only follows it. */
+  hasStarted?: boolean
 }
 
 export type Resume = {
@@ -72,10 +74,15 @@ export type Backend = {
   buildHistory?(past: readonly PastExchange[], sessionId: string): HistoryBuilder
   /** For an ask inside a run. Resolves once the backend has taken the reply. */
   reply?(sessionId: string, ask: Ask, reply: Reply): Promise<void>
-  /** Hands a message to the live run, whose stream then shows it as a prompt from `steer`. */
-  steer?(sessionId: string, text: string): Promise<void>
-  /** A new session with all that came before the last of these prompts. A backend with no `create` needs none. */
-  fork?(sessionId: string, prompts: readonly string[]): Promise<{ id: string }>
+  /**
+   * Gives a message to the live run, whose stream then shows it as a prompt from `steer`. The adapter calls
+   * `onHandedOver` once the backend holds the message and would still read it in a later run.
+   */
+  steer?(sessionId: string, text: string, onHandedOver?: () => void): Promise<void>
+  /** A new session with the exchanges of these prompts, and nothing later. A backend with no `create` needs none. */
+  fork?(sessionId: string, earlierPrompts: readonly string[]): Promise<{ id: string }>
+  /** The prompt of a run that the backend has started by itself and that `events` lack. It is polled, so it must be cheap. */
+  findOwnRun?(sessionId: string, events: readonly AgentEvent[]): Promise<string | undefined>
   /** After a clean end: the events that correct or complete what was streamed. */
   reconcile?(sessionId: string, exchange: Exchange, signal: AbortSignal): Promise<AgentEvent[]>
   agents?(): Promise<Choice[]>

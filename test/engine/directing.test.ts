@@ -138,9 +138,10 @@ describe('a steer', () => {
 
   test('from the queue goes once, though two tabs ask at the same time', async () => {
     const { app, chat, call, queue } = await begin(asking)
-    await chat.asked()
+    const ask = await chat.asked()
     await queue('a')
     await Promise.allSettled([call('POST', '/queue/a/steer'), call('POST', '/queue/a/steer')])
+    await chat.reply(ask, { decision: 'approve' })
     expect(app.sent('/steer')).toHaveLength(1)
   })
 

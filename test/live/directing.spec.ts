@@ -97,3 +97,76 @@ test('a masked value reaches the model and not the log', async ({ app, begin, ri
   expect(JSON.parse(rig.requests.at(-1).messages.at(-1).content).content).toEqual({ key: 'se<s>"a\\mé&x' })
   expect([app.log().includes('[hidden]'), app.log().includes('mé')]).toEqual([true, false])
 })
+
+test('a steer that is removed after Stop never reaches the model', async ({ begin, rig, ui }) => {
+  await begin('approve')
+  await expect(ui.ask).toBeVisible()
+  await ui.message.fill('Briefly, please.')
+  await ui.button('Steer').click()
+  await expect(ui.message).toHaveValue('')
+  await ui.button('Stop').click()
+  await ui.button('Remove').click()
+  await ui.send('Say hello.')
+  await expect(ui.final).toHaveText('Hello! How can I help?')
+  expect(promptsIn(rig.requests.at(-1))).toEqual(['Count the lines.', 'Say hello.'])
+})
+
+test('a steer that the server already holds at Stop is read once', async ({ begin, page, rig, ui }) => {
+  await begin('slow')
+  await expect(page.getByText('Slowly. Slowly.')).toBeVisible()
+  await ui.message.fill('Say hello.')
+  await ui.button('Steer').click()
+  await expect(ui.message).toHaveValue('')
+  await ui.button('Stop').click()
+  const queue = page.getByRole('region', { name: 'Queue' })
+  await expect(queue).toContainText('Read with your next prompt')
+  await ui.send('Go on.')
+  await expect(ui.final).toHaveText('Hello! How can I help?')
+  await expect(queue).toBeHidden()
+  expect(promptsIn(rig.requests.at(-1))).toEqual(['Go slowly.', 'Go on.', 'Say hello.'])
+})
+
+test('a steer that a sub-agent reads is marked, and reaches the root too', async ({ begin, page, rig, ui }) => {
+  await begin('slow-child')
+  await expect(ui.ask).toBeVisible()
+  await ui.message.fill('Briefly, please.')
+  await ui.button('Steer').click()
+  await expect(ui.message).toHaveValue('')
+  await ui.button('Approve').click()
+  await expect(page.getByText('read by researcher')).toBeVisible()
+  await expect(ui.final.last()).toHaveText(/Noted/)
+  await ui.idle()
+  expect(promptsIn(rig.requests.at(-1))).toEqual(['Have it counted.', expect.stringMatching(/Briefly, please\.$/)])
+})
+
+for (const isLost of [false, true])
+  test(`a fork after ten turns keeps them, at a prompt that ${isLost ? 'was lost' : 'arrived'}`, async ({
+    begin,
+    page,
+    rig,
+    ui,
+  }) => {
+    await begin('ten-turns')
+    await expect(ui.final).toHaveText('Thought.')
+    await ui.idle()
+    // The server refuses a body of more than 1 MB before it stores anything.
+    await ui.send(isLost ? 'x'.repeat(1_100_000) : 'Say hello.')
+    await expect(ui.prompt).toHaveCount(2)
+    await ui.idle()
+    await ui.button('Edit in a fork').last().click()
+    await page.getByRole('textbox', { name: 'Edited prompt' }).fill('What is in the notes?')
+    await page.keyboard.press('Enter')
+    await expect(ui.final).toHaveText(['Thought.', 'The notes say: ship on Friday.'])
+    expect(promptsIn(rig.requests.at(-1))).toEqual(['Think hard.', 'What is in the notes?'])
+    expect(rig.requests.at(-1).messages.filter(({ role }) => role === 'tool')).toHaveLength(10)
+  })
+
+test("a background job's recall shows its approval, its form and its answer", async ({ begin, ui }) => {
+  await begin('recall')
+  await ui.button('Approve').click()
+  await expect(ui.ask).toContainText('touch built', { timeout: 15_000 })
+  await ui.button('Approve').click()
+  await ui.ask.getByLabel('key').fill('sesame-open')
+  await ui.button('Submit').click()
+  await expect(ui.final).toHaveText(['Started.', 'The build is done.'])
+})

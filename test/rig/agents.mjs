@@ -36,6 +36,7 @@ const teams = {
     ...agent('root', { toolsets: toolsets('background_agents', 'shell'), sub_agents: ['writer'] }),
     ...agent('writer'),
   },
+  jobs: agent('root', { toolsets: [{ type: 'background_jobs', recall: true }, ...toolsets('shell', 'user_prompt')] }),
   skills: agent('root', {
     toolsets: toolsets('filesystem'),
     skills: [{ name: 'review', description: 'Review the notes', context: 'fork', instructions: 'Review them.' }],

@@ -1,15 +1,18 @@
 import type { AgentEvent, Ask, Reply } from '../../transcript/events'
 import { settles } from '../../transcript/reduce'
-import { type Backend, BackendError, type BackendOptions } from '../backend'
+import { type Backend, BackendError, type BackendOptions, type Entry, type RunInput } from '../backend'
 import { requireProtocol, streamRun } from '../stream-run'
 import { withTimeout } from '../with-timeout'
 import { Api } from './api'
 import { elicitationIdOf } from './asks'
+import { forkSession } from './fork'
 import { entriesAfter, HistoryWriter } from './history'
 import { isPrompt } from './history-tree'
-import { forkIndexOf, messageOf } from './messages'
+import { messageOf } from './messages'
 import { offerOf } from './offer'
+import { createRecallFinder, followRecall } from './recall'
 import { reconcile } from './reconcile'
+import { Steering } from './steering'
 import { createStreamDecoder } from './stream-decoder'
 import { timeOf } from './wire'
 
@@ -20,6 +23,8 @@ export function createDockerAgent(options: BackendOptions): Backend {
   const { now } = options
   /** For each session with a reply under way, who wants to see its events. */
   const watchers = new Map<string, (event: AgentEvent) => void>()
+  /** By session, for each run under way. */
+  const steerings = new Map<string, Steering>()
 
   async function onlyAgent(): Promise<string> {
     const [first, second] = await api.agents()
@@ -44,37 +49,59 @@ export function createDockerAgent(options: BackendOptions): Backend {
     }
   }
 
+  async function* request(input: RunInput, signal: AbortSignal): AsyncIterable<Entry> {
+    const { sessionId, agent, settings } = input
+    const model = settings?.all.model ?? options.model
+    const response = await api.run(sessionId, agent ?? (await onlyAgent()), messageOf(input), model, signal)
+    yield* streamRun(
+      options,
+      response,
+      requireProtocol(options, 'docker-agent', createStreamDecoder(sessionId)),
+      signal,
+    )
+  }
+
   return {
     protocol: 'docker-agent',
     async check() {
       await api.agents()
     },
 
-    async *run({ sessionId, text, files, agent, settings }, signal) {
-      const model = settings?.all.model ?? options.model
-      const response = await api.run(sessionId, agent ?? (await onlyAgent()), messageOf({ text, files }), model, signal)
-      const decoder = requireProtocol(options, 'docker-agent', createStreamDecoder(sessionId))
-      for await (const item of streamRun(options, response, decoder, signal)) {
-        if (item.type !== 'frame') watchers.get(sessionId)?.(item)
-        yield item
+    async *run(input, signal) {
+      const { sessionId, hasStarted } = input
+      const steering = new Steering((text) => api.tell(sessionId, 'steer', { messages: [messageOf({ text })] }))
+      steerings.set(sessionId, steering)
+      try {
+        for await (const item of hasStarted ? followRecall(api, input, now, signal) : request(input, signal)) {
+          if (item.type !== 'frame') {
+            watchers.get(sessionId)?.(item)
+            await steering.onEvent(item)
+          }
+          yield item
+        }
+      } finally {
+        if (steerings.get(sessionId) === steering) steerings.delete(sessionId)
+        void steering.relayToRoot()
       }
     },
+
+    findOwnRun: createRecallFinder(api),
 
     async reconcile(sessionId, exchange, signal) {
       return reconcile(exchange, (await api.history(sessionId, signal)).messages, now())
     },
 
-    reply(sessionId, ask, reply) {
+    async reply(sessionId, ask, reply) {
+      if (reply.decision === 'approve' || !reply.stop) await steerings.get(sessionId)?.beforeReply(ask)
       if (ask.kind === 'approval' || ask.kind === 'limit') return resume(sessionId, ask, reply)
       const answer =
         reply.decision === 'approve' ? { action: 'accept', content: reply.content ?? {} } : { action: 'decline' }
       return api.tell(sessionId, 'elicitation', { ...answer, elicitation_id: elicitationIdOf(ask) })
     },
 
-    steer: (sessionId, text) => api.tell(sessionId, 'steer', { messages: [messageOf({ text })] }),
+    steer: async (sessionId, text, onHandedOver) => steerings.get(sessionId)?.add({ text, onHandedOver }),
 
-    fork: async (sessionId, prompts) =>
-      api.fork(sessionId, forkIndexOf((await api.history(sessionId)).messages, prompts)),
+    fork: (sessionId, earlierPrompts) => forkSession(api, sessionId, earlierPrompts),
 
     async offer({ sessionId, agent, settings }) {
       const [config, live] = await Promise.all([

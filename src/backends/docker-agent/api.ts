@@ -1,6 +1,7 @@
-import type { GenericSchema } from 'valibot'
+import { array, type GenericSchema, type InferOutput, looseObject, optional, unknown } from 'valibot'
 import { BackendError, type BackendOptions } from '../backend'
 import { HttpError, type Request, readJson, send } from '../http'
+import { validate } from '../validate'
 import { Agents, Config, Created, History, Models, SessionStatus, Sessions } from './wire'
 
 /** The server holds a session for a moment after its stream ends or is aborted. A 409 has no side effects. */
@@ -49,14 +50,27 @@ export class Api {
     return this.read(History, `/sessions/${segment(id)}`, { signal })
   }
 
-  /** The route is missing in March, and until this server process has run the session. */
-  async isRunning(id: string): Promise<boolean> {
-    const status = await this.read(SessionStatus, `/sessions/${segment(id)}/status`).catch(() => undefined)
-    return status?.streaming ?? false
+  /** Also gives each message with all its fields, for copying it to another session. */
+  async historyWithRaw(id: string): Promise<{ history: History; rawMessages: unknown[] }> {
+    const raw = await this.read(looseObject({ messages: optional(array(unknown()), []) }), `/sessions/${segment(id)}`)
+    return { history: validate(History, raw), rawMessages: raw.messages }
   }
 
-  async tell(id: string, route: 'resume' | 'elicitation' | 'title' | 'steer', body: object): Promise<void> {
-    const method = route === 'title' ? 'PATCH' : 'POST'
+  /** The route is missing in March, and until this server process has run the session. */
+  status(id: string): Promise<InferOutput<typeof SessionStatus> | undefined> {
+    return this.read(SessionStatus, `/sessions/${segment(id)}/status`).catch(() => undefined)
+  }
+
+  async isRunning(id: string): Promise<boolean> {
+    return (await this.status(id))?.streaming ?? false
+  }
+
+  async tell(
+    id: string,
+    route: 'resume' | 'elicitation' | 'title' | 'tokens' | 'steer' | 'messages',
+    body: object,
+  ): Promise<void> {
+    const method = route === 'title' || route === 'tokens' ? 'PATCH' : 'POST'
     const response = await send(this.options, `/api/sessions/${segment(id)}/${route}`, { method, body })
     await response.text()
   }

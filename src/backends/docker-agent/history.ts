@@ -75,7 +75,14 @@ export class HistoryWriter {
     for (const turn of turns) {
       const { entry } = turn
       const at = this.time(entry)
-      if (isPrompt(entry)) this.events.push({ at, type: 'prompt', text: textOf(entry).trim(), from: 'steer' })
+      if (isPrompt(entry))
+        this.events.push({
+          at,
+          type: 'prompt',
+          text: textOf(entry).trim(),
+          from: 'steer',
+          ...(parent && { readBy: agent }),
+        })
       else if (isLimitNotice(entry))
         this.events.push({ at, type: 'notice', level: 'warning', text: LIMIT_NOTICE, sessionId: id })
       else {

@@ -115,7 +115,8 @@ export class RunDecoder {
     const toRoot = this.sessions.isRoot(frame.session_id)
     // The one before the stream starts echoes the prompt of this run.
     if (!this.started) return
-    this.emit({ type: 'prompt', text: frame.message.trim(), from: 'steer' })
+    const reader = toRoot ? undefined : this.sessions.find(frame.session_id)
+    this.emit({ type: 'prompt', text: frame.message.trim(), from: 'steer', ...(reader && { readBy: reader.agent }) })
     const { root } = this.sessions
     if (!toRoot || !root) return
     Object.assign(root, { finish: undefined, text: '', ranCalls: false })

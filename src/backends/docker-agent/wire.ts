@@ -119,7 +119,7 @@ export const Models = v.object({
   models: list(v.object({ name: text, ref: v.string(), is_default: flag, is_current: flag })),
 })
 export type Models = v.InferOutput<typeof Models>
-export const SessionStatus = v.object({ streaming: flag })
+export const SessionStatus = v.object({ streaming: flag, num_messages: count })
 
 const Envelope = v.object({ type: v.string(), timestamp: text })
 

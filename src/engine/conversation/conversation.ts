@@ -27,13 +27,14 @@ export type ConversationHost = {
 }
 
 function stateOf({ header, keys, isAwaitingReplies }: ConversationLog, run: number): State {
-  const { queue = [], paused = false, steering = [] } = header
+  const { queue = [], paused = false, steering = [], handedOver = [] } = header
   return {
     phase: { name: isAwaitingReplies ? 'awaitingReplies' : 'idle' },
     run,
     queue,
     isPaused: paused,
     steering,
+    handedOver: handedOver.map((text) => ({ text, run })),
     keys: new Set([...keys, ...queue.map(({ key }) => key)]),
     closedBy: isDeleted(header) ? 'delete' : undefined,
   }
@@ -48,6 +49,9 @@ function changesIn(before: State, after: State): Meta['set'] {
     ...(JSON.stringify(after.queue) !== JSON.stringify(before.queue) && { queue: [...after.queue] }),
     ...(after.isPaused !== before.isPaused && { paused: after.isPaused }),
     ...(after.steering.length !== before.steering.length && { steering: [...after.steering] }),
+    ...(JSON.stringify(after.handedOver) !== JSON.stringify(before.handedOver) && {
+      handedOver: after.handedOver.map(({ text }) => text),
+    }),
     ...(sending !== wasSending && { sending: sending ?? null }),
   }
 }

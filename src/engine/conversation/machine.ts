@@ -19,6 +19,7 @@ import {
  */
 
 const IDLE: Phase = { name: 'idle' }
+const RETURNED_KEY = 'steer-'
 
 const to = (state: State, phase: Phase, ...effects: Effect[]): Step => ({ state: { ...state, phase }, effects })
 const unchanged = (state: State): Step => ({ state, effects: [] })
@@ -43,15 +44,28 @@ function advance(step: Step): Step {
   return { ...begun, effects: [...step.effects.filter(({ type }) => type !== 'markUnread'), ...begun.effects] }
 }
 
-/** Steers that the agent never read go back to the queue, which then waits for the person. */
+/**
+ * Unread steers go back to the queue, which then waits for the person. A steer that the backend holds stays there,
+ * because sending it again would double it. If a whole later run has not shown it, the backend has lost it.
+ */
 function finish(state: State, end: End, pauses: boolean): Step {
   const { phase, steering, run } = state
-  const returned = steering.map((text, index) => ({ key: `steer-${run}-${state.keys.size}-${index}`, text }))
+  const lost = state.handedOver.filter((it) => end.kind === 'done' && it.run !== run)
+  const handedOver = state.handedOver.filter((it) => !lost.includes(it))
+  const returned = [...lost.map(({ text }) => text), ...steering].map((text, index) => ({
+    key: `${RETURNED_KEY}${run}-${state.keys.size}-${index}`,
+    text,
+  }))
   const queue = [...returned, ...state.queue]
   const isPaused = queue.length > 0 && (state.isPaused || pauses || returned.length > 0)
   const prompt: Effect[] = phase.name === 'preparing' ? [{ type: 'logPrompt', prompt: phase.prompt }] : []
-  const ending: Effect = { type: 'finish', end, hasReturnedSteers: returned.length > 0 }
-  return to({ ...state, queue, isPaused, steering: [] }, { name: 'ending' }, ...prompt, ending)
+  const ending: Effect = {
+    type: 'finish',
+    end,
+    hasReturnedSteers: returned.length > 0,
+    hasKeptSteers: handedOver.some((it) => it.run === run),
+  }
+  return to({ ...state, queue, isPaused, steering: [], handedOver }, { name: 'ending' }, ...prompt, ending)
 }
 
 function steer(state: State, { message, isQueued }: Command & { type: 'steer' }): Step {
@@ -73,6 +87,19 @@ function steer(state: State, { message, isQueued }: Command & { type: 'steer' })
 function withoutSteer(state: State, text: string): State {
   const index = state.steering.findIndex((it) => it.trim() === text.trim())
   return index < 0 ? state : { ...state, steering: state.steering.toSpliced(index, 1) }
+}
+
+function steerTaken(state: State, text: string): State {
+  const index = state.handedOver.findIndex((it) => it.text.trim() === text.trim())
+  return index < 0 ? withoutSteer(state, text) : { ...state, handedOver: state.handedOver.toSpliced(index, 1) }
+}
+
+/** The backend's receipt can come after Stop has put the steer back in the queue, or after the stream has shown it. */
+function steerHandedOver(state: State, text: string): State {
+  const handedOver = [...state.handedOver, { text, run: state.run }]
+  if (state.steering.includes(text)) return { ...withoutSteer(state, text), handedOver }
+  const returned = state.queue.find((it) => it.key.startsWith(RETURNED_KEY) && it.text === text)
+  return returned ? { ...changeQueue(state, { type: 'dequeue', key: returned.key }).state, handedOver } : state
 }
 
 function prepareFailed(state: State, { prompt, queued }: Phase & { name: 'preparing' }, error: unknown): Step {
@@ -139,7 +166,9 @@ function apply(state: State, input: Command | Report): Step {
       if (!isCurrent('awaitingReplies') || state.closedBy) return unchanged(state)
       return to(state, { name: 'streaming' }, { type: 'request', isResume: true })
     case 'steerTaken':
-      return unchanged(withoutSteer(state, input.text))
+      return unchanged(steerTaken(state, input.text))
+    case 'steerHandedOver':
+      return unchanged(steerHandedOver(state, input.text))
     case 'steerFailed': {
       const next = withoutSteer(state, input.message.text)
       // If the run has ended meanwhile, the message is already back in the queue.

@@ -6,6 +6,8 @@ import type { Services } from './services'
 
 export const CLOSED_MIDWAY = 'Upshot was closed while the agent was working.'
 export const STEERS_RETURNED = 'The run ended before the agent read your message, so it is back in the queue.'
+export const STEERS_KEPT =
+  'The run ended before the agent read your message. The server cannot give it back, so the agent reads it with your next prompt.'
 const HOOK_CUT_OFF = 'Upshot was closed while it ran. It is not run again.'
 
 /** `damaged` holds the numbers of the lines that could not be read. Nothing if they have been reported before. */

@@ -15,7 +15,7 @@ import { catchUp } from './catch-up'
 import type { ConversationLog } from './conversation-log'
 import { deferred } from './deferred'
 import { HookEvents } from './hook-events'
-import { STEERS_RETURNED } from './recovery'
+import { STEERS_KEPT, STEERS_RETURNED } from './recovery'
 import { Replies } from './replies'
 import { Run } from './run'
 import type { Services } from './services'
@@ -119,8 +119,9 @@ export class Runner {
     const { log, host, accepted } = this
     try {
       const backend = await host.connect()
-      const catchingUp = log.exchange && catchUp(log, backend, this.vault.secrets)
+      const catchingUp = log.exchange && !prompt.hasStarted ? catchUp(log, backend, this.vault.secrets) : undefined
       await withTimeout(CATCH_UP_MS, catchingUp)
+      this.reportStoredSteers()
       const next = this.newRun(backend)
       const files = await withData(log, prompt.files)
       if (accepted.isSettled) return
@@ -131,6 +132,16 @@ export class Runner {
     } catch (error) {
       host.report({ type: 'prepareFailed', run, error })
     }
+  }
+
+  /** A stopped run may still have stored a steer, which then arrives with the backend's history. */
+  private reportStoredSteers(): void {
+    const { events, header } = this.log
+    if (!header.handedOver?.length) return
+    const lastOwnPrompt = events.findLastIndex((event) => event.type === 'prompt' && event.cwd !== undefined)
+    const endOfOwn = events.findIndex(({ type }, index) => index > lastOwnPrompt && type === 'end')
+    for (const event of events.slice(endOfOwn))
+      if (event.type === 'prompt') this.host.report({ type: 'steerTaken', text: event.text })
   }
 
   private logPrompt(prompt: Prompt): void {
@@ -175,7 +186,8 @@ export class Runner {
       await log.flush()
       const { sessionId, agent, cwd, settings: all = {} } = log.header
       const about = { sessionId, agent, cwd, settings: { all, changed: (!isResume && prompt?.settings) || {} } }
-      if (!isResume) return { ...about, text: prompt?.text ?? '', files, past: live.history?.past() }
+      if (!isResume)
+        return { ...about, text: prompt?.text ?? '', files, past: live.history?.past(), hasStarted: prompt?.hasStarted }
       live.history = await this.loadHistory(live.backend)
       const openCalls = openCallsIn(log.events.slice(log.events.findLastIndex(({ type }) => type === 'prompt')))
       const text = log.exchange?.prompt?.text ?? ''
@@ -249,11 +261,12 @@ export class Runner {
     this.beforeAbort = withTimeout(LAST_REPLY_MS, this.live?.deliver?.(ask, reply))
   }
 
-  private finish({ end, hasReturnedSteers }: Effect & { type: 'finish' }, run: number): void {
+  private finish({ end, hasReturnedSteers, hasKeptSteers }: Effect & { type: 'finish' }, run: number): void {
     const { log, live, beforeAbort } = this
     if (log.header.waitsOn) this.attachToWaitingExchange()
     this.logEnd(end)
     if (hasReturnedSteers) log.warn(STEERS_RETURNED)
+    if (hasKeptSteers) log.warn(STEERS_KEPT)
     this.beforeAbort = undefined
     if (beforeAbort) this.host.track(beforeAbort.then(() => live?.abort()))
     else live?.abort()
@@ -284,7 +297,9 @@ export class Runner {
     const { log, backend } = this
     try {
       await log.flush()
-      await backend?.steer?.(log.header.sessionId, message.text)
+      await backend?.steer?.(log.header.sessionId, message.text, () =>
+        this.host.report({ type: 'steerHandedOver', text: message.text }),
+      )
       log.record({ type: 'key', key: message.key })
     } catch (error) {
       this.host.report({ type: 'steerFailed', message, isQueued })

@@ -11,6 +11,8 @@ export type Prompt = {
   agent?: string
   settings?: Settings
   files?: Attachment[]
+  /** The backend has started this run by itself. */
+  hasStarted?: boolean
 }
 
 export type Phase =
@@ -29,8 +31,10 @@ export type State = {
   run: number
   queue: readonly Queued[]
   isPaused: boolean
-  /** The messages that the live run has been handed, and has not yet shown. */
+  /** The unread steers that can still go back to the queue. */
   steering: readonly string[]
+  /** The unread steers that the backend holds and cannot give back, each with the run that it was sent in. */
+  handedOver: readonly { text: string; run: number }[]
   /** The idempotency keys of all the commands that have been taken. */
   keys: ReadonlySet<string>
   /** Why it takes no more prompts. */
@@ -60,6 +64,7 @@ export type Report =
   | { type: 'prepareFailed'; run: number; error: unknown }
   | { type: 'streamEnded'; run: number; end: End; isFailure: boolean }
   | { type: 'allAnswered' }
+  | { type: 'steerHandedOver'; text: string }
   | { type: 'steerTaken'; text: string }
   | { type: 'steerFailed'; message: Queued; isQueued?: boolean }
   | { type: 'audited'; run: number }
@@ -72,7 +77,7 @@ export type Effect =
   | { type: 'dropPrompt'; error: unknown; isOwn: boolean }
   | { type: 'request'; isResume: boolean }
   | { type: 'wait' }
-  | { type: 'finish'; end: End; hasReturnedSteers: boolean }
+  | { type: 'finish'; end: End; hasReturnedSteers: boolean; hasKeptSteers: boolean }
   | { type: 'steer'; message: Queued; isQueued?: boolean }
   | { type: 'rememberKey'; key: string }
   | { type: 'markUnsent'; blocks: readonly HookReport[]; why: 'overtaken' | 'stopped' }

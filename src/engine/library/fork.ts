@@ -27,16 +27,15 @@ function cutAt({ events }: ConversationLog, index: number): number {
   return cut
 }
 
-/** The prompts that the backend was seen to take, and last the one that the fork is cut at. */
-function promptsUpTo(exchanges: readonly Exchange[], index: number): string[] {
-  const taken = exchanges
+/** The prompts that the backend was seen to take before the exchange at `index`. */
+function promptsBefore(exchanges: readonly Exchange[], index: number): string[] {
+  return exchanges
     .slice(0, index)
     .flatMap(({ prompt, sessions, notes }) =>
       prompt && sessions.size > 0
         ? [prompt.text, ...notes.flatMap((note) => (note.kind === 'steer' ? note.text : []))]
         : [],
     )
-  return [...taken, exchanges[index]?.prompt?.text ?? '']
 }
 
 /** Every event keeps its position, since the frames and the history are placed by it. */
@@ -84,7 +83,7 @@ export async function forkConversation(
   await source.log.flush()
   cutAt(source.log, index)
   const title = forkTitle(source.header.title, registry.catalog.known())
-  const prompts = promptsUpTo(toArray(source.log.transcript), index)
+  const prompts = promptsBefore(toArray(source.log.transcript), index)
   const session = await (index === 0 ? backend.create?.({ title, cwd }) : backend.fork?.(sessionId, prompts))
   const base = await headerForNew(services, registry, connection, { id: session?.id ?? services.newId(), title, cwd })
   const header = { ...base, agent, unconfirmedCwd, settings, forkOf: { id, exchange: index + 1 } }

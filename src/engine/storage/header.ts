@@ -27,7 +27,7 @@ export function summarise(header: Header): ConversationSummary {
   const { id, title, updatedAt, backend, agent, cwd, settings, forkOf } = header
   if (isDeleted(header))
     return { id, title: '', updatedAt, backend, deleted: true, ...(header.deletedAt === 0 && { erased: true }) }
-  const { queue, paused, steering, approves, approvesAll, pinned } = header
+  const { queue, paused, steering, handedOver, approves, approvesAll, pinned } = header
   return {
     id,
     title,
@@ -40,7 +40,7 @@ export function summarise(header: Header): ConversationSummary {
     forkOf,
     queue,
     paused,
-    steering,
+    steering: handedOver ? [...handedOver, ...(steering ?? [])] : steering,
     approves,
     approvesAll,
     pinned,

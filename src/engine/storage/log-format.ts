@@ -36,6 +36,8 @@ const changeable = {
   paused: v.optional(v.boolean()),
   /** Messages that the live run has been handed, and has not yet shown. */
   steering: v.optional(v.array(v.string())),
+  /** Unread steers that the backend holds. */
+  handedOver: v.optional(v.array(v.string())),
   /** What is approved without asking: everything, or these tools. */
   approvesAll: v.optional(v.boolean()),
   approves: v.optional(v.array(v.string())),

@@ -12,6 +12,13 @@ const NewSession = v.object({
   tools_approved: v.nullish(v.boolean(), false),
 })
 const Fork = v.object({ user_message_index: v.nullish(v.number(), 0) })
+const Tokens = v.object({ input_tokens: v.number(), output_tokens: v.number() })
+const NewMessage = v.object({
+  message: v.looseObject({
+    agent_name: v.nullish(v.string(), ''),
+    message: v.looseObject({ role: v.picklist(['user', 'assistant', 'tool']), content: v.nullish(v.string(), '') }),
+  }),
+})
 const NewTitle = v.object({ title: v.nullish(v.string(), '') })
 
 export function sessionRoutes(host: Host): Hono {
@@ -74,6 +81,22 @@ export function sessionRoutes(host: Host): Hono {
       fork.items.push(...session.items.slice(0, cut))
       host.sessions.set(fork.id, hostSession(fork))
       return c.json(sessionHistory(fork))
+    })
+
+    routes.patch('/:id/tokens', async (c) => {
+      const { input_tokens: input, output_tokens: output } = await readBody(c, Tokens, 'api.UpdateSessionTokensRequest')
+      const { session } =
+        findSession(host, c.req.param('id')) ?? refuse(500, 'failed to update tokens: session not found')
+      session.tokens = { input, output }
+      return c.json({ status: 'updated' })
+    })
+
+    routes.post('/:id/messages', async (c) => {
+      const { message } = await readBody(c, NewMessage, 'api.AddMessageRequest')
+      const { session } =
+        findSession(host, c.req.param('id')) ?? refuse(500, 'failed to add message: session not found')
+      session.items.push({ message })
+      return c.json({ status: 'added' }, 201)
     })
 
     routes.get('/:id/status', (c) => {
