@@ -10,11 +10,11 @@ type Action<Input, Result = void> = UseMutationResult<Result, Error, Input>
 
 const pathOf = (id: string): string => `/conversations/${encodeURIComponent(id)}`
 
-/** A prompt starts a run, waits for the live one to end, or goes into it. */
-export type Way = 'prompts' | 'queue' | 'steers'
+/** How a message is sent: it starts a run, waits in the queue, or steers the live run. */
+export type SendMode = 'prompts' | 'queue' | 'steers'
 
-/** Without an id it starts a conversation. It gives the id either way. */
-export function useSend(): Action<NewConversation & { id?: string; way?: Way; signal?: AbortSignal }, string> {
+/** Sends a prompt, and resolves with the conversation's id. Without an id it starts a new conversation. */
+export function useSend(): Action<NewConversation & { id?: string; way?: SendMode; signal?: AbortSignal }, string> {
   const { client, queries } = useChat()
   return useMutation({
     async mutationFn({ id, way = 'prompts', signal, ...prompt }) {
@@ -22,7 +22,7 @@ export function useSend(): Action<NewConversation & { id?: string; way?: Way; si
       await client.request('POST', `${pathOf(id)}/${way}`, prompt)
       return id
     },
-    // A backend that takes a prompt is back, so what could not be read from it is worth another try.
+    // A backend that accepts a prompt is reachable again, so the queries that failed are retried.
     onSuccess: () => void queries.refetchQueries({ predicate: (query) => query.state.status === 'error' }),
     gcTime: 0,
   })
@@ -54,7 +54,7 @@ export function useQueueChange(id: string): Action<QueueChange> {
   })
 }
 
-/** Gives the id of a new conversation with all that came before this exchange, which counts from 1. */
+/** Forks before this exchange, counted from 1, and resolves with the new conversation's id. */
 export async function fork(client: EngineClient, id: string, exchange: number): Promise<string> {
   return (await client.request<{ id: string }>('POST', `${pathOf(id)}/forks`, { exchange })).id
 }

@@ -4,7 +4,7 @@ import { useStore } from 'zustand'
 import { lastItem } from '../transcript/list'
 import type { Exchange, Transcript } from '../transcript/model'
 import { type Clock, wallClock } from './clock'
-import { createPassingDrafts, type DraftStore } from './drafts'
+import { createMemoryDrafts, type DraftStore } from './drafts'
 import { createEngineClient, type EngineClient, type EngineFetch } from './engine-client'
 import { createFeedHub, type FeedLink } from './feed/hub'
 import { createFolds, type FoldStore } from './folds'
@@ -18,14 +18,14 @@ export type Chat = {
   drafts: DraftStore
   folds: FoldStore
   clock: Clock
-  /** A story takes replies but no prompts, and a replayed file takes neither. */
-  takes: { prompts: boolean; replies: boolean }
+  /** What the person may do. A story accepts replies but no prompts, and a replayed file accepts neither. */
+  capabilities: { prompts: boolean; replies: boolean }
 }
 
 type ChatOptions = { drafts?: DraftStore; share?: (own: FeedLink) => FeedLink }
 
-/** With no options a chat reaches nothing but `fetch`: no browser storage, and no feed of another tab. */
-export function createChat(fetch: EngineFetch, { drafts = createPassingDrafts(), share }: ChatOptions = {}): Chat {
+/** Without options, the chat uses only `fetch`: no browser storage, and no feed shared with other tabs. */
+export function createChat(fetch: EngineFetch, { drafts = createMemoryDrafts(), share }: ChatOptions = {}): Chat {
   const client = createEngineClient(fetch)
   // The engine is on this machine, so the browser's idea of being offline does not apply.
   const always = { networkMode: 'always', retry: false } as const
@@ -39,7 +39,7 @@ export function createChat(fetch: EngineFetch, { drafts = createPassingDrafts(),
     drafts,
     folds: createFolds(),
     clock: wallClock,
-    takes: { prompts: true, replies: true },
+    capabilities: { prompts: true, replies: true },
   }
 }
 
@@ -67,7 +67,7 @@ export function useRunsInOtherTab(id: string): boolean {
   return useChatState((state) => state.running[id] === 'other-tab')
 }
 
-/** Undefined until its snapshot has arrived. */
+/** The transcript is undefined until its snapshot has arrived. */
 export function useTranscript(id: string): Transcript | undefined {
   return useChatState((state) => state.transcripts.get(id)?.transcript)
 }

@@ -1,4 +1,4 @@
-/** The time that a running exchange is measured against. A player has one of its own. */
+/** The clock that a running exchange is timed against. The demo's player supplies a virtual one. */
 export type Clock = { now: () => number; subscribe: (listener: () => void) => () => void }
 
 export const wallClock: Clock = {
@@ -9,5 +9,5 @@ export const wallClock: Clock = {
   },
 }
 
-/** A silence this long is worth showing. */
+/** The page reports a silence once it has lasted this long. */
 export const SILENCE_MS = 15_000

@@ -1,24 +1,24 @@
 import { createStore, type StoreApi } from 'zustand/vanilla'
 import type { Attachment } from '../transcript/events'
 
-/** Not a possible conversation id. */
+/** The draft key of a new conversation. No conversation can have this id. */
 export const NEW_DRAFT = '/'
 
 export type DraftFile = Required<Attachment>
 
 export type Drafts = {
-  /** Unsent attachments, by conversation. They are too large to store, so leaving the page asks first. */
+  /** Unsent attachments, by conversation. They are too large to store, so the page asks before it is closed. */
   files: Record<string, readonly DraftFile[] | undefined>
   /** Unsent text, by conversation. */
   texts: Record<string, string>
   /** The agent chosen, by conversation. */
   agents: Record<string, string>
-  /** The settings chosen and not yet sent, by conversation. Those for a new one are kept, by backend. */
+  /** The unsent settings, by conversation. The settings for new conversations are kept by backend. */
   settings: Record<string, Record<string, string> | undefined>
   cwd: string
   /** Where this tab's new conversations go. Another tab's choice does not change it. */
   backend?: string
-  /** The last prompt not known to have arrived. Sent again it has the same key, so it runs at most once. */
+  /** The last prompt that may not have arrived. A retry reuses its idempotency key, so it runs at most once. */
   attempts: Record<string, { checksum: string; key: string } | undefined>
 }
 
@@ -28,8 +28,8 @@ export type DraftStore = StoreApi<Drafts> & { removeStored?: (ids: ReadonlySet<s
 const TAB_KEY = 'upshot.drafts'
 const TEXT_KEY = 'upshot.draft:'
 
-/** A full or forbidden store must not stop the typing: the draft then lasts only until a reload. */
-function tolerantly<Result>(work: () => Result): Result | undefined {
+/** Full or blocked storage must not stop the typing. The draft then lasts only until a reload. */
+function ignoreStorageErrors<Result>(work: () => Result): Result | undefined {
   try {
     return work()
   } catch {
@@ -37,7 +37,7 @@ function tolerantly<Result>(work: () => Result): Result | undefined {
   }
 }
 
-/** A conversation's text outlasts its tab. That for a new one stays with the tab, since each tab may be starting its own. */
+/** A conversation's draft outlasts the tab. A new conversation's draft is per tab, since each tab may be starting one. */
 const storageFor = (key: string): Storage => (key === NEW_DRAFT ? sessionStorage : localStorage)
 
 function storedTexts(): Drafts['texts'] {
@@ -51,13 +51,13 @@ function storedTexts(): Drafts['texts'] {
 
 const EMPTY: Drafts = { texts: {}, files: {}, agents: {}, settings: {}, attempts: {}, cwd: '' }
 
-/** They last as long as the page. */
-export function createPassingDrafts(): DraftStore {
+/** Drafts that are kept in memory only. */
+export function createMemoryDrafts(): DraftStore {
   return createStore(() => EMPTY)
 }
 
 function storeText(key: string, text: string): void {
-  // First, so that a text which no longer fits leaves no older one behind.
+  // Remove the old text first, so that it is not left behind when the new text exceeds the quota.
   storageFor(key).removeItem(TEXT_KEY + key)
   if (text) storageFor(key).setItem(TEXT_KEY + key, text)
 }
@@ -65,17 +65,17 @@ function storeText(key: string, text: string): void {
 export function createDrafts(): DraftStore {
   const store = createStore<Drafts>(() => ({
     ...EMPTY,
-    ...tolerantly(() => JSON.parse(sessionStorage.getItem(TAB_KEY) ?? '{}') as object),
-    texts: tolerantly(storedTexts) ?? {},
+    ...ignoreStorageErrors(() => JSON.parse(sessionStorage.getItem(TAB_KEY) ?? '{}') as object),
+    texts: ignoreStorageErrors(storedTexts) ?? {},
   }))
   store.subscribe(({ texts, files: _, ...choices }, before) => {
     const isTyping = texts !== before.texts && choices.attempts === before.attempts
-    if (!isTyping) tolerantly(() => sessionStorage.setItem(TAB_KEY, JSON.stringify(choices)))
+    if (!isTyping) ignoreStorageErrors(() => sessionStorage.setItem(TAB_KEY, JSON.stringify(choices)))
     for (const key of Object.keys({ ...before.texts, ...texts }))
-      if (texts[key] !== before.texts[key]) tolerantly(() => storeText(key, texts[key] ?? ''))
+      if (texts[key] !== before.texts[key]) ignoreStorageErrors(() => storeText(key, texts[key] ?? ''))
   })
   const removeStored = (ids: ReadonlySet<string>): void =>
-    tolerantly(() => {
+    ignoreStorageErrors(() => {
       for (const id of Object.keys(storedTexts())) if (ids.has(id)) storeText(id, '')
     })
   return Object.assign(store, { removeStored })
@@ -119,18 +119,18 @@ export function restoreDraft(store: DraftStore, key: string, text: string, files
   changeFiles(store, key, (own) => [...files.filter(({ id }) => !own.some((it) => it.id === id)), ...own])
 }
 
-/** Not crypto.randomUUID, which a page served over plain HTTP does not have. */
+/** This avoids crypto.randomUUID, which a page served over plain HTTP does not have. */
 export const randomKey = (): string => crypto.getRandomValues(new Uint32Array(4)).join('-')
 
-/** A browser keeps the storage of a closed tab, where nothing can erase it. So an attempt stores no words. */
+/** A browser keeps a closed tab's storage, where nothing can erase it. So an attempt stores a checksum, not the text. */
 function checksumOf(text: string): string {
   let sum = 0
   for (let at = 0; at < text.length; at++) sum = Math.imul(sum ^ text.charCodeAt(at), 16_777_619)
   return `${text.length}:${sum}`
 }
 
-/** Call `settled` once the prompt has arrived, so that the same words can later be sent anew. */
-export function keyFor(store: DraftStore, id: string, text: string): { key: string; settled: () => void } {
+/** Gives a prompt's idempotency key. Call `settled` once the prompt has arrived, so that the same text gets a new key later. */
+export function idempotencyKeyFor(store: DraftStore, id: string, text: string): { key: string; settled: () => void } {
   const last = store.getState().attempts[id]
   const checksum = checksumOf(text)
   const key = last?.checksum === checksum ? last.key : randomKey()

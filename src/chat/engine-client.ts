@@ -6,14 +6,14 @@ export type EngineFetch = (url: string, init: RequestInit) => Promise<Response>
 export type EngineClient = {
   /** Rejects with an error whose message is fit to show, and whose cause is the engine's code. */
   request<Result = void>(method: string, path: string, body?: unknown, signal?: AbortSignal): Promise<Result>
-  /** A route's whole body. It rejects as `request` does. */
+  /** Reads a route's whole response body. It rejects as `request` does. */
   file(path: string): Promise<Blob>
   openFeed(ids: readonly string[], lastEventId: string, signal: AbortSignal): Promise<Response>
 }
 
 const BASE = '/api/v1'
 
-/** A character takes at most three bytes, and measuring is slow. */
+/** Measuring the bytes is slow, so it is skipped when the text fits even at three bytes a character. */
 const isTooLarge = (body: string): boolean =>
   body.length * 3 > LIMITS.requestMB * MB && new Blob([body]).size > LIMITS.requestMB * MB
 

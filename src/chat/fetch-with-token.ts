@@ -1,6 +1,6 @@
 import type { EngineFetch } from './engine-client'
 
-/** The launcher picks a new id at each start. The key that is made from it opens only that one launch. */
+/** The launcher picks a new id at each start. A key derived from that id is valid only until the launcher exits. */
 async function launchKey(token: string): Promise<string> {
   // A page on plain HTTP beyond loopback has no way to make a digest.
   if (!crypto.subtle) return token
@@ -27,7 +27,7 @@ export function fetchWithToken(current: () => string | undefined): EngineFetch {
   }
   return async (url, init) => {
     const response = await send(url, init)
-    // The launcher may have started again, and a refused request has done nothing.
+    // The launcher may have restarted. A refused request has had no effect, so it is safe to retry.
     return response.status === 401 ? send(url, init) : response
   }
 }

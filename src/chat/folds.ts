@@ -1,6 +1,6 @@
 import { createStore, type StoreApi } from 'zustand/vanilla'
 
-/** What the reader has opened or closed. It is a store of its own so that a delta wakes no row that listens to it. */
+/** The folds that the reader has opened or closed. This store is separate so that a delta does not notify its subscribers. */
 export type FoldStore = StoreApi<Record<string, boolean>>
 
 export function createFolds(): FoldStore {

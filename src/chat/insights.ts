@@ -18,7 +18,7 @@ export function useInsights(query: string): UseQueryResult<Insights> {
     queryFn: () => client.request<Insights>('GET', path),
     staleTime: 1000,
   }
-  // React holds back a lazy page's first commit by up to 300 ms, and useQuery would not ask until then.
+  // React delays a lazy page's first commit by up to 300 ms, and useQuery would not fetch until then.
   usePrefetchQuery(options)
   return useQuery({ ...options, placeholderData: keepPreviousData })
 }

@@ -15,7 +15,7 @@ function readStored(): string | undefined {
 /** The launcher's token, as far as this browser knows it. It is absent once the launcher has refused it. */
 export const tokenStore = createStore<{ token?: string }>(() => ({ token: readStored() }))
 
-/** Keeps a token only if the launcher takes it, so that a wrong link cannot replace the right token. */
+/** Stores a token only if the launcher accepts it, so that a wrong link cannot replace the right token. */
 export async function signIn(token: string): Promise<boolean> {
   if (!/^[\w-]+$/.test(token) || !(await fetchWithToken(() => token)('/api/v1/host', {})).ok) return false
   try {
@@ -27,7 +27,7 @@ export async function signIn(token: string): Promise<boolean> {
   return true
 }
 
-/** Takes the token out of the page's address, and follows the sign-ins of other tabs. Says whether the address had one. */
+/** Takes the token out of the page's address, and follows sign-ins in other tabs. Returns whether the address had a token. */
 export async function signInFromAddress(): Promise<boolean> {
   addEventListener(
     'storage',

@@ -7,7 +7,7 @@ import { type Chat, useChat } from './chat'
 
 type Query<Data> = { queryKey: readonly unknown[]; queryFn: () => Promise<Data>; staleTime: number }
 
-/** The feed says when these change, so they are never read again for any other reason. */
+/** The feed invalidates these queries, so they are never refetched for any other reason. */
 function engineQuery<Data>({ client }: Chat, path: string): Query<Data> {
   return {
     queryKey: [path === '/conversations' ? 'conversations' : 'backends', path],
@@ -16,7 +16,7 @@ function engineQuery<Data>({ client }: Chat, path: string): Query<Data> {
   }
 }
 
-/** These cost the backend work, so they are read again only when the person comes back to the tab. */
+/** These queries cost the backend work, so they are refetched only when the tab regains the focus. */
 function backendQuery<Data>({ client }: Chat, path: string, id = '', about: Record<string, string> = {}): Query<Data> {
   return {
     queryKey: ['backend', id, path, about],
@@ -25,7 +25,7 @@ function backendQuery<Data>({ client }: Chat, path: string, id = '', about: Reco
   }
 }
 
-/** It is shown under its own name, and whatever else is asked of it says why it cannot be used. */
+/** A backend that cannot be used is still shown under its name. Any other request to it reports the cause. */
 function notConnected(id: string): BackendInfo {
   const can = { chooseAgent: false, chooseFolder: false, steer: false, fork: false, keepsHistory: false }
   return { id, address: /^https?:/.test(id) ? id : undefined, protocol: '', protocolName: 'Agent', can }
@@ -75,7 +75,7 @@ export function useBackends(): BackendSummary[] {
   return useEngineQuery<BackendSummary[]>('/backends').data ?? []
 }
 
-/** Without an id, here and below, the backend that this tab's new conversations go to. */
+/** In this hook and those below, no id means the backend that this tab's new conversations go to. */
 export function useBackend(id?: string): UseQueryResult<BackendInfo> {
   const chat = useChat()
   const pinned = useStore(chat.drafts, (state) => state.backend)
@@ -90,7 +90,7 @@ export function useOffer(summary: ConversationSummary | undefined, agent?: strin
   return useBackendQuery('/offer', summary?.backend, offerSubject(summary, agent))
 }
 
-/** Waits only for a first reading. One that has failed gives nothing, and is not tried again here. */
+/** Waits only for the query's first fetch. A failed query gives undefined, and is not retried here. */
 async function firstReading<Data>({ queries }: Chat, query: Query<Data>): Promise<Data | undefined> {
   const known = queries.getQueryState<Data>(query.queryKey)
   return known?.errorUpdateCount ? known.data : queries.ensureQueryData(query).catch(() => undefined)
@@ -116,7 +116,7 @@ export function useErasedIds(): string[] {
   return useMemo(() => stored?.flatMap(({ id, erased }) => (erased ? id : [])) ?? [], [stored])
 }
 
-/** Those stored here and those that only the backend has, the latest first. */
+/** The stored conversations and the sessions that only the backend has, the latest first. */
 export function useConversations(): ConversationSummary[] {
   const stored = useEngineQuery<ConversationSummary[]>('/conversations').data
   const remote = useBackendQuery<ConversationSummary[]>('/conversations').data

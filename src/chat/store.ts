@@ -5,7 +5,7 @@ import { EMPTY_TRANSCRIPT, type Transcript } from '../transcript/model'
 import { reduceAll } from '../transcript/reduce'
 import type { LinkMessage } from './feed/hub'
 
-/** Going back to one of these is instant. An older one is fetched again. */
+/** How many transcripts are cached. Going back to an older conversation fetches it again. */
 const KEPT_TRANSCRIPTS = 8
 
 /**
@@ -20,7 +20,7 @@ export type ChatState = {
   loading?: Loaded & { id: string }
   problem?: { id: string; message: string }
   running: Readonly<Record<string, RunStatus>>
-  /** Absent until the feed has said. */
+  /** Undefined until the feed's first status message. */
   attention?: Readonly<Record<string, Attention>>
   feedLost?: 'unreachable' | 'token'
   /** The conversations that this tab has deleted, the latest last, for Undo. */

@@ -5,10 +5,10 @@ import { useChat } from './chat'
 
 const READ_EVERY_MS = 250
 
-/** `entries` only ever grows, in place, so a reader can go on from the `length` that it last saw. */
+/** `entries` is only appended to, in place, so a reader can continue from the `length` that it last saw. */
 export type EntryLog = { entries: readonly Entry[]; length: number; error?: string }
 
-/** A conversation's frames and events. The feed carries no frames, so they are read whenever it has moved. */
+/** A conversation's frames and events. The feed carries no frames, so they are fetched whenever its cursor advances. */
 export function useEntries(id: string): EntryLog {
   const { client, store } = useChat()
   const [log, setLog] = useState<EntryLog>({ entries: [], length: 0 })

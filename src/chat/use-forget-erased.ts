@@ -3,7 +3,7 @@ import { useChat } from './chat'
 import { forgetDrafts } from './drafts'
 import { useErasedIds } from './lists'
 
-/** The engine lists erased conversations for good, so this also covers those erased while the browser was closed. */
+/** The engine lists erased conversations permanently, so this also covers those erased while the browser was closed. */
 export function useForgetErased(openId: string | undefined): void {
   const { drafts, store, queries } = useChat()
   const erasedIds = useErasedIds()

@@ -20,7 +20,7 @@ function useRawSearch(): string {
   return router.searchHook(router)
 }
 
-/** Counts the changes of address that the open story did not make itself, each of which opens it anew. */
+/** Counts the address changes that the open story did not make itself. Each of them reopens the story. */
 function useVisits(search: string): [visit: number, onAddress: (search: string) => void] {
   const [seen, setSeen] = useState({ search, own: search, visit: 0 })
   const same = (a: string, b: string): boolean => String(new URLSearchParams(a)) === String(new URLSearchParams(b))

@@ -4,7 +4,7 @@ import { ReplySchema } from '../engine/storage/event-schema'
 import type { Reply } from '../transcript/events'
 import { type View, WIDTHS } from './view'
 
-/** What a story's address holds beside its id. With no position it plays from the start. */
+/** The state that a story's address holds besides the id. With no position, the story plays from the start. */
 export type Moment = { position?: number; replies: readonly Reply[]; view: View }
 
 function repliesOf(json: string | null): Reply[] {

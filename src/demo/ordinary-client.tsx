@@ -34,7 +34,7 @@ const Bubble = memo(function Bubble({ turn, live }: { turn: Turn; live: boolean 
   )
 })
 
-/** The latest first, and no more than are shown, with one over to tell that there are more. */
+/** The latest come first. The list has one item more than is shown, to tell whether there are more. */
 function latestBubbles(transcript: Transcript): ReactNode[] {
   const bubbles: ReactNode[] = []
   for (const exchange of newestFirst(transcript)) {

@@ -21,7 +21,7 @@ const SIDES = ['An ordinary client', 'Upshot'] as const
 
 type PaneProps = { label?: string; width: View['width']; behind: boolean; children: ReactNode }
 
-/** A pane that is `behind` gives way where there is no room for two. */
+/** A pane that is `behind` is hidden when there is no room for two panes. */
 function Pane({ label, width, behind, children }: PaneProps): ReactElement {
   return (
     <div
@@ -73,7 +73,7 @@ type Props = {
   view: View
   onView: (change: Partial<View>) => void
   onMenu: () => void
-  /** What stands between the title and the conversation. */
+  /** The content between the title and the conversation. */
   children: ReactNode
 }
 

@@ -13,7 +13,7 @@ import { protocolOf, type Story } from './story'
 import { StoryNotes } from './story-notes'
 import { PLAIN_VIEW, type View } from './view'
 
-/** Browsers refuse an address that changes too often. */
+/** Browsers limit how often the address may change. */
 const ADDRESS_EVERY_MS = 400
 
 async function openStory(
@@ -34,7 +34,7 @@ async function openStory(
   return player
 }
 
-/** `search` is read once. From then on this page writes the address, and tells `onAddress` so that it is not opened anew. */
+/** `search` is read once. After that this page writes the address, and calls `onAddress` so that the story is not reopened. */
 type Props = {
   story: Story
   search: string
@@ -94,7 +94,7 @@ export function StoryPage({ story, search, onAddress, onMenu, lastView, onView }
     }
   }, [player, story, replies, view, usual, navigate, onAddress])
 
-  /** Positions and asks differ between protocols, so the story opens anew. */
+  /** Positions and asks differ between protocols, so the story restarts. */
   function switchTo(protocol: Protocol): void {
     navigate(`/demo/${story.id}?${formatMoment({ replies: [], view: { ...view, protocol } }, usual)}`)
   }

@@ -3,20 +3,20 @@ import type { Topic } from '../mock/limits'
 import type { Scenario } from '../mock/scenario'
 import type { HookOutcome, Reply } from '../transcript/events'
 
-/** A conversation with the mock agent, and what its person does. Nothing here reaches a component directly. */
+/** A scripted conversation with the mock agent. It reaches the components only through the engine. */
 export type Story = {
-  /** The last part of its address. */
+  /** The last part of the story's address. */
   readonly id: string
   readonly title: string
-  /** Its subject, if some protocol cannot express that. */
+  /** The feature that the story shows, if some protocol cannot express it. */
   readonly about?: Topic
-  /** The protocol that it plays in until the viewer chooses one. */
+  /** The protocol that the story plays in until the viewer chooses another. */
   readonly protocol?: Protocol
   /** What to notice, in a few lines of Markdown. */
   readonly notes: string
-  /** Their prompts are sent in order, each once the one before has ended. */
+  /** The scenarios' prompts are sent in order, each after the previous exchange has ended. */
   readonly scenarios: readonly Scenario[]
-  /** The replies to its asks, in order, unless the viewer gives others. An ask past the last is approved. */
+  /** The replies to the asks, in order, unless the viewer gives others. Any further ask is approved. */
   readonly replies?: readonly Reply[]
   /** Stop is pressed this long after the last prompt, in the story's own time. */
   readonly stopAfterMs?: number
@@ -28,7 +28,7 @@ export type Story = {
     readonly outcomes: readonly HookOutcome[]
     readonly followUps?: readonly Scenario[]
   }
-  /** It opens beside an ordinary client. */
+  /** The story opens beside an ordinary client, for comparison. */
   readonly compare?: true
 }
 

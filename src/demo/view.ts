@@ -6,7 +6,7 @@ export const WIDTHS = {
   phone: { label: '360 px', limit: 'max-w-90' },
 }
 
-/** With no `protocol`, each story plays in its own. */
+/** With no `protocol`, each story plays in its default protocol. */
 export type View = { compare: boolean; inspect: boolean; width: keyof typeof WIDTHS; protocol?: Protocol }
 
 export const PLAIN_VIEW: View = { compare: false, inspect: false, width: 'full' }

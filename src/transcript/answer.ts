@@ -6,7 +6,7 @@ export type AnswerState = 'draft' | 'final' | 'cut-off' | 'refused' | 'stand-in'
 
 /** Why a turn is in the answer's place. */
 type Claim = 'unconfirmed' | 'finish' | 'clean-end' | 'stand-in' | 'broken-off'
-/** Why a turn is not. */
+/** Why a turn is not the answer. */
 type Bar = 'child' | 'blank' | 'calls' | 'superseded' | 'rejected'
 export type Ground = Claim | Bar
 
@@ -33,7 +33,7 @@ const FAILURES = {
   failed: 'The agent failed.',
 }
 
-/** What keeps a root turn from being an answer. A blank turn that says why it is blank still counts. */
+/** Why a root turn cannot be the answer, if it cannot. A blank turn can be one, if its finish reason explains the blank. */
 function barOf(turn: Turn): 'calls' | 'blank' | undefined {
   if (findItem(turn.calls, ({ isControl }) => !isControl)) return 'calls'
   return hasText(turn) || turn.finish === 'length' || turn.finish === 'refusal' ? undefined : 'blank'

@@ -1,6 +1,6 @@
 export type FileKind = 'text' | 'image' | 'pdf'
 
-/** What a backend takes with a prompt. `caveat` warns of what it may drop without a word. */
+/** The files that a backend accepts with a prompt. `caveat` warns about files that it may drop silently. */
 export type FileRules = { kinds: FileKind[]; maxBytes?: number; caveat?: string }
 
 type Described = { name: string; mediaType: string; size: number }

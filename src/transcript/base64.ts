@@ -7,7 +7,7 @@ export function fromBase64(data: string): Uint8Array<ArrayBuffer> {
   return bytes
 }
 
-/** In slices whose length is a multiple of three, since a call takes only so many arguments. */
+/** Encodes in slices, because a call takes a limited number of arguments. A slice's length is a multiple of three. */
 export function toBase64(bytes: Uint8Array): string {
   const slices: string[] = []
   for (let at = 0; at < bytes.length; at += SLICE)

@@ -28,7 +28,7 @@ function decoded(text: string): string {
   }
 }
 
-/** A child's last text is its call's result, and belongs to the child. */
+/** A sub-agent's last text repeats its call's result, so it counts only as the sub-agent's text. */
 export function outputText({ result, output, children }: Call): string {
   return children.length > 0 && result?.outcome === 'ok' ? '' : decoded(result?.output ?? output).replace(ESCAPES, '')
 }

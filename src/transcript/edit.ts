@@ -66,7 +66,7 @@ export function withAddress(exchange: Exchange, place: CallPlace): Exchange {
   return { ...exchange, callAddresses: exchange.callAddresses.with(id, [...waiting, place].map(addressOf)) }
 }
 
-/** Where an id is used more than once, the call that waits for its result is the one meant, or else the latest. */
+/** If several calls share the id, this finds the one that still waits for its result, or else the latest. */
 export function findCall(exchange: Exchange, id: string): CallPlace | undefined {
   const places = placesOf(exchange, id)
   return places.find(isLive) ?? places.at(-1)

@@ -42,7 +42,7 @@ export function describeEnding(exchange: Exchange, { answer, ending }: Verdict):
   )
 }
 
-/** A word or two on why an exchange that has come to rest must not be announced as done. */
+/** A short label for an ended exchange that must not be announced as done. Undefined if the exchange succeeded. */
 export function troubleWith(exchange: Exchange, verdict: Verdict): string | undefined {
   const { answer, ending } = verdict
   if (ending?.event === 'StopFailure') return 'Failed'

@@ -1,12 +1,12 @@
 /** `stop`, `tool_calls`, `length` and `refusal` carry meaning. Any other word, or none, just closes the turn. */
 export type FinishReason = string
 
-/** One turn's share. `cost` is in US dollars, and absent when the model is unpriced. */
+/** One turn's usage. `cost` is in US dollars, and absent when the model is unpriced. */
 export type Usage = {
   inputTokens?: number
   outputTokens?: number
   cost?: number
-  /** How full the session's context is after this turn. Unlike the others, it is not to be added up. */
+  /** How full the session's context is after this turn. Unlike the other counts, it must not be summed. */
   contextTokens?: number
   contextLimit?: number
 }

@@ -2,7 +2,7 @@ import { decides, type Ground, groundOf } from './answer'
 import { findItem, itemAt } from './list'
 import type { Exchange, Session, Turn } from './model'
 
-/** Which event settled it: the first, the first call or the finish of the turn at `index`, or the exchange's end. */
+/** The event that decided the verdict: the start, first call or finish of the turn at `index`, or the exchange's end. */
 export type Decider = { by: 'first' | 'call' | 'finish' | 'revise'; index: number } | { by: 'end' }
 
 export type Explanation = { ground: Ground; isAnswer: boolean; sentence: string; decider?: Decider }
@@ -27,7 +27,7 @@ const REVISIONS = {
   replaced: ' The stored session has other text than the stream, and that is shown.',
 }
 
-/** Puts the rule's own ground for a turn into words. It decides nothing itself. */
+/** Explains the answer rule's verdict on a turn in words. It decides nothing itself. */
 export function explain(exchange: Exchange, session: Session, turn: Turn): Explanation {
   const why = explainGround(exchange, session, turn)
   if (!turn.revised) return why

@@ -1,4 +1,4 @@
-/** Each lies far above real use. docs/safety.md says what happens past it. */
+/** Each limit is far above real use. docs/safety.md says what happens when one is exceeded. */
 export const LIMITS = {
   frameMB: 32,
   /** The raw frames that one run keeps for the inspector. */
@@ -27,7 +27,7 @@ function hasManyBrackets(text: string): boolean {
   return false
 }
 
-/** `JSON.parse` takes any depth, but whatever walks or prints its result does not. Throws past the limit. */
+/** `JSON.parse` accepts any depth, but code that walks or prints the result can overflow the stack. Throws past the limit. */
 export function parseJson(text: string, extraDepth = 0): unknown {
   if (hasManyBrackets(text)) {
     let depth = 0

@@ -20,18 +20,18 @@ import type { Table } from './table'
 
 export type Call = Readonly<{
   id: string
-  /** Its place among all the calls of the exchange. Unlike `id`, it is never reused. */
+  /** The call's position among all the calls of the exchange. Unlike `id`, it is never reused. */
   order: number
   name: string
   kind?: CallKind
-  /** It only steers the framework, as by leaving a loop, so it does not make its turn's text narration. */
+  /** The call only controls the framework, for example by leaving a loop. It does not turn its turn's text into narration. */
   isControl?: boolean
   args: string
-  /** What it has printed so far. */
+  /** What the call has printed so far. */
   output: string
   startedAt?: number
   result?: Readonly<{ at: number; output: string; outcome: Outcome; exitCode?: number; images?: readonly Picture[] }>
-  /** Ids of the sessions that work for it. */
+  /** The ids of the sessions that work for this call. */
   children: readonly string[]
 }>
 
@@ -42,13 +42,13 @@ export type Turn = Readonly<{
   agent: string
   reasoning: string
   text: string
-  /** Its text is only white space. Searching the growing text for that would copy all of it on each delta. */
+  /** The text is only white space. It is tracked here because searching the growing text would copy it on each delta. */
   blank: boolean
   calls: List<Call>
   finish?: FinishReason
   /** The backend's own word or frame for `finish`, where that differs. */
   signal?: string
-  /** Its text is not the one that was streamed. */
+  /** The text has been replaced since it was streamed. */
   revised?: 'replaced' | 'supplied'
 }>
 
@@ -73,10 +73,10 @@ export type Session = Readonly<{
   steps: List<Step>
 }>
 
-/** `unpriced` counts the tokens that came with no cost, so `cost` is the whole only while that is 0. */
+/** `unpriced` counts the tokens that came with no cost. `cost` is complete only while `unpriced` is 0. */
 export type Spend = Readonly<{ input: number; output: number; cost: number; unpriced: number }>
 
-/** The root's. `tokens` is unknown from a compaction until the next turn. */
+/** The root's context size. `tokens` is unknown from a compaction until the next turn. */
 export type Context = Readonly<{ tokens?: number; limit?: number }>
 
 /** Running sums, so that a summary never has to walk the steps. */
@@ -86,19 +86,19 @@ export type Tally = Readonly<{
   failed: number
   rejected: number
   notRun: number
-  /** Of the root's context. */
+  /** How often the root's context was compacted. */
   compactions: number
-  /** Turns that have text. */
+  /** The number of turns that have text. */
   texts: number
-  /** Notes inside the fold. */
+  /** The number of notes inside the fold. */
   notes: number
   reasoned: boolean
   /** Asks that a standing approval has answered since the person last approved. */
   approvedByRule: number
-  /** The agents' names, by name, in the order in which they appeared. */
+  /** The set of the agents' names, in the order in which they appeared. */
   agents: Table<string>
   usage: Usage
-  /** By agent. A turn is booked to its own session alone, so a parent's never holds a child's. */
+  /** Usage by agent. A turn counts only for its own session, so a parent's usage never includes a child's. */
   spent: Table<Spend>
 }>
 
@@ -107,11 +107,11 @@ export type Exchange = Readonly<{
   startedAt: number
   /** Absent when a recording starts after the prompt. */
   prompt?: Readonly<{ text: string; from: EventOf<'prompt'>['from']; files?: readonly Attachment[] }>
-  /** Where its hooks run. Only an exchange that Upshot ran itself has it, not one read from history. */
+  /** The folder that hooks run in. It is absent for an exchange that was read from a backend's history. */
   cwd?: string
   rootId?: string
   sessions: Table<Session>
-  /** By call id, where to find the calls that have it. Some providers use an id more than once. */
+  /** The addresses of the calls, by call id. Some providers use an id more than once. */
   callAddresses: Table<readonly CallAddress[]>
   /** The session that acted last. */
   activeId?: string
@@ -120,7 +120,7 @@ export type Exchange = Readonly<{
   /** What stays outside the fold: steers, and the root's warnings and errors. */
   notes: readonly Note[]
   plan?: readonly PlanEntry[]
-  /** An unfinished plan of an earlier exchange, which stands until this one has its own. */
+  /** An earlier exchange's unfinished plan. It is shown until this exchange has a plan. */
   earlierPlan?: readonly PlanEntry[]
   context?: Context
   /** The calls that changed a file, in the order in which they succeeded. */

@@ -26,7 +26,7 @@ export type StopPayload = {
   | { hook_event_name: 'StopFailure'; error_type: string; error_message: string; stop_reason?: never }
 )
 
-/** `sessionId` stands in when the run failed before the backend named its session. */
+/** `sessionId` is the fallback for a run that failed before the backend named its session. */
 export type PayloadContext = { cwd: string; sessionId?: string }
 
 function toolsOf(exchange: Exchange): ToolUse[] {
@@ -45,7 +45,7 @@ export function durationOf({ startedAt, end }: Exchange): number | undefined {
   return startedAt > 0 && end && end.at >= startedAt ? end.at - startedAt : undefined
 }
 
-/** Nothing for an exchange that has not ended. What the backend did not report stays undefined. */
+/** Undefined for an exchange that has not ended. A figure that the backend did not report stays undefined. */
 export function stopPayload(exchange: Exchange, context: PayloadContext): StopPayload | undefined {
   const { answer, ending } = judge(exchange)
   if (!ending) return undefined

@@ -24,7 +24,7 @@ export function statusOf(exchange: Exchange): Status {
   return exchange.asks.length > 0 ? 'waiting' : 'working'
 }
 
-/** `live` is false once the exchange has ended, or the call that this one's session works for. */
+/** `live` is false once the exchange has ended, or once the call that started this call's session has a result. */
 export function callStatus(call: Call, live: boolean, asked: boolean): CallStatus {
   if (call.result) return call.result.outcome
   if (!live) return 'interrupted'
@@ -38,7 +38,7 @@ export function hasActivity({ tally, sessions }: Exchange, answer: Answer | unde
   return tally.calls > 0 || tally.reasoned || tally.notes > 0 || tally.texts > answerTexts || sessions.size > 1
 }
 
-/** Long prose that the root wrote shortly before its end: it may be the real answer, so it stays in sight. */
+/** A long text that the root wrote shortly before the end. It may be the real answer, so it stays visible. */
 export function previewOf(exchange: Exchange, answer: Answer | undefined): Turn | undefined {
   let { texts, turns } = PREVIEW_REACH
   for (const turn of turnsNewestFirst(rootOf(exchange))) {
@@ -55,7 +55,7 @@ export function straysOf(exchange: Exchange): Session[] {
   return [...exchange.sessions.values()].filter(({ id, parentCallId }) => id !== exchange.rootId && !parentCallId)
 }
 
-/** Who is busy with what: from the session that acted last, down through its calls to the one that does the work. */
+/** The agent and call that are working now. The search starts at the session that acted last and descends through its calls. */
 export function currentWork(exchange: Exchange, sessionId = exchange.activeId): { agent: string; call?: Call } {
   const session = exchange.sessions.get(sessionId ?? '')
   const call = findLastItem(latestTurn(session)?.calls ?? EMPTY_LIST, ({ result }) => !result)
@@ -83,7 +83,7 @@ function* rowsNewestFirst(exchange: Exchange, session: Session, depth: number, a
   }
 }
 
-/** Goes past `count` only as far as the call that the last rows are nested under. */
+/** Returns more than `count` rows only to include the call that the last rows are nested under. */
 function* take(rows: Iterable<TailRow>, count: number, depth: number): Generator<TailRow> {
   let left = count
   for (const row of rows) {

@@ -19,7 +19,7 @@ const InsightsPage = lazyPart('Insights', async () => (await import('./insights/
 
 const DIALOGS = {
   connect: lazyPart('Connect', async () => (await import('./sidebar/connect-form')).ConnectForm),
-  // Keys typed while it loaded would land in the message.
+  // The palette is not lazy, because keys typed while it loaded would land in the composer.
   palette: Palette,
   shortcuts: lazyPart('The shortcuts', async () => (await import('./commands/shortcut-sheet')).ShortcutSheet),
   settings: lazyPart('Settings', async () => (await import('./settings-dialog')).SettingsDialog),

@@ -1,10 +1,10 @@
 import { Component, type ReactNode } from 'react'
 
-/** It tries its children again whenever `retryOn` changes. */
+/** The boundary renders its children again whenever `retryOn` changes. */
 type Props = { fallback: (error: Error) => ReactNode; retryOn?: unknown; children: ReactNode }
 type State = { error?: Error; tried?: unknown }
 
-/** Keeps a fault in drawing its children from taking the rest of the page with it. */
+/** An error boundary. It keeps a rendering error in its children from unmounting the rest of the page. */
 export class Boundary extends Component<Props, State> {
   override state: State = {}
 

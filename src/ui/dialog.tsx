@@ -2,7 +2,7 @@ import { X } from 'lucide-react'
 import type { ReactElement, ReactNode } from 'react'
 import { Modal } from './modal'
 
-/** A centred dialog with a heading and a way out. */
+/** A centred dialog with a heading and a close button. */
 export function Dialog({
   title,
   onClose,

@@ -23,7 +23,7 @@ export function formatBackend(id: string): string {
   return id === 'mock' ? 'scripted' : id.replace(/^(https?:\/\/|acp:)/, '')
 }
 
-/** A long path keeps only its last name, which tells folders apart. */
+/** Shortens a long path to its last segment. */
 export function shortPath(path: string): string {
   return path.length > 20 ? path.replace(/^.+(?=[/\\][^/\\]+$)/, '…') : path
 }
@@ -37,7 +37,7 @@ export function firstWords(text: string): string {
   return text.slice(0, 240).replace(/\s+/g, ' ').trim()
 }
 
-/** One line has no room for Markdown. */
+/** Strips Markdown, for a one-line summary. */
 export function plainWords(text: string): string {
   return withoutMarks(firstWords(text))
 }

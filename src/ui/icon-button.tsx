@@ -3,7 +3,7 @@ import type { ReactElement } from 'react'
 
 type Props = { label: string; Icon: LucideIcon; className?: string; onClick: (() => void) | false }
 
-/** One that cannot act stays focusable, so that it keeps the focus when its own click disables it. */
+/** An inactive button stays focusable, so that it keeps the focus when its own click disables it. */
 export function IconButton({ label, Icon, className = '', onClick }: Props): ReactElement {
   return (
     <button

@@ -2,7 +2,7 @@ import { type ComponentType, lazy, type ReactElement, Suspense, useState } from 
 import { Boundary } from './boundary'
 import { Notice } from './notice'
 
-/** A part that loads when it is first shown. If it cannot, the page around it goes on, and so does any run. */
+/** Loads a component when it is first shown. If loading fails, the rest of the page and any run continue. */
 export function lazyPart<Props extends object>(
   name: string,
   load: () => Promise<ComponentType<Props>>,

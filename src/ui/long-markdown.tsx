@@ -20,7 +20,7 @@ function Sliced({ text, streaming }: Props): ReactElement {
 export const LongMarkdown = memo(function LongMarkdown({ text, streaming }: Props) {
   const [seen, setSeen] = useState({ slices: 0, restarts: 0 })
   const slices = Math.floor(text.length / SLICE)
-  // A text that has shrunk is read from its start again, and so needs its slices again.
+  // A text that has shrunk is parsed from the start again, so it must be sliced again too.
   if (slices !== seen.slices) setSeen({ slices, restarts: seen.restarts + Number(slices < seen.slices) })
   return <Sliced key={seen.restarts} text={text} streaming={streaming} />
 })

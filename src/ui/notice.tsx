@@ -10,7 +10,7 @@ const LOOKS = {
 
 type Props = { level: NoticeLevel; title?: string; text: string; raw?: string; alert?: boolean; children?: ReactNode }
 
-/** `children` are its buttons, and `raw` is folded below it. `alert` is for what has just gone wrong, and makes a screen reader say it. */
+/** `children` are the buttons, and `raw` is folded below the text. `alert` makes a screen reader announce the notice. */
 export function Notice({ level, title, text, raw, alert, children }: Props): ReactElement {
   const { Icon, colour } = LOOKS[level]
   return (

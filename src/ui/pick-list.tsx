@@ -5,9 +5,9 @@ export type Pick = { key: string; content: ReactNode; choose: () => void }
 
 export type Picking = {
   active: number
-  /** For the field that keeps the focus while the arrows move through the list. */
+  /** Props for the text field, which keeps the focus while the arrow keys move through the list. */
   field: { 'aria-controls': string; 'aria-activedescendant'?: string; 'aria-autocomplete': 'list' }
-  /** Says whether it took the key. */
+  /** Returns whether it handled the key. */
   onKeyDown: (event: KeyboardEvent) => boolean
 }
 

@@ -22,7 +22,7 @@ const DEFAULTS: Preferences = {
   sound: false,
 }
 
-/** The browser's, and the same in all its tabs. */
+/** The preferences are stored in the browser, and shared by all its tabs. */
 export const usePreferences = create<Preferences>()(persist(() => DEFAULTS, { name: NAME }))
 
 addEventListener('storage', ({ key }) => key === NAME && void usePreferences.persist.rehydrate())

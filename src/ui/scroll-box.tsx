@@ -1,6 +1,6 @@
 import type { ReactElement, ReactNode } from 'react'
 
-/** It takes the focus so that a keyboard can scroll it. */
+/** The box is focusable, so that a keyboard can scroll it. */
 export function ScrollBox({
   label,
   className,

@@ -1,6 +1,6 @@
 import type { MouseEvent } from 'react'
 
-/** For a place where another button can come under the pointer between the two halves of a double click. */
+/** Ignores the second click of a double click, for places where another button can move under the pointer in between. */
 export function dropSecondClick(event: MouseEvent): void {
   if (event.detail < 2 || !(event.target as Element).closest('button')) return
   event.preventDefault()

@@ -1,6 +1,6 @@
 import { create } from 'zustand'
 
-/** A `brief` one only confirms. Others stay longer, and can be dismissed. */
+/** A `brief` toast only confirms an action. Other toasts stay longer, and can be dismissed. */
 export type Toast = { text: string; brief?: boolean; offersUndo?: boolean }
 
 export const useToast = create<{ toast?: Toast }>(() => ({}))

@@ -3,7 +3,7 @@ import type { ReactElement } from 'react'
 
 type Props = { label: string; Icon: LucideIcon; on: boolean; onClick: () => void }
 
-/** Its label shows only where the container has room. */
+/** The label shows only where the container has room. */
 export function Toggle({ label, Icon, on, onClick }: Props): ReactElement {
   return (
     <button

@@ -1,7 +1,7 @@
 import { useStore } from 'zustand'
 import { useChat } from '../chat/chat'
 
-/** The reader's choice for one fold: undefined until they have made one. */
+/** The reader's choice for one fold. It is undefined until the reader has opened or closed the fold. */
 export function useFold(key: string): [open: boolean | undefined, setOpen: (open: boolean) => void] {
   const { folds } = useChat()
   return [useStore(folds, (state) => state[key]), (open) => folds.setState({ [key]: open })]

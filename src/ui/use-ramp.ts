@@ -1,7 +1,7 @@
 import { useEffect, useState } from 'react'
 import { usePrinting } from './use-printing'
 
-/** Climbs by `step`, a task at a time, until it covers `target`, so that a large thing is drawn without a freeze. */
+/** Counts up to `target` by one `step` in each task, so that large content is drawn without freezing the page. */
 export function useRamp(target: number, step: number): number {
   const [reached, setReached] = useState(step)
   useEffect(() => {

@@ -41,7 +41,7 @@ async function answering(reply) {
   return { backend, runs: () => runs }
 }
 
-/** ACP v1 always gives a stop reason, and has no child sessions, so field cases 4 and 5 do not arise. */
+/** ACP v1 always gives a stop reason, and has no child sessions, so the tests of those two do not apply. */
 export const ACP_DIALECT = {
   protocol: 'acp',
   encode,

@@ -33,20 +33,20 @@ describe.each(DIALECTS)('$protocol', (dialect) => {
     expect(payloads).toMatchObject([{ hook_event_name: 'Stop', stop_reason: 'no_tool_calls', response: '42' }])
   })
 
-  test('field case 3: a turn with a call is no answer, whatever its finish reason', async () => {
+  test('a turn with a call is no answer, whatever its finish reason', async () => {
     const { outline, payloads } = await playFrames(open, text('Looking it up.'), dialect.callThenStop)
     expect(outline).toMatch(/^search:\w+ => stand-in "Looking it up."$/)
     expect(payloads).toMatchObject([{ stop_reason: 'tool_calls' }])
   })
 
   if (dialect.closeWithNoReason)
-    test('field case 4: a clean end with no finish reason confirms the draft', async () => {
+    test('a clean end with no finish reason confirms the draft', async () => {
       const { outline, payloads } = await playFrames(open, text('42'), dialect.closeWithNoReason)
       expect([outline, payloads.length]).toEqual(['=> final "42"', 1])
     })
 
   if (dialect.delegate)
-    test("field case 5: a child's text appears once, nested, live and in the recording", async () => {
+    test("a child's text appears once, nested, live and in the recording", async () => {
       const body = encode(open, dialect.delegate, text('Choose B.'), dialect.repeatAll ?? [], close)
       const { outline, payloads } = await play(dialect, body)
       expect(outline).toBe('transfer_task:ok["scratch: 3 leads"] => final "Choose B."')
@@ -54,18 +54,18 @@ describe.each(DIALECTS)('$protocol', (dialect) => {
       expect(payloads).toMatchObject([{ response: 'Choose B.' }])
     })
 
-  test('field case 9: characters that arrive a byte at a time stay whole', async () => {
+  test('characters that arrive a byte at a time stay whole', async () => {
     const bytes = new TextEncoder().encode(encode(open, text('żółw 港 🐙'), close))
     const { payloads } = await play(dialect, ReadableStream.from([...bytes].map((byte) => Uint8Array.of(byte))))
     expect(payloads).toMatchObject([{ stop_reason: 'no_tool_calls', response: 'żółw 港 🐙' }])
   })
 
-  test('field case 10: what keeps a connection open is neither an error nor a message', async () => {
+  test('what keeps a connection open is neither an error nor a message', async () => {
     const { outline, exchange } = await playFrames(filler, open, text('A'), filler, text('B'), close)
     expect([outline, exchange.notes]).toEqual(['=> final "AB"', []])
   })
 
-  test('field case 12: a stream that just stops is interrupted, and nothing is sent again', async () => {
+  test('a stream that just stops is interrupted, and nothing is sent again', async () => {
     const { outline, payloads, runs } = await playFrames(open, text('It is safe to delete'))
     expect([outline, runs]).toEqual(['=> interrupted "It is safe to delete"', 1])
     expect(payloads).toMatchObject(

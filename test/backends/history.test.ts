@@ -10,7 +10,7 @@ const LATER = '2026-01-01T00:05:00Z'
 
 test.each([
   [
-    "field case 5: a child's stop",
+    "a child's stop",
     [
       calls('root', transfer('1')),
       implicit(),

@@ -26,9 +26,9 @@ const run = async (...frames) => (await read(sse(R.open(), frames))).exchanges
 const soFar = async (...frames) => fold((await read(sse(R.open(), frames))).events.slice(0, -1)).at(-1)
 
 test.each([
-  ['field case 4: usage without a reason', [R.text('42'), R.finish(), R.stopped()], '=> final "42"'],
+  ['usage without a reason', [R.text('42'), R.finish(), R.stopped()], '=> final "42"'],
   ['no usage at all', [R.text('A'), R.added, R.text('B'), R.added, R.stopped()], '"A" => final "B"'],
-  ['field case 12: a body that just closes', [R.text('It is safe to delete')], '=> interrupted "It is safe to delete"'],
+  ['a body that just closes', [R.text('It is safe to delete')], '=> interrupted "It is safe to delete"'],
   [
     'a stream lost in a forced hand-off',
     [R.says('A'), { type: 'agent_info', agent_name: 'writer' }],
@@ -201,7 +201,7 @@ describe('errors', () => {
   })
 })
 
-describe('field case 28: partial arguments', () => {
+describe('partial arguments', () => {
   const fragment = (args) => ({ ...R.partial('1', 'search', args), tool_definition: undefined })
   test.each([
     [

@@ -50,7 +50,7 @@ test('a step in the tail opens on its streaming output', async ({ app, page }) =
   await expect(page.getByRole('group', { name: 'Output' })).toHaveText('compiling')
 })
 
-test("field case 5: a child's text appears once, nested, live and after a reload", async ({ app, page, ui }) => {
+test("a child's text appears once, nested, live and after a reload", async ({ app, page, ui }) => {
   await app.play([{ calls: [transfer('researcher', { text: 'scratch: 3 leads' })] }, { text: 'Choose B.' }])
   for (const _ of ['live', 'reloaded']) {
     await ui.idle()
@@ -64,7 +64,7 @@ test("field case 5: a child's text appears once, nested, live and after a reload
   }
 })
 
-test('field case 19: nothing spins after Stop, nor after a reload', async ({ app, page, ui }) => {
+test('nothing spins after Stop, nor after a reload', async ({ app, page, ui }) => {
   const running = shell('sleep 99', { approval: undefined, hold: never })
   await app.play([
     { calls: [running, transfer('coder', { calls: [{ name: 'read_file', args: '{"path":"sr' }], hold: never })] },
@@ -82,7 +82,7 @@ test('field case 19: nothing spins after Stop, nor after a reload', async ({ app
   expect(JSON.parse(stdout)).toMatchObject({ error_type: 'cancelled' })
 })
 
-test('field case 20: conversations run at once, and a reload loses no word', async ({ app, page, ui }) => {
+test('conversations run at once, and a reload loses no word', async ({ app, page, ui }) => {
   const more = gate()
   const scenarios = ['apple', 'birch'].map((word) => ({
     id: word,

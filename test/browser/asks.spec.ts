@@ -4,7 +4,7 @@ import { test } from '../support/page'
 
 const resumes = ({ requests }) => requests.filter(({ url }) => url.endsWith('/resume')).length
 
-test("field case 7: a grandchild's approval stands outside the fold, and a double click answers one ask", async ({
+test("a grandchild's approval stands outside the fold, and a double click answers one ask", async ({
   app,
   page,
   ui,
@@ -31,11 +31,7 @@ test("field case 7: a grandchild's approval stands outside the fold, and a doubl
   expect(resumes(server)).toBe(2)
 })
 
-test('field case 8: every line can be read, and neither a stray click nor typing decides', async ({
-  app,
-  page,
-  ui,
-}) => {
+test('every line can be read, and neither a stray click nor typing decides', async ({ app, page, ui }) => {
   const lines = [...Array.from({ length: 29 }, (_, index) => `echo line ${index}`), 'echo TAIL']
   const { server } = await app.play([{ calls: [shell(lines.join('\n'))] }, { text: 'Done.' }])
   const action = ui.ask.getByRole('group', { name: 'The whole action' })
@@ -54,7 +50,7 @@ test('field case 8: every line can be read, and neither a stray click nor typing
   expect(resumes(server)).toBe(0)
 })
 
-test('field case 18: the Enter that confirms a composed word submits no field', async ({ app, page, ui }) => {
+test('the Enter that confirms a composed word submits no field', async ({ app, page, ui }) => {
   const form = { name: 'user_prompt', args: {}, ask: { message: 'Name?' } }
   const { server } = await app.play([{ calls: [shell('ls')] }, { calls: [form] }, { text: 'Done.' }])
   const cdp = await page.context().newCDPSession(page)

@@ -3,7 +3,7 @@ import { never } from '../mock/client'
 import { readFile } from '../support/calls'
 import { test } from '../support/page'
 
-test('field case 24: no image loads before a click, wherever it is written', async ({ app, page, ui }) => {
+test('no image loads before a click, wherever it is written', async ({ app, page, ui }) => {
   const counter = await app.serve(() => new Response(''))
   const url = `${counter.url}/i.png?note=CANARY`
   const text = `![one](${url}) ![two][ref] <img src="${url}"> ![own](/api/v1/conversations?note=CANARY)\n\n<script>throw 1</script>\n\n[ref]: ${url}`
@@ -25,7 +25,7 @@ test('field case 24: no image loads before a click, wherever it is written', asy
   await expect.poll(() => counter.requests.map(({ headers }) => headers.referer)).toEqual([undefined])
 })
 
-test('field case 25: a link shows its host and opens with no opener or referrer, and bad ones are no links', async ({
+test('a link shows its host and opens with no opener or referrer, and bad ones are no links', async ({
   app,
   page,
   ui,

@@ -17,7 +17,7 @@ for (const [how, scrollUp] of [
   ['the wheel', (page) => page.mouse.wheel(0, -25)],
   ['the scroll bar', (_, log) => log.evaluate((box) => box.scrollBy(0, -25))],
 ]) {
-  test(`field case 16: 25 px up by ${how} stops following, and Latest resumes it`, async ({ app, page, ui }) => {
+  test(`25 px up by ${how} stops following, and Latest resumes it`, async ({ app, page, ui }) => {
     await app.play([{ text: ENDLESS }])
     await expect.poll(() => top(ui.log)).toBeGreaterThan(200)
     await ui.log.hover()
@@ -45,7 +45,7 @@ test('scrolling back to the end resumes following', async ({ app, ui }) => {
   await expect.poll(() => gap(ui.log)).toBe(0)
 })
 
-test('field case 17: an opened step, its selection and its place outlast the run', async ({ app, page, ui }) => {
+test('an opened step, its selection and its place outlast the run', async ({ app, page, ui }) => {
   const rest = gate()
   const steps = Array.from({ length: 30 }, (_, index) => ({
     calls: [readFile(`file-${index + 1}`, { hold: index === 19 ? rest.hold : undefined })],

@@ -65,7 +65,7 @@ test('a folder that the server lacks is named', async () => {
   await expect(app.start('Go.', { cwd: '/nope' })).rejects.toThrow(/cannot work in \/nope/)
 })
 
-test('field case 12: a connection that breaks keeps the text, and nothing is sent again', async () => {
+test('a connection that breaks keeps the text, and nothing is sent again', async () => {
   const pieces = [sse(R.open(), R.text('It is safe to delete'))]
   const body = new ReadableStream(
     {
@@ -98,13 +98,13 @@ test('an unknown event is kept as a frame and ignored', async () => {
   expect(entries.map(({ data }) => data)).toContain('{"type":"weather","sky":"clear"}')
 })
 
-test('field case 9: characters that arrive a byte at a time stay whole', async () => {
+test('characters that arrive a byte at a time stay whole', async () => {
   const bytes = new TextEncoder().encode(sse(R.open(), R.says('żółw 港 🐙')))
   const { exchange } = await replay(ReadableStream.from([...bytes].map((byte) => Uint8Array.of(byte))))
   expect(payloadsOf([exchange])[0].response).toBe('żółw 港 🐙')
 })
 
-test('field case 10: comments and empty events are neither errors nor messages', async () => {
+test('comments and empty events are neither errors nor messages', async () => {
   const { exchange } = await replay(
     sse(': still here\n\n', R.open(), R.text('A'), ': still here\n\n', 'data:\n\n', R.says('B')),
   )

@@ -45,7 +45,7 @@ test('a session is created with a title, and a run sends exactly one message', a
   ])
 })
 
-test("field case 27: the route takes the config's id, and the root is found by its session", async () => {
+test("the route takes the config's id, and the root is found by its session", async () => {
   const app = engineOf([{ calls: [transfer('checker', { text: 'Checked.' })] }, { text: 'All good.' }], {
     configs: [{ id: 'ops.v2', description: '', agents: ['lead', 'checker'] }],
   })
@@ -55,7 +55,7 @@ test("field case 27: the route takes the config's id, and the root is found by i
 })
 
 describe('Stop', () => {
-  test('field case 6: it still aborts the request after a child has ended', async () => {
+  test('it still aborts the request after a child has ended', async () => {
     const app = engineOf([{ calls: [transfer('coder', { text: 'Done.' })] }, { text: ['Still', never] }])
     const chat = await app.start()
     await chat.until((last) => last && outline(last).endsWith('draft "Still"'))
@@ -74,7 +74,7 @@ describe('Stop', () => {
     expect(app.log(chat.id).match(/"type":"end"/g)).toHaveLength(1)
   })
 
-  test('field case 20: it leaves another conversation running, and their words apart', async () => {
+  test('it leaves another conversation running, and their words apart', async () => {
     const more = gate()
     const scenarios = ['apple', 'birch'].map((word) => ({
       id: word,
@@ -94,7 +94,7 @@ describe('Stop', () => {
 })
 
 describe('asks', () => {
-  test('field case 7: two replies at once reach the server as one, and never answer the next ask', async () => {
+  test('two replies at once reach the server as one, and never answer the next ask', async () => {
     const app = engineOf([{ calls: [shell('one'), shell('two')] }, { text: 'A' }])
     const chat = await app.start()
     const first = await chat.asked()

@@ -7,7 +7,7 @@ import { test } from './proxy'
 
 const SILENCE_MS = 120_000
 
-test('field case 11: one word arrives uncompressed while the rest is held', async ({ nginx }) => {
+test('one word arrives uncompressed while the rest is held', async ({ nginx }) => {
   const rest = gate()
   const { run, agent } = await nginx([{ text: ['Early', rest.hold, ' and late.'] }])
   const { response, received } = await run()
@@ -20,7 +20,7 @@ test('field case 11: one word arrives uncompressed while the rest is held', asyn
   expect(received()).toContain('and late.')
 })
 
-test('field case 11: a run goes on after two silent minutes at an approval', async ({ nginx }) => {
+test('a run goes on after two silent minutes at an approval', async ({ nginx }) => {
   test.setTimeout(SILENCE_MS + 60_000)
   const { run } = await nginx([{ calls: [shell('echo hi')] }, { text: ['Still here.'] }])
   const { response, received, approve, isRunning } = await run()

@@ -45,7 +45,7 @@ describe('endings', () => {
     ['the output limit', [text('A'), finish('length'), end()], 'cut-off', 'Stop', 'length', 'A'],
     ['the output limit during reasoning', [reasoning('hm'), finish('length'), end()], 'cut-off', 'Stop', 'length', ''],
     [
-      'field case 1: the output limit on a turn with a call',
+      'the output limit on a turn with a call',
       [text('A'), call('1'), finish('length'), result('1'), end()],
       'cut-off',
       'Stop',
@@ -62,7 +62,7 @@ describe('endings', () => {
       '',
     ],
     [
-      'field case 1: a clean end on a call',
+      'a clean end on a call',
       [text('Port 8443 is free.'), step('1'), end()],
       'stand-in',
       'Stop',

@@ -111,7 +111,7 @@ test.each([
   ['a table', '| a |\n'.repeat(12), true],
   ['a long paragraph', 'word '.repeat(80), true],
   ['narration', 'Let me save that.', false],
-])('field case 2: %s before a last call', (_, prose, previewed) => {
+])('%s before a last call', (_, prose, previewed) => {
   const [exchange] = fold(
     timed(
       text(prose),

@@ -158,7 +158,7 @@ test.each([
   await answers('Done.', 'A')
 })
 
-test('field case 21: a draft stays with its conversation, and a late response does not clear what was typed since', async () => {
+test('a draft stays with its conversation, and a late response does not clear what was typed since', async () => {
   const { hold, open } = gate()
   let slow = false
   const { user, press } = await chatWith(
@@ -178,7 +178,7 @@ test('field case 21: a draft stays with its conversation, and a late response do
   await waitFor(() => expect([all('prompt').at(-1), message().value]).toEqual(['one\ntwo', 'next']))
 })
 
-describe('field case 26', () => {
+describe('an attachment that is too large', () => {
   test('a file over the limit is explained before sending, and it and the text are kept', async () => {
     const { user, press, sent } = await chatWith([{ text: 'Done.' }])
     await answers('Done.')

@@ -26,13 +26,8 @@ const ended = () =>
   waitFor(() => expect([part('prompt') !== null, screen.queryByRole('button', { name: 'Stop' })]).toEqual([true, null]))
 
 test.each([
-  [
-    'field case 1: a last call',
-    [{ text: 'Port 8443 is free.', calls: [readFile('a')] }],
-    'stand-in',
-    'No final answer',
-  ],
-  ['field case 1: the output limit', [{ text: 'Port 8443 is free.', finish: 'length' }], 'cut-off', 'Cut off'],
+  ['a last call', [{ text: 'Port 8443 is free.', calls: [readFile('a')] }], 'stand-in', 'No final answer'],
+  ['the output limit', [{ text: 'Port 8443 is free.', finish: 'length' }], 'cut-off', 'Cut off'],
   ['a refusal', [{ text: 'Port 8443 is free.', finish: 'refusal' }], 'refused', 'Refused'],
   ['a failure', [{ text: 'Port 8443 is free.', fail: { message: 'overloaded' } }], 'interrupted', 'Failed. overloaded'],
   ['a cut stream', [{ text: 'Port 8443 is free.', drop: true }], 'interrupted', 'Interrupted'],
@@ -44,7 +39,7 @@ test.each([
   expect(screen.getByRole('article')).toHaveTextContent(label)
 })
 
-test('field case 2: a table before a last call stays in sight', async () => {
+test('a table before a last call stays in sight', async () => {
   await renderChat([
     { text: `| Name |\n|---|\n${'| row |\n'.repeat(12)}`, calls: [{ name: 'add_memory', args: {} }] },
     { text: 'Saved.' },

@@ -176,7 +176,7 @@ describe('export', () => {
     expect(toMarkdown('Title', documentOf(transcriptOf(said('Go', answer)), 'everything'))).toContain(written)
   })
 
-  test('field case 24: a web page holds nothing that loads or runs', () => {
+  test('a web page holds nothing that loads or runs', () => {
     const url = 'http://127.0.0.1/?note=CANARY'
     const text = `![a](${url}) ![b][r] <img src="${url}"> ![c](/api/v1/feed) [x](javascript:void(0)) [Docs](${url})\n\n[r]: ${url}`
     const exchanges = documentOf(transcriptOf(said(text, text, { thought: text, output: text })), 'everything')

@@ -3,7 +3,7 @@ import { act, render, screen, waitFor, within } from '@testing-library/react'
 import userEvent from '@testing-library/user-event'
 import { beforeEach, describe, expect, test } from 'vitest'
 import { ChatProvider, createChat } from '../../src/chat/chat'
-import { createDrafts, keyFor } from '../../src/chat/drafts'
+import { createDrafts, idempotencyKeyFor } from '../../src/chat/drafts'
 import { applyMessage } from '../../src/chat/store'
 import { logPath } from '../../src/engine/storage/paths'
 import { UNDO_MS } from '../../src/transcript/limits'
@@ -95,7 +95,7 @@ describe('delete', () => {
     await screen.findByRole('link', { name: 'a' })
     // Another tab stored this draft after this one had loaded.
     localStorage.setItem(`upshot.draft:${id}`, 'walrus')
-    keyFor(chat.drafts, id, 'narwhal')
+    idempotencyKeyFor(chat.drafts, id, 'narwhal')
     expect(stored()).not.toContain('narwhal')
     now += UNDO_MS * 2
     // Each delete also erases those that are due.

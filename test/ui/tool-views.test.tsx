@@ -70,7 +70,7 @@ test.each([
   ['output', { name: 'shell', args: { cmd: 'yes' }, output: 'y\n'.repeat(500_000) }],
   ['file', { name: 'read_file', args: { path: 'a' }, output: 'y'.repeat(1_000_000) }],
   ['write', { name: 'write_file', args: { path: 'a', content: 'y'.repeat(1_000_000) } }],
-])('field case 22: a huge %s has a preview, its size and a download', (_, call) => {
+])('a huge %s has a preview, its size and a download', (_, call) => {
   const { textContent } = show(call)
   expect(textContent.length).toBeLessThan(21_000)
   expect(textContent).toMatch(/Part of 1,000,00\d characters/)

@@ -1,7 +1,7 @@
 import { applyMessage, type ChatStore } from '../store'
 import type { FeedLink } from './hub'
 
-/** Keeps the store up to date, from what it already holds, until the function returned is called. */
+/** Subscribes the store to the feed, starting at the store's cursor. Returns the function that unsubscribes. */
 export function follow(
   link: FeedLink,
   store: ChatStore,

@@ -3,7 +3,7 @@ import type { FeedMessage } from '../../engine/api/contract'
 import type { EngineClient } from '../engine-client'
 
 const RETRY_MS = [100, 500, 1000, 2000]
-/** The engine sends a comment every 25 seconds. A link that has died in a laptop's sleep says nothing at all. */
+/** The engine sends a keep-alive every 25 seconds. A connection that died during sleep gives no error, so it is timed out. */
 const SILENT_MS = 60_000
 
 /** A tab's open conversation, if any, and how much of it the tab has. */
@@ -15,7 +15,7 @@ export type FeedLink = (interest: Interest, deliver: (message: LinkMessage) => v
 
 type Reader = Interest & { deliver: (message: LinkMessage) => void }
 
-/** One connection to the engine for any number of readers. It is made anew, from their cursors, whenever they change. */
+/** One connection to the engine for any number of readers. It reconnects from their cursors whenever the readers change. */
 export function createFeedHub(openFeed: EngineClient['openFeed']): FeedLink {
   const readers = new Set<Reader>()
   let current = new AbortController()
@@ -30,7 +30,7 @@ export function createFeedHub(openFeed: EngineClient['openFeed']): FeedLink {
     }
   }
 
-  /** Merged deltas cannot be split, so readers of one conversation who stand apart all get a snapshot. */
+  /** Merged deltas cannot be split, so readers of one conversation with different cursors all get a snapshot. */
   function wanted(): { ids: string[]; lastEventId: string } {
     const cursors = new Map<string, number | undefined>()
     for (const { id, cursor } of readers) {
@@ -83,7 +83,7 @@ export function createFeedHub(openFeed: EngineClient['openFeed']): FeedLink {
     current.abort()
     const next = new AbortController()
     current = next
-    // Going to another conversation leaves one and joins another, which should cost one connection.
+    // Switching conversations unsubscribes and subscribes. Batching the two costs one reconnect.
     queueMicrotask(() => void follow(next))
   }
 

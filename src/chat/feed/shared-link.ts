@@ -3,7 +3,7 @@ import type { FromWorker, ToWorker } from './worker'
 
 type Subscription = { interest: Interest; deliver: (message: LinkMessage) => void; leave?: () => void }
 
-/** Reads the feed through the browser's shared worker, or through `own` where there can be none. */
+/** Reads the feed through the browser's shared worker, or through `own` where shared workers are unavailable. */
 export function shareAcrossTabs(own: FeedLink, token: () => string | undefined): FeedLink {
   if (typeof SharedWorker === 'undefined') return own
   const subscriptions = new Map<number, Subscription>()
@@ -31,7 +31,7 @@ export function shareAcrossTabs(own: FeedLink, token: () => string | undefined):
     }
   }
 
-  /** Under new numbers, so that what is still on its way from before is dropped. */
+  /** Subscribes again under new numbers, so that messages still in flight for the old ones are dropped. */
   function restart(): void {
     const all = [...subscriptions.values()]
     subscriptions.clear()
@@ -43,7 +43,7 @@ export function shareAcrossTabs(own: FeedLink, token: () => string | undefined):
   }
 
   connect()
-  // A worker is not told when a tab goes, and may itself be gone by the time that a cached page comes back.
+  // A worker is not told when a tab closes. The worker may also have exited by the time a cached page is restored.
   addEventListener('pagehide', () => subscriptions.forEach(({ leave }) => leave?.()))
   addEventListener('pageshow', ({ persisted }) => {
     if (!persisted) return

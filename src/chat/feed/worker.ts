@@ -3,7 +3,7 @@ import { createEngineClient } from '../engine-client'
 import { fetchWithToken } from '../fetch-with-token'
 import { createFeedHub, type Interest, type LinkMessage } from './hub'
 
-/** Without an interest it ends the subscription with that number. */
+/** A message with no `interest` ends the subscription that has this number. */
 export type ToWorker = { subscription: number; interest?: Interest; token?: string }
 export type FromWorker = { subscription: number; message: LinkMessage }
 

@@ -4,10 +4,10 @@ import { bugFix } from '../../mock/scenarios/bug-fix'
 import { failure } from '../../mock/scenarios/failure'
 import { research } from '../../mock/scenarios/research'
 
-/** A conversation as the story finds it. Each prompt is played until it ends or waits for a reply. */
+/** A conversation that exists when the story opens. Each prompt is played until it ends or waits for a reply. */
 export type Opening = { prompts: readonly string[]; queued?: readonly string[]; files?: Upload[] }
 
-/** The whole chat to try, on an engine of its own that stores nothing. The first conversation is the open one. */
+/** A story with the whole chat to try, on an in-memory engine. Its first conversation is the open one. */
 export type HandsOn = { id: string; title: string; notes: string; conversations: readonly Opening[] }
 
 const LOG = {

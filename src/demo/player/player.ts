@@ -8,7 +8,7 @@ import type { Tape } from './tape'
 export const PLAYED = 'played'
 
 const TICK_MS = 40
-/** A longer silence is not worth sitting through. */
+/** Longer silences are shortened to this during playback. */
 const LONGEST_GAP_MS = 2500
 
 export type PlayerState = { tape: Tape; position: number; playing: boolean; speed: number }
@@ -16,7 +16,7 @@ export type PlayerState = { tape: Tape; position: number; playing: boolean; spee
 export type PlayerOptions = {
   /** Spreads out a tape whose events have nearly the same time. */
   leastGapMs?: number
-  /** Gives the tape on which the ask with this number gets this reply. Without it, asks cannot be answered. */
+  /** Records the tape again, with this reply to the ask that has this number. Without `retake`, asks cannot be answered. */
   retake?: (askNumber: number, reply: Reply) => Promise<Tape>
 }
 
@@ -30,7 +30,7 @@ export class Player {
   constructor(tape: Tape, options: PlayerOptions) {
     this.options = options
     this.state = createStore<PlayerState>(() => ({ tape, position: 0, playing: false, speed: 1 }))
-    // The position before a long gap stands for the whole of it, so that a silence shows.
+    // The position before a long gap takes the time of the gap's end, so that the page shows the silence.
     const now = (): number => {
       const { tape, position } = this.state.getState()
       const [last, next] = [tape.timeAt(position), tape.timeAt(position + 1)]
@@ -39,7 +39,7 @@ export class Player {
     this.chat = {
       ...createChat((url, init) => this.answer(decodeURIComponent(url.split('/asks/')[1] ?? ''), init.body as string)),
       clock: { now, subscribe: this.state.subscribe },
-      takes: { prompts: false, replies: options.retake !== undefined },
+      capabilities: { prompts: false, replies: options.retake !== undefined },
     }
     this.seek(0)
   }
@@ -65,7 +65,7 @@ export class Player {
     this.state.setState({ playing: false })
   }
 
-  /** From the end it starts over, and at an ask it takes the story's own reply. */
+  /** At the end, playing restarts the story. At an ask, it uses the story's scripted reply. */
   play(): void {
     this.pause()
     const { tape, position } = this.state.getState()
@@ -74,7 +74,7 @@ export class Player {
     this.tick(performance.now(), 0)
   }
 
-  /** `credit` is tape time that has passed and has not yet reached an event. */
+  /** `credit` is the tape time that has passed since the last event was played. */
   private tick(last: number, credit: number): void {
     const { tape, speed } = this.state.getState()
     const { leastGapMs = 0, retake } = this.options
@@ -91,7 +91,7 @@ export class Player {
     else this.timer = setTimeout(() => this.tick(now, left), TICK_MS)
   }
 
-  /** The page's reply goes to the engine of a new take, which is the same as this one up to the reply. */
+  /** The viewer's reply is sent to the engine of a new take, which equals this take up to that reply. */
   private async answer(askId: string, body: string): Promise<Response> {
     const replies = this.state.getState().tape.events.filter((event) => event.type === 'reply')
     const number = replies.findIndex((event) => event.askId === askId)

@@ -18,7 +18,7 @@ const HOOK_MS = 1500
 const THINKING_MS = 2000
 const BETWEEN_PROMPTS_MS = 1500
 
-/** One playing of a story: the engine's log of it, and the replies that it was given. */
+/** One recording of a story: the engine's log, and the replies that were given. */
 export type Take = { entries: Entry[]; replies: Reply[] }
 
 /** Resolves once everything that waits only on promises has run. Unlike a timer, it is neither clamped nor throttled. */
@@ -35,7 +35,7 @@ function nextTask(): Promise<void> {
 
 /**
  * Plays a story through the mock server, the adapter and an engine, by the engine's own routes. Time is virtual, so it
- * takes a moment, and the same replies always give the same log.
+ * finishes quickly, and the same replies always give the same log.
  */
 export async function recordTake(story: Story, given: readonly Reply[] = [], chosen?: Protocol): Promise<Take> {
   const protocol = protocolOf(story, chosen)
@@ -55,7 +55,7 @@ export async function recordTake(story: Story, given: readonly Reply[] = [], cho
   let asks: Ask[] = []
   /** Time stands still while a request is on its way, however long that really takes. */
   let timeMoves = false
-  /** The last run ended on its asks, so the exchange goes on with none live. */
+  /** The last run ended on asks, so the exchange is still open although no run is live. */
   let waits = false
   const isUnderWay = (): boolean => waits || engine.liveRuns() > 0
   const watched: Backend = {

@@ -6,13 +6,13 @@ import { reduce, reduceAll } from '../../transcript/reduce'
 
 const CHECKPOINT_EVERY = 256
 
-/** A log that can be wound to any position, which counts the events played. */
+/** A log that can seek to any position. A position is the number of events played. */
 export class Tape {
   readonly entries: Entry[] = []
   readonly events: AgentEvent[] = []
   /** The latest time seen, after each event. A log's own times can go backwards, or be missing. */
   private readonly times: number[] = []
-  /** Transcripts share nearly all of their structure, so these cost little. */
+  /** Cached transcripts share nearly all of their structure, so they cost little memory. */
   private readonly checkpoints: Transcript[] = [EMPTY_TRANSCRIPT]
   private head = EMPTY_TRANSCRIPT
 
@@ -33,7 +33,7 @@ export class Tape {
     return this.times[Math.max(0, position - 1)] ?? 0
   }
 
-  /** Going on from `known` keeps what is already on screen identical, so it is used whenever it is near enough. */
+  /** Reducing onward from `known` keeps unchanged objects identical, so it is preferred whenever `known` is near. */
   transcriptAt(position: number, known?: Loaded): Transcript {
     const row = Math.floor(position / CHECKPOINT_EVERY)
     const behind = position - (known?.cursor ?? Number.NaN)

@@ -2,7 +2,7 @@ import type { Clock } from '../../mock/clock'
 
 export type VirtualClock = Clock & {
   after(ms: number, action: () => unknown): void
-  /** Lets time go by while nothing is awaited. */
+  /** Advances the time while no timer is awaited. */
   pass(ms: number): void
   /** Moves to the earliest timer and waits for its action. Time stands still meanwhile. */
   step(): Promise<void>
@@ -10,7 +10,7 @@ export type VirtualClock = Clock & {
 
 export function createVirtualClock(start: number): VirtualClock {
   let now = start
-  /** In the order in which they are due, the first set going first. */
+  /** The timers, ordered by due time and then by creation. */
   const timers: { at: number; action: () => unknown }[] = []
 
   function after(ms: number, action: () => unknown): void {
@@ -24,7 +24,7 @@ export function createVirtualClock(start: number): VirtualClock {
     pass(ms) {
       now += ms
     },
-    // An aborted sleeper is let go by its caller, and its timer only wakes a promise that nobody awaits.
+    // The caller stops waiting for an aborted sleep, so its timer only resolves a promise that nobody awaits.
     sleep: (ms) => new Promise((resolve) => after(ms, resolve)),
     async step() {
       const timer = timers.shift()

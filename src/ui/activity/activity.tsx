@@ -12,7 +12,7 @@ import { Tail } from './tail'
 import { useActivityFold } from './use-activity-fold'
 
 const TAIL_ROWS = 4
-/** Past this, the draft is likely the answer, and nothing above it may move any more. */
+/** A longer draft is likely the answer. The tail is then hidden, so that nothing above the answer moves. */
 const TAIL_UNTIL_CHARACTERS = 200
 
 /** `shownIndex` is the root's turn that stands in the answer's place. The fold leaves its text out. */
@@ -29,7 +29,7 @@ export function Activity({ conversationId, foldKey, exchange, answer, shownIndex
     [conversationId, foldKey, live, exchange.asks],
   )
   const foldable = hasActivity(exchange, answer)
-  // With nothing to fold, the line only stands where the answer will come.
+  // With nothing to fold, the line is only a placeholder until the answer starts.
   if (!foldable && (answer || !live)) return null
 
   const root = rootOf(exchange)

@@ -1,6 +1,6 @@
 import { create } from 'zustand'
 
-/** By exchange, the index of the root's turn that the reader has put in the answer's place. It changes only this page. */
+/** By exchange, the index of the root's turn that the reader has chosen as the answer. It affects only what is shown. */
 export const useChosenTexts = create<Record<string, number | undefined>>(() => ({}))
 
 export function chooseText(foldKey: string, index?: number): void {

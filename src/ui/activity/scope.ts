@@ -7,15 +7,15 @@ import { type CallStatus, callStatus } from '../../transcript/view'
 export type Scope = {
   conversationId: string
   foldKey: string
-  /** False once the exchange has ended, or the call that this session works for. */
+  /** False once the exchange has ended, or once the call that started this session has a result. */
   live: boolean
   asks: readonly Ask[]
 }
 
-/** It changes seldom, so every row may listen to it. */
+/** This context seldom changes, so every row may subscribe to it. */
 export const ScopeContext = createContext<Scope>({ conversationId: '', foldKey: '', live: false, asks: [] })
 
-/** It changes with every delta, so only the rows that hold a child listen to it. */
+/** This context changes with every delta, so only the rows that hold a sub-agent subscribe to it. */
 export const SessionsContext = createContext<Table<Session>>(Table.from())
 
 export function useCallStatus(call: Call): CallStatus {

@@ -11,7 +11,7 @@ import { useFold } from '../use-fold'
 import { CallLine } from './call-line'
 import { chooseText } from './chosen-text'
 import { callFoldKey, ScopeContext, SessionsContext } from './scope'
-import { useOpensUnasked } from './use-activity-fold'
+import { useOpenByDefault } from './use-activity-fold'
 
 const CallDetail = lazyPart('This step', async () => (await import('../tools/call-detail')).CallDetail)
 
@@ -37,8 +37,8 @@ function ChildWork({ call }: { call: Call }): ReactElement {
 const CallRow = memo(function CallRow({ call }: { call: Call }) {
   const { conversationId, foldKey, live } = use(ScopeContext)
   // Until a call starts, its arguments may be half written.
-  const unasked = useOpensUnasked(foldKey, 'details') && (call.result ?? call.startedAt) !== undefined
-  const [open = unasked, setOpen] = useFold(callFoldKey(foldKey, call))
+  const isOpenByDefault = useOpenByDefault(foldKey, 'details') && (call.result ?? call.startedAt) !== undefined
+  const [open = isOpenByDefault, setOpen] = useFold(callFoldKey(foldKey, call))
   return (
     <div data-call={call.order}>
       <button type="button" aria-expanded={open} onClick={() => setOpen(!open)} className="step-row">
@@ -50,7 +50,7 @@ const CallRow = memo(function CallRow({ call }: { call: Call }) {
   )
 })
 
-/** The answer's turn is here for its reasoning alone. */
+/** For the turn that is the answer, only the reasoning is shown here. */
 const TurnRows = memo(function TurnRows({
   turn,
   isAnswer,

@@ -1,8 +1,8 @@
 import { usePreferences } from '../preferences'
 import { useFold } from '../use-fold'
 
-/** Expand all and Collapse all leave their word under `ID:steps` and `ID:details`, which outranks the preference. */
-export function useOpensUnasked(foldKey: string, level: 'steps' | 'details'): boolean {
+/** Expand all and Collapse all store their state under `ID:steps` and `ID:details`. That state overrides the preference. */
+export function useOpenByDefault(foldKey: string, level: 'steps' | 'details'): boolean {
   const preferred = usePreferences(({ activity }) => activity === level || activity === 'details')
   const [commanded] = useFold(foldKey.replace(/\d+$/, level))
   return commanded ?? preferred
@@ -10,6 +10,6 @@ export function useOpensUnasked(foldKey: string, level: 'steps' | 'details'): bo
 
 export function useActivityFold(foldKey: string): { open: boolean; chosen: boolean; setOpen: (open: boolean) => void } {
   const [choice, setOpen] = useFold(foldKey)
-  const unasked = useOpensUnasked(foldKey, 'steps')
-  return { open: choice ?? unasked, chosen: choice !== undefined, setOpen }
+  const isOpenByDefault = useOpenByDefault(foldKey, 'steps')
+  return { open: choice ?? isOpenByDefault, chosen: choice !== undefined, setOpen }
 }

@@ -16,7 +16,7 @@ export function useFoldCommands(id: string | undefined): void {
       (state[`${id}:steps`] ?? activity !== 'folded') && !entries.some(([key, value]) => !value && own(key, /^\d+$/))
     const details = open && (stepsOpen || activity === 'details')
     const kept = entries.filter(([key]) => !own(key, open && !details ? /^\d+$/ : /^\d+(:\d+)?$/))
-    // The focus would go with the step that holds it.
+    // Collapsing would unmount the focused step, so the focus moves to the activity's button.
     if (!open) document.activeElement?.closest('[data-part="activity"]')?.querySelector('button')?.focus()
     folds.setState({ ...Object.fromEntries(kept), [`${id}:steps`]: open, [`${id}:details`]: details }, true)
   }

@@ -16,7 +16,7 @@ type Props = {
   checks: readonly HookReport[]
 }
 
-/** With no text it only holds its room, so that confirming an answer scrolls nothing. */
+/** With no text, the footer only reserves its space, so that confirming an answer scrolls nothing. */
 export const AnswerFooter = memo(function AnswerFooter({ id, exchange, reason, text, spent, checks }: Props) {
   const { input, output, cost, unpriced } = sumOf([...spent.values()])
   const figures = [

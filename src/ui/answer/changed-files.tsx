@@ -5,8 +5,8 @@ import type { Call } from '../../transcript/model'
 import { formatCount } from '../format'
 import { parseArguments } from '../tools/arguments'
 import { DiffView } from '../tools/diff-view'
+import { escapeControlChars } from '../tools/escape-control-chars'
 import { changesIn, type FileChange } from '../tools/file-changes'
-import { visible } from '../tools/visible'
 import { useFold } from '../use-fold'
 
 const LISTED_UNASKED = 6
@@ -30,7 +30,7 @@ function FileRow({ foldKey, change: { path, how, hunks } }: { foldKey: string; c
   const [added = 0, removed = 0] = ['+', '-'].map((sign) => hunks.flat().filter((line) => line.sign === sign).length)
   const hasDiff = added + removed > 0
   const Chevron = open ? ChevronDown : ChevronRight
-  const [, folder, name] = /^(.*[\\/])?(.*)$/s.exec(visible(path)) ?? []
+  const [, folder, name] = /^(.*[\\/])?(.*)$/s.exec(escapeControlChars(path)) ?? []
   return (
     <li className="divide-y divide-line">
       <button

@@ -1,8 +1,8 @@
 import { ChevronDown, ChevronRight } from 'lucide-react'
 import { memo, type ReactElement, useMemo } from 'react'
 import type { DataPart } from '../../transcript/events'
+import { escapeControlChars } from '../tools/escape-control-chars'
 import { TextOrTree } from '../tools/tree'
-import { visible } from '../tools/visible'
 import { useFold } from '../use-fold'
 
 /** Only the latest parts are listed, since a server may send one for every step. */
@@ -23,10 +23,10 @@ function Row({ foldKey, label, value, startsOpen }: RowProps): ReactElement {
         className="step-row min-h-8 rounded-none px-3 -outline-offset-2 hover:bg-shade pointer-coarse:min-h-10"
       >
         <Chevron />
-        <bdi className="max-w-1/2 shrink-0 truncate text-ink">{visible(label)}</bdi>
+        <bdi className="max-w-1/2 shrink-0 truncate text-ink">{escapeControlChars(label)}</bdi>
         {!open && (
           <code aria-hidden className="truncate text-code">
-            {visible(text.slice(0, 200))}
+            {escapeControlChars(text.slice(0, 200))}
           </code>
         )}
       </button>

@@ -3,7 +3,7 @@ import { useActivityFold } from '../activity/use-activity-fold'
 import { LongMarkdown } from '../long-markdown'
 import { useFold } from '../use-fold'
 
-/** A text that belongs in the fold but must stay in sight. An open fold already shows it. */
+/** Shows a folded text that must stay visible. It is hidden while the fold is open, since the fold then shows the text. */
 export const Preview = memo(function Preview({
   foldKey,
   label,

@@ -6,7 +6,7 @@ import { download } from '../download'
 import { Image } from '../markdown/image'
 import { Link } from '../markdown/link'
 
-/** Pictures that cannot hold script. */
+/** Image types that cannot hold script. */
 const INLINE_PICTURE = /^data:image\/(png|jpeg|gif|webp|avif);base64,/
 const BASE64 = /^data:[^,]*;base64,/
 

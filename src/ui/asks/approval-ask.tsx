@@ -11,7 +11,7 @@ import { Action } from '../tools/action'
 import { AskHeading, type AskProps } from './ask-heading'
 import { useAskKeys } from './use-ask-keys'
 
-/** What was typed outlasts a visit to another conversation. */
+/** A typed reason is kept while the person visits another conversation. */
 const REASONS = new WeakMap<object, string>()
 
 export function ApprovalAsk({ ask, onReply, isAtLimit }: AskProps<'approval'> & { isAtLimit: boolean }): ReactElement {
@@ -19,7 +19,7 @@ export function ApprovalAsk({ ask, onReply, isAtLimit }: AskProps<'approval'> & 
   const reject = (stop?: true): void => onReply({ decision: 'reject', reason: reason.trim() || undefined, stop })
   const approve = (always?: true): void => onReply({ decision: 'approve', always })
   useAskKeys(approve, reject)
-  const { takes } = useChat()
+  const { capabilities } = useChat()
   const canApproveAll = useRunnable((it) => it.autoApprove !== undefined)
   return (
     <>
@@ -82,7 +82,7 @@ export function ApprovalAsk({ ask, onReply, isAtLimit }: AskProps<'approval'> & 
           Reject and stop
         </button>
       </div>
-      <div hidden={!takes.prompts || isAtLimit} className="-mt-0.5 -mb-1 flex flex-wrap gap-x-4">
+      <div hidden={!capabilities.prompts || isAtLimit} className="-mt-0.5 -mb-1 flex flex-wrap gap-x-4">
         {(ask.always || ask.tool) && (
           <button type="button" className="text-button text-start wrap-anywhere" onClick={() => approve(true)}>
             {ask.always ?? `Always allow ${ask.tool} in this conversation`}

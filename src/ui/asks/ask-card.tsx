@@ -16,13 +16,13 @@ const FormAsk = lazyPart('The form', async () => (await import('./form-ask')).Fo
 
 export function AskCard({ id, ask, behind }: { id: string; ask: Ask; behind: number }): ReactElement {
   const { mutate, isPending, isSuccess, error } = useReply(id, ask.id)
-  const { takes } = useChat()
+  const { capabilities } = useChat()
   const inOtherTab = useRunsInOtherTab(id)
   const isAtLimit = useLastExchange(id, isAtApprovalLimit) ?? false
-  const locked = isPending || isSuccess || !takes.replies || inOtherTab
+  const locked = isPending || isSuccess || !capabilities.replies || inOtherTab
   function onReply(reply: Reply): void {
     if (locked) return
-    // The card is about to go, and a key that is still held must not land on the next one.
+    // The card is about to unmount. The focus moves away, so that a held key cannot answer the next ask.
     if (matchMedia('(pointer: fine)').matches) focusComposer()
     else focusLog()
     mutate(reply)

@@ -6,7 +6,7 @@ import { FormControl } from './form-control'
 import { contentOf, fieldsOf, isListed, isOwnAnswer } from './form-fields'
 import { OptionList } from './option-list'
 
-/** What was typed outlasts a visit to another conversation. It may be a secret, so it is kept only in memory. */
+/** Typed values are kept while the person visits another conversation. They may be secret, so they stay in memory. */
 const TYPED = new WeakMap<object, FormData>()
 
 function refill(form: HTMLFormElement, data: FormData): void {

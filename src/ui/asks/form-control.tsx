@@ -77,7 +77,7 @@ function Input({
   )
 }
 
-/** The browser's own words, but for JSON, which it cannot check, and a pattern, which it does not name. */
+/** The browser's validation message, except for JSON, which it cannot check, and a pattern, which it does not name. */
 function problemIn({ kind, schema }: Field, control: HTMLInputElement): string {
   try {
     if (kind === 'json' && control.value) JSON.parse(control.value)

@@ -8,7 +8,7 @@ export type Field = {
   label: string
   help?: string
   required: boolean
-  /** `json` is the way out for any schema that has no better control. */
+  /** `json` is the fallback for any schema that has no better control. */
   kind: 'text' | 'number' | 'flag' | 'choice' | 'choices' | 'json'
   options: Option[]
   schema: Schema

@@ -8,7 +8,7 @@ import { runCommand, useCommand } from '../commands/registry'
 import { focusComposer } from '../focus-composer'
 import { Notice } from '../notice'
 
-/** The sign that calls run without asking, and the way back. */
+/** Shows that calls run without asking, with a button that turns this off. */
 export function StandingApprovals({
   summary: { id, approves = [], approvesAll },
 }: {

@@ -1,11 +1,11 @@
 import { useEffect, useRef } from 'react'
-import { takesText } from '../commands/keys'
+import { isTextField } from '../commands/keys'
 import { type Run, useCommand } from '../commands/registry'
 
 /** A key this soon after the ask appeared, or after typing, was meant for something else. */
 const SETTLE_MS = 700
 
-const isTyping = ({ target }: Event): boolean => takesText(target) && target.value !== ''
+const isTyping = ({ target }: Event): boolean => isTextField(target) && target.value !== ''
 
 export function useAskKeys(approve: () => void, reject: () => void): void {
   const busyAt = useRef(0)

@@ -6,7 +6,7 @@ import { wordsFor } from './tab-status'
 const TOLD = 'upshot.told'
 const REMEMBERED = 50
 
-/** Says whether this tab is the first of the browser's to ask about this occasion. */
+/** Returns whether this tab is the first in the browser to claim this alert. */
 async function isFirst(occasion: string): Promise<boolean> {
   function claim(): boolean {
     const told = JSON.parse(localStorage.getItem(TOLD) ?? '[]') as string[]

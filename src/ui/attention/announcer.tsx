@@ -8,7 +8,7 @@ import { itemAt, lastItem } from '../../transcript/list'
 import type { Exchange, Transcript } from '../../transcript/model'
 import { withoutMarks } from '../format'
 
-/** It is taken away again, so that whoever reads the page through does not meet the answer twice. */
+/** The announcement is removed after this time, so that a screen reader's user does not meet the answer twice. */
 const SHOWN_MS = 5000
 const SPOKEN_CHARACTERS = 4000
 
@@ -26,7 +26,7 @@ function wordsForHook({ name, status }: HookReport): string | undefined {
   return status === 'failed' ? `The hook ${name} failed.` : undefined
 }
 
-/** Says when work starts and how it ends, and nothing between. An ask announces itself. */
+/** Tells a screen reader when work starts and how it ends. An ask announces itself. */
 export function Announcer({ id }: { id?: string }): ReactElement {
   const { store } = useChat()
   const [said, setSaid] = useState<readonly { key: string; text: string }[]>([])
@@ -43,7 +43,8 @@ export function Announcer({ id }: { id?: string }): ReactElement {
       const [now, was] = [transcriptIn(state), transcriptIn(before)]
       const [last, lastBefore] = [now && lastItem(now), was && lastItem(was)]
       if (!now || !last || now === was) return
-      // A conversation that was just opened is old news, unless its first answer beat the page to it.
+      // A conversation that was just opened is not announced, unless its first answer arrived before the page showed
+      // it.
       const isFresh = was
         ? last.index !== lastBefore?.index
         : justBegun && now.size === 1 && Date.now() - last.startedAt < SHOWN_MS

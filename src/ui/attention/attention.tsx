@@ -12,7 +12,7 @@ import { isWatched, useWatching } from './watching'
 
 const NONE = {}
 
-/** Tells of what happens out of sight: in the tab's title and icon, to a screen reader, and by the alerts that were asked for. */
+/** Reports on conversations that are out of sight: in the tab's title and icon, to a screen reader, and by enabled alerts. */
 export function Attention({ openId = '' }: { openId?: string }): ReactElement {
   const { store } = useChat()
   const all: Readonly<Record<string, Need>> = useChatState((state) => state.attention) ?? NONE
@@ -54,7 +54,7 @@ export function Attention({ openId = '' }: { openId?: string }): ReactElement {
   useEffect(
     () =>
       store.subscribe(({ attention }, { attention: before }) => {
-        // What was so before the page opened is no news.
+        // The state from before the page opened raises no alert.
         if (!before || attention === before) return
         for (const [id, need] of Object.entries(attention ?? {})) if (need.key !== before[id]?.key) onNeed(id, need)
       }),

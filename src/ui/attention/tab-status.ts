@@ -8,7 +8,7 @@ export function wordsFor({ kind, label }: Omit<TabStatus, 'count'>): string {
   return label ?? STATUS_WORDS[kind]
 }
 
-/** Each has a shape of its own, since a tab's icon has no room for words. */
+/** Each status has a different shape, since a tab's icon has no room for words. */
 const ICONS: Record<TabStatus['kind'], [colour: string, path: string]> = {
   waiting: ['#b86e00', 'M12 9v14m8-14v14'],
   failed: ['#b3261e', 'm10 10 12 12m0-12L10 22'],

@@ -34,6 +34,6 @@ function note(id: string, watched: boolean): void {
     if (watched) localStorage.setItem(WATCHED, id)
     else if (isWatched(id)) localStorage.removeItem(WATCHED)
   } catch {
-    // Without storage, another tab may alert to what this one shows.
+    // Without storage, another tab may raise an alert for the conversation that this tab shows.
   }
 }

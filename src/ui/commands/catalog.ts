@@ -2,11 +2,11 @@ export type Command = {
   title: string
   /** `Mod` is ⌘ on a Mac and Ctrl elsewhere. A key without it works only while nothing is being typed into. */
   keys?: string
-  /** The conversation's menu lists it too. */
+  /** The conversation's menu also lists this command. */
   inMenu?: true
 }
 
-/** Everything that the palette can run, in its order. The sheet of shortcuts is made from it too. */
+/** Every command, in the palette's order. The sheet of shortcuts is made from this list too. */
 export const COMMANDS = {
   palette: { title: 'Command palette', keys: 'Mod+k' },
   new: { title: 'New conversation', keys: 'n' },

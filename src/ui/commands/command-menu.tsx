@@ -13,7 +13,7 @@ function moveFocus(event: KeyboardEvent<HTMLElement>): void {
   items.at(to)?.focus()
 }
 
-/** What can be done with the open conversation. */
+/** The menu of commands for the open conversation. */
 export function CommandMenu(): ReactElement {
   const runnable = useRunnable()
   const menu = useRef<HTMLDivElement>(null)

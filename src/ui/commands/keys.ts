@@ -6,7 +6,7 @@ function nameOf({ key, code, shiftKey }: KeyboardEvent): string {
   return (key > '\u036f' && code.startsWith('Key') ? code.slice(3) : key).toLowerCase()
 }
 
-/** In the catalog's notation. Nothing for a key that belongs to the browser or to an input method. */
+/** The pressed keys in the catalog's notation. Undefined for a key that belongs to the browser or to an input method. */
 export function keysOf(event: KeyboardEvent): string | undefined {
   const { ctrlKey, metaKey, altKey, shiftKey, isComposing } = event
   const key = nameOf(event)
@@ -19,7 +19,7 @@ export function labelOf(keys: string): string {
   return keys.replace(/\b[a-z]$/, (letter) => letter.toUpperCase()).replace('Mod+', IS_MAC ? '⌘ ' : 'Ctrl+')
 }
 
-export function takesText(target: EventTarget | null): target is HTMLInputElement {
+export function isTextField(target: EventTarget | null): target is HTMLInputElement {
   return (
     target instanceof Element &&
     target.matches('textarea, select, input:not([type=checkbox], [type=radio], [type=range])')

@@ -2,13 +2,13 @@ import { useEffect, useEffectEvent } from 'react'
 import { create } from 'zustand'
 import type { CommandId } from './catalog'
 
-/** `event` is the key that ran it, if one did. */
+/** `event` is present if a key ran the command. */
 export type Run = (event?: KeyboardEvent) => void
 
 /** The commands that can run now. */
 export const useRunnable = create<Partial<Record<CommandId, Run>>>(() => ({}))
 
-/** Offers a command, to its key and to the palette, while the caller is mounted and gives a `run`. */
+/** Registers a command for its shortcut and the palette, while the caller is mounted and passes a `run`. */
 export function useCommand(id: CommandId, run: Run | false | undefined): void {
   const onRun = useEffectEvent<Run>((event) => run && run(event))
   const offered = Boolean(run)

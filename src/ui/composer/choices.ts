@@ -13,15 +13,15 @@ type AgentChoice = {
   agents: readonly Choice[]
 }
 
-/** What the next prompt will run on, and what else it could. */
+/** The agent, folder and settings that the next prompt will use, and the alternatives. */
 export type Choices = AgentChoice & {
   backend?: BackendInfo
   offer?: Offer
   cwd?: string
   choosesFolder: boolean
-  /** Each with the value that the next prompt will have. */
+  /** The settings, each with the value that the next prompt will have. */
   settings: Setting[]
-  /** The part of them that was chosen here. */
+  /** The settings that the person has changed in this composer. */
   changed?: Settings
 }
 
@@ -64,7 +64,7 @@ export async function readChoices(chat: Chat, { id, summary, offer }: Target, te
   const target = { id, summary, backend, offer }
   const choice = agentChoice(target, all ?? [], agents[key])
   const picked = settings[settingsKeyOf(target)]
-  // An agent can take seconds to say what it offers, so only a prompt that depends on it waits.
+  // An agent can take seconds to list its settings and commands, so only a prompt that depends on them waits.
   if (backend && !offer && (Object.keys(picked ?? {}).length > 0 || files[key]?.length || text.startsWith('/')))
     target.offer = await readOffer(chat, backend.id, summary, choice.agent)
   return { ...choice, ...otherChoices(target, cwd, picked) }

@@ -1,7 +1,7 @@
 import { Paperclip } from 'lucide-react'
 import { type ClipboardEvent, type KeyboardEvent, type ReactElement, useEffect, useRef } from 'react'
 import { useStore } from 'zustand'
-import { useStop, type Way } from '../../chat/actions'
+import { type SendMode, useStop } from '../../chat/actions'
 import { useChat, useLastExchange, useRunsInOtherTab } from '../../chat/chat'
 import { changeFiles, draftOf, NEW_DRAFT, setDraft } from '../../chat/drafts'
 import { fileProblem } from '../../transcript/attachments'
@@ -20,7 +20,7 @@ import { useCompletion } from './use-completion'
 import { useRecall } from './use-recall'
 import type { Sender } from './use-sender'
 
-/** `queues` while earlier messages are still to be sent, which a new one must not overtake. */
+/** `queues` is true while earlier messages are still to be sent, since a new message must not overtake them. */
 export function Composer({ id, sender, queues }: { id?: string; sender: Sender; queues: boolean }): ReactElement {
   const { drafts } = useChat()
   const key = id ?? NEW_DRAFT
@@ -38,7 +38,7 @@ export function Composer({ id, sender, queues }: { id?: string; sender: Sender; 
   const addressee = sender.backend && !sender.backend.suggestions ? backendName(sender.backend) : 'the agent'
   const ready = (/\S/.test(text) || files.length > 0) && !problem && !inOtherTab && !sender.sending
   const steers = running && files.length === 0 && sender.backend?.can.steer
-  const ways: Way[] = !ready
+  const ways: SendMode[] = !ready
     ? []
     : running || queues
       ? ['queue', ...(steers ? (['steers'] as const) : [])]

@@ -14,14 +14,14 @@ import { Output } from '../tools/output'
 type ChipProps = { id: string; file: Attachment; onRemove?: (file: Attachment) => void }
 
 function Chip({ id, file, onRemove }: ChipProps): ReactElement {
-  const { client, takes } = useChat()
+  const { client, capabilities } = useChat()
   const [open, setOpen] = useState(false)
   const { name, mediaType, size } = file
   const kind = kindOf(mediaType)
   const stored = useQuery({
     queryKey: ['file', id, file.id],
     queryFn: () => loadFile(client, id, file),
-    enabled: takes.prompts && file.data === undefined && (open || kind === 'image'),
+    enabled: capabilities.prompts && file.data === undefined && (open || kind === 'image'),
     staleTime: Number.POSITIVE_INFINITY,
   })
   const data = file.data ?? stored.data?.data
@@ -31,7 +31,7 @@ function Chip({ id, file, onRemove }: ChipProps): ReactElement {
     <li className="flex max-w-60 min-w-0 items-center rounded-xl border border-line bg-card">
       <button
         type="button"
-        disabled={!takes.prompts}
+        disabled={!capabilities.prompts}
         onClick={() => setOpen(true)}
         className="flex min-w-0 items-center gap-2 rounded-xl p-1.5 pe-2.5 text-start"
       >

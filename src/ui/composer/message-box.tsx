@@ -1,6 +1,6 @@
 import type { ComponentProps, ReactElement } from 'react'
 
-/** The hidden copy gives the box its height, so typing never makes script measure the page. */
+/** A hidden copy of the text gives the box its height, so typing needs no measuring by script. */
 export function MessageBox({
   value,
   ...rest

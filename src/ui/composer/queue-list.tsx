@@ -1,7 +1,7 @@
 import { ArrowDown, ArrowUp, CornerLeftUp, Paperclip, Pencil, X } from 'lucide-react'
 import { type ReactElement, useEffect, useEffectEvent, useRef, useState } from 'react'
 import { useChange, useQueueChange } from '../../chat/actions'
-import { useChat, useChatState } from '../../chat/chat'
+import { useChat, useChatState, useLastExchange } from '../../chat/chat'
 import { restoreDraft } from '../../chat/drafts'
 import type { ConversationSummary } from '../../engine/api/contract'
 import { focusComposer } from '../focus-composer'
@@ -23,7 +23,7 @@ type RowProps = {
   onEditing: (isEditing: boolean) => void
 }
 
-/** Whoever is typing when the message is sent goes on where its words are put. */
+/** If the message is sent during an edit, the focus follows the edited text to the composer. */
 function handsOnFocus(part: HTMLElement | null): () => void {
   return () => (part?.querySelector('textarea:focus') ? focusComposer() : leavesFocusToLog(part)())
 }
@@ -98,6 +98,7 @@ function Row({ id, item: { key, text, files }, index, count, steers, change, onE
 
 export function QueueList({ summary, canSteer }: { summary: ConversationSummary; canSteer: boolean }): ReactElement {
   const { id, queue = [], steering = [], paused } = summary
+  const isRunning = useLastExchange(id, ({ end }) => !end)
   const status = useChatState((state) => state.running[id])
   const [change, resume] = [useQueueChange(id), useChange(id)]
   const error = change.error ?? resume.error
@@ -123,7 +124,9 @@ export function QueueList({ summary, canSteer }: { summary: ConversationSummary;
         <p key={index} className="flex min-h-7 items-center gap-2 pe-1.5">
           <CornerLeftUp className="text-accent" />
           <bdi className="mr-auto truncate">{firstWords(text)}</bdi>
-          <span className="shrink-0 text-xs text-soft">Read after this step</span>
+          <span className="shrink-0 text-xs text-soft">
+            {isRunning ? 'Read after this step' : 'Read with your next prompt'}
+          </span>
         </p>
       ))}
       {queue.length > 0 && (

@@ -2,10 +2,10 @@ import type { DraftFile } from '../../chat/drafts'
 import { randomKey } from '../../chat/drafts'
 import { kindOf } from '../../transcript/attachments'
 
-/** Past this no backend takes a file, so it is described and never read. */
+/** No backend accepts a larger file, so its content is never read. */
 const READ_UP_TO = 16_000_000
 
-/** A browser's guess at a type goes by the name alone, and takes TypeScript for a video. */
+/** Decodes the bytes if they are text. The browser's type is no guide: it goes by the name, and takes TypeScript for a video. */
 function textIn(bytes: Uint8Array): string | undefined {
   const marked = { 'ff,fe': 'utf-16le', 'fe,ff': 'utf-16be' }[
     [...bytes.subarray(0, 2)].map((byte) => byte.toString(16)).join()

@@ -1,18 +1,18 @@
 import { ArrowUp, Square } from 'lucide-react'
 import type { MouseEvent, ReactElement } from 'react'
-import type { Way } from '../../chat/actions'
+import type { SendMode } from '../../chat/actions'
 import { focusComposer } from '../focus-composer'
 
 type Props = {
   busy: boolean
   /** The ways in which the message can go now. */
-  ways: readonly Way[]
-  onSend: (way: Way) => void
+  ways: readonly SendMode[]
+  onSend: (way: SendMode) => void
   /** Absent when the run is another tab's. */
   onStop?: () => void
 }
 
-/** These take each other's place, so the second half of a double click would land on another. */
+/** These buttons replace each other, so the second click of a double click would land on another button. */
 const once = (act?: () => void) => (event: MouseEvent) => {
   if (event.detail < 2) act?.()
   focusComposer()

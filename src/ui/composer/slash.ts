@@ -1,6 +1,6 @@
 import type { Command } from '../../backends/backend'
 
-/** The prompt that a slash command stands for. Any other text is its own, so a path can start a prompt. Throws if it cannot be used. */
+/** Expands a slash command, and throws if it cannot be used. Other text is unchanged, so a prompt can start with a path. */
 export function expandCommand(text: string, commands: readonly Command[] = []): string {
   const [, name, rest = ''] = /^\/(\S+)\s*([^]*)$/.exec(text) ?? []
   const command = commands.find((it) => it.name === name)
@@ -11,7 +11,7 @@ export function expandCommand(text: string, commands: readonly Command[] = []): 
   return command.template.replace(/\{\{(args|\d+)\}\}/g, fill).trim() || text
 }
 
-/** Those that start with what was typed, then those that hold it. Nothing once the name is over. */
+/** The commands that start with the typed name, then those that contain it. There are none once the name is complete. */
 export function completions<Named extends { name: string }>(text: string, commands: readonly Named[]): Named[] {
   const typed = /^\/(\S*)$/.exec(text)?.[1]?.toLowerCase()
   if (typed === undefined) return []

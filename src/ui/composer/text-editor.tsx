@@ -17,7 +17,7 @@ function focusEnd(box: HTMLTextAreaElement | null): void {
   box?.setSelectionRange(box.value.length, box.value.length)
 }
 
-/** Edits a message where it stands. */
+/** Edits a message in place. */
 export function TextEditor({ label, action, note, text, onChange, onDone, onCancel }: Props): ReactElement {
   const filled = /\S/.test(text)
   function onKeyDown(event: KeyboardEvent): void {

@@ -26,7 +26,7 @@ export function useAttaching(key: string): Attaching {
   const onDrag = useEffectEvent((event: DragEvent) => {
     const { type, dataTransfer, defaultPrevented, relatedTarget } = event
     if (defaultPrevented || !dataTransfer?.types.includes('Files')) return
-    // Left alone, the browser would leave the page for the file.
+    // By default, the browser would leave the page and open the file.
     event.preventDefault()
     setDragging(type === 'dragover' || (type === 'dragleave' && relatedTarget !== null))
     if (type === 'drop') attach(dataTransfer.files)

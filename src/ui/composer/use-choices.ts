@@ -25,7 +25,8 @@ export function useChoices(id: string | undefined, summary: ConversationSummary 
   const endedAt = useLastExchange(id, ({ end }) => end?.at)
   useEffect(() => {
     if (id === undefined || endedAt === undefined) return
-    // An agent can change its own mode, and learn new commands. What was sent then gives way to what it says.
+    // An agent can change its own mode and gain commands. After a run, the settings that it reports replace those that
+    // were sent.
     void refetch().then(() =>
       drafts.setState(({ settings }) => {
         const unsent = Object.entries(settings[id] ?? {}).filter(([name, value]) => summary?.settings?.[name] !== value)

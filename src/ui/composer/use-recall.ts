@@ -2,7 +2,10 @@ import { type KeyboardEvent, useRef } from 'react'
 import { useChat } from '../../chat/chat'
 import { newestFirst } from '../../transcript/list'
 
-/** Up and Down go through earlier prompts, from an empty message, and only until one is edited. Says whether it took the key. */
+/**
+ * Up and Down browse earlier prompts, from an empty message and until one is edited. The handler returns whether it
+ * used the key.
+ */
 export function useRecall(
   id: string | undefined,
   write: (text: string) => void,
@@ -12,7 +15,7 @@ export function useRecall(
 
   function prompts(): string[] {
     const { transcripts } = store.getState()
-    // A new conversation has none of its own, and takes those of the ones that were open last.
+    // A new conversation has no prompts yet, so it offers those of the recently opened conversations.
     const known = id === undefined ? [...transcripts.values()].reverse() : [transcripts.get(id)]
     const exchanges = known.flatMap((it) => (it ? [...newestFirst(it.transcript)] : []))
     return [...new Set(exchanges.flatMap(({ prompt }) => (prompt && prompt.from !== 'hook' ? prompt.text : [])))]

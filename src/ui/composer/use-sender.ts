@@ -1,8 +1,8 @@
 import { useEffect, useRef, useState } from 'react'
 import { useLocation } from 'wouter'
-import { useSend, type Way } from '../../chat/actions'
+import { type SendMode, useSend } from '../../chat/actions'
 import { useChat } from '../../chat/chat'
-import { changeFiles, draftOf, keyFor, NEW_DRAFT, setDraft } from '../../chat/drafts'
+import { changeFiles, draftOf, idempotencyKeyFor, NEW_DRAFT, setDraft } from '../../chat/drafts'
 import type { ConversationSummary } from '../../engine/api/contract'
 import { fileProblem } from '../../transcript/attachments'
 import { readChoices } from './choices'
@@ -12,9 +12,9 @@ import { type Chooser, useChoices } from './use-choices'
 export type Sender = Chooser & {
   sending: boolean
   error?: string
-  /** With the draft's attachments. `to` is another conversation with the same agent, such as a fork. */
-  send: (text: string, options?: { way?: Way; to?: string }) => void
-  /** Gives up a first prompt that has no conversation yet. */
+  /** Sends the text with the draft's attachments. `to` is another conversation with the same agent, such as a fork. */
+  send: (text: string, options?: { way?: SendMode; to?: string }) => void
+  /** Cancels a first prompt that has no conversation yet. */
   cancel: () => void
 }
 
@@ -32,7 +32,7 @@ export function useSender(openId: string | undefined, summary: ConversationSumma
     latestId.current = openId
   })
 
-  async function send(typed: string, id: string | undefined, way?: Way): Promise<void> {
+  async function send(typed: string, id: string | undefined, way?: SendMode): Promise<void> {
     const key = id ?? NEW_DRAFT
     if (underWay.current.has(key)) return
     const report = (attempt?: { error?: string }): void => setAttempts((all) => ({ ...all, [key]: attempt }))
@@ -46,14 +46,14 @@ export function useSender(openId: string | undefined, summary: ConversationSumma
       const cancelled = new Promise<never>((_, reject) => signal.addEventListener('abort', reject))
       const chosen = await Promise.race([readChoices(chat, known, typed), cancelled])
       const { agent, agents, cwd, changed: settings, offer } = chosen
-      // The composer already says what is wrong with them.
+      // The composer already shows what is wrong with the files.
       if (offer && fileProblem(files, offer.files)) aborter.abort()
       signal.throwIfAborted()
       if (!agent && agents.length > 0)
         throw new Error('Choose the agent that this session ran on: the server does not say which it was.')
       const text = expandCommand(typed.trim() ? typed : files.map(({ name }) => name).join(', '), offer?.commands)
       const backend = id === undefined ? (chosen.backend?.id ?? drafts.getState().backend) : summary?.backend
-      const attempt = keyFor(drafts, key, [id ?? backend, text, ...files.map((file) => file.id)].join())
+      const attempt = idempotencyKeyFor(drafts, key, [id ?? backend, text, ...files.map((file) => file.id)].join())
       const target = await mutateAsync({
         id,
         way,

@@ -35,13 +35,13 @@ const FEED_LOST = 'Upshot itself cannot be reached. Check that it is still runni
 
 type Props = { id?: string; onMenu: () => void; onConnect: () => void; inspecting: boolean; onInspect: () => void }
 
-/** With no id it is a new conversation. The composer stays mounted when that gets its id, and so keeps the focus. */
+/** With no id, this is a new conversation. The composer stays mounted when the id arrives, and so keeps the focus. */
 export function ConversationPage({ id, onMenu, onConnect, inspecting, onInspect }: Props): ReactElement {
   const summary = useConversations().find((conversation) => conversation.id === id)
   const target = Number(new URLSearchParams(useSearch()).get('exchange')) || undefined
   const sender = useSender(id, summary)
   useFoldCommands(id)
-  // The first log takes the welcome's place in a task of its own. One that has been left goes at once.
+  // The first log replaces the welcome page in a deferred render. A log that the person has left unmounts at once.
   const logId = useDeferredValue(id !== undefined) ? id : undefined
   const hasFolder = sender.backend?.can.chooseFolder && sender.backend.address !== undefined
   const { queue = [], steering = [], paused, forkOf } = summary ?? {}

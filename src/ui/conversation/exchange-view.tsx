@@ -43,15 +43,15 @@ export const ExchangeView = memo(function ExchangeView({ id, exchange, isLast }:
   const preview = chosen ? undefined : previewOf(exchange, answer)
   const article = useRef<HTMLElement>(null)
   const lastChoice = useRef(chosenIndex)
-  // The button that made or undid the choice has just left the page, and the focus with it.
+  // The button that made or undid the choice has just unmounted, so the focus needs a new place.
   useEffect(() => {
     if (lastChoice.current === chosenIndex) return
     lastChoice.current = chosenIndex
     const find = (selector: string): HTMLElement | null | undefined => article.current?.querySelector(selector)
     ;(find('[data-undo-choice]') ?? find('[data-part=activity] > button'))?.focus()
   }, [chosenIndex])
-  const { takes } = useChat()
-  const retries = isLast && takes.prompts && ending?.event === 'StopFailure'
+  const { capabilities } = useChat()
+  const retries = isLast && capabilities.prompts && ending?.event === 'StopFailure'
 
   return (
     <article ref={article} data-exchange={exchange.index + 1} className="scroll-mt-6 space-y-3 pb-7">

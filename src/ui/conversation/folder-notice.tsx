@@ -3,7 +3,7 @@ import { useChange } from '../../chat/actions'
 import { focusComposer } from '../focus-composer'
 import { Notice } from '../notice'
 
-/** Hooks and agents run a folder's own scripts, so one that came from elsewhere waits for the person's word. */
+/** Hooks and agents run a folder's scripts, so the person must confirm a folder that another client or an import named. */
 export function FolderNotice({ id, folder }: { id: string; folder: string }): ReactElement {
   const { mutate, error } = useChange(id)
   const decide = (confirmsCwd: boolean): void => mutate({ confirmsCwd }, { onSuccess: focusComposer })

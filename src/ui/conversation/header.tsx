@@ -25,12 +25,12 @@ function Title({ id, title }: { id: string; title: string }): ReactElement {
 
   function onKeyDown(event: KeyboardEvent): void {
     if (event.key === 'Escape' && !event.nativeEvent.isComposing) {
-      // The field must be gone first, since leaving it saves.
+      // The field must unmount first, because blurring it saves the title.
       flushSync(() => setEdited(undefined))
       focusComposer()
     }
     if (!isEnter(event)) return
-    // Leaving the field saves it. Left alone, this Enter would go on to the composer.
+    // Blurring the field saves the title. By default, this Enter would then reach the composer.
     event.preventDefault()
     focusComposer()
   }

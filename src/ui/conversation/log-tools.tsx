@@ -10,7 +10,7 @@ import { useExchangeLink } from './use-exchange-link'
 const FindBar = lazyPart('Find', async () => (await import('../find/find-bar')).FindBar)
 const Outline = lazyPart('The outline', async () => (await import('../outline/outline')).Outline)
 
-/** The ways to get about in a conversation. */
+/** Navigation within a conversation: find, the outline, and the previous and next exchange. */
 export function LogTools({ id, size, scroller }: { id: string; size: number; scroller: Scroller }): ReactElement {
   const [finding, setFinding] = useState<FindRequest>()
   const [outlining, setOutlining] = useState(false)
@@ -36,7 +36,7 @@ export function LogTools({ id, size, scroller }: { id: string; size: number; scr
   useCommand('outline', () => setOutlining(true))
   useCommand('previous', () => goTo(scroller.place.index - Number(scroller.place.offset <= 0)))
   useCommand('next', () => goTo(scroller.place.index + 1))
-  useCommand('link', useChat().takes.prompts && (() => copyLink(scroller.current)))
+  useCommand('link', useChat().capabilities.prompts && (() => copyLink(scroller.current)))
   return (
     <>
       {finding && <FindBar request={finding} scroller={scroller} onClose={() => setFinding(undefined)} />}

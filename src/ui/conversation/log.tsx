@@ -13,9 +13,9 @@ import { useCopyAll } from './use-copy-all'
 
 /** `target` is the number of an exchange to show in place of the end. */
 export const Log = memo(function Log({ id, target }: { id: string; target?: number }): ReactElement {
-  const { takes } = useChat()
+  const { capabilities } = useChat()
   const problem = useChatState((state) => (state.problem?.id === id ? state.problem.message : undefined))
-  // Only what a delta leaves alone is selected here. Each slot follows its own exchange.
+  // The selector picks only values that a delta does not change. Each slot subscribes to its own exchange.
   const { known, size, first, byHook } = useChatState(
     useShallow(({ transcripts }) => {
       const { transcript, skipped = 0 } = (problem ? undefined : transcripts.get(id)) ?? {}
@@ -32,7 +32,7 @@ export const Log = memo(function Log({ id, target }: { id: string; target?: numb
     if (!scroller) return
     const last = seen.current
     const reachable = target && Number.isInteger(target) && target > 0 && target <= size ? target : 0
-    // Only a prompt that the reader has just sent takes them to the end, not one from the queue or a hook.
+    // Only a prompt that the reader has just sent scrolls to the end. A prompt from the queue or a hook does not.
     const sent = last.size > 0 && size === last.size + 1 && !byHook && navigator.userActivation?.isActive !== false
     if (reachable && reachable !== last.target) scroller.show(reachable - 1)
     else if (sent) scroller.follow()
@@ -74,7 +74,7 @@ export const Log = memo(function Log({ id, target }: { id: string; target?: numb
         >
           <div className="column pt-6">
             {problem && <Notice alert level="error" title="This conversation cannot be opened" text={problem} />}
-            {known && size === 0 && takes.prompts && (
+            {known && size === 0 && capabilities.prompts && (
               <Notice level="info" text="This conversation has no finished exchange yet." />
             )}
             <div ref={list}>{rows}</div>

@@ -11,7 +11,7 @@ import { RewindContext } from './rewind'
 
 type Props = { id: string; index: number; prompt: NonNullable<Exchange['prompt']> }
 
-/** A person's prompt, with the ways back to it. Each makes a fork, so nothing that was said is lost. */
+/** A person's prompt, with buttons to edit it or ask again. Each makes a fork, so nothing that was said is lost. */
 export const OwnPrompt = memo(function OwnPrompt({ id, index, prompt: { text, files } }: Props) {
   const rewind = use(RewindContext)
   const [edited, setEdited] = useState<string>()
@@ -35,7 +35,11 @@ export const OwnPrompt = memo(function OwnPrompt({ id, index, prompt: { text, fi
   }
 
   return (
-    <div ref={root} className="group/prompt grid grid-cols-1 gap-1.5">
+    <div
+      ref={root}
+      className="group/prompt grid grid-cols-1 gap-1.5"
+      onBlur={({ currentTarget, relatedTarget }) => currentTarget.contains(relatedTarget) || setError(undefined)}
+    >
       {files && <FileChips id={id} files={files} className="justify-end" />}
       {edited === undefined ? (
         <Prompt text={text} from="user">

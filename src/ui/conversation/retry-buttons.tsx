@@ -10,7 +10,7 @@ import { focusComposer } from '../focus-composer'
 
 type Props = { id: string; index: number; prompt: NonNullable<Exchange['prompt']>; editOnly: boolean }
 
-/** Nothing is ever sent again by itself: the agent may already have acted on the prompt. */
+/** A prompt is never retried automatically, because the agent may already have acted on it. */
 export function RetryButtons({ id, index, prompt: { text, files: stored = [] }, editOnly }: Props): ReactElement {
   const chat = useChat()
   const { client, drafts } = chat

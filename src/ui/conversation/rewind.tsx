@@ -8,13 +8,13 @@ import type { Sender } from '../composer/use-sender'
 import { focusComposer } from '../focus-composer'
 
 export type Rewind = {
-  /** Any backend can start over. Going back to a later prompt takes one that forks. */
+  /** Whether the backend can fork. Without that, only the first prompt can be edited, by starting a new session. */
   forks: boolean
   /** Opens a new conversation that ends before the exchange at `index`, with this message sent or ready to be. */
   to: (index: number, message: { text: string; files?: readonly Attachment[]; sends: boolean }) => Promise<void>
 }
 
-/** Absent where a conversation is only shown. */
+/** Undefined where a conversation is read-only. */
 export const RewindContext = createContext<Rewind | undefined>(undefined)
 
 export function RewindProvider({

@@ -10,7 +10,7 @@ function Followed({ id, index, isLast }: { id: string; index: number; isLast: bo
   return exchange && <ExchangeView id={id} exchange={exchange} isLast={isLast} />
 }
 
-/** An exchange's box in the log: what is measured, jumped to and linked to. */
+/** An exchange's box in the log. The scroller measures these boxes, and links and jumps lead to them. */
 export const Slot = memo(function Slot({ id, index, size }: { id: string; index: number; size: number }) {
   const copyLink = useExchangeLink(id)
   return (
@@ -22,7 +22,7 @@ export const Slot = memo(function Slot({ id, index, size }: { id: string; index:
       className="group/slot relative isolate flow-root outline-none before:absolute before:-start-3 before:top-0 before:bottom-7 before:w-0.5 before:rounded-full focus-visible:before:bg-accent"
     >
       <Followed id={id} index={index} isLast={index === size - 1} />
-      {useChat().takes.prompts && (
+      {useChat().capabilities.prompts && (
         <button
           type="button"
           tabIndex={-1}

@@ -3,7 +3,10 @@ import { useChat } from '../../chat/chat'
 import { judge } from '../../transcript/answer'
 import { toArray } from '../../transcript/list'
 
-/** Select all reaches only what is mounted, and mounting the rest would freeze the page. So its copy comes from the transcript. */
+/**
+ * Select all reaches only mounted exchanges, and mounting the rest would freeze the page. So the copy is made from the
+ * transcript.
+ */
 export function useCopyAll(id: string, box: RefObject<HTMLElement | null>, partial: boolean): void {
   const { store } = useChat()
   useEffect(() => {

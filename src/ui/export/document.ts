@@ -8,7 +8,7 @@ import { parseArguments } from '../tools/arguments'
 
 export type Scope = 'answers' | 'everything'
 
-/** What an export holds, in no format yet. Only `markdown` is ever read as anything but text. */
+/** An export's content, before it is formatted. Every kind of block but `markdown` is plain text. */
 export type Block =
   { kind: 'prompt' | 'markdown' | 'note' | 'code'; text: string } | { kind: 'fold'; title: string; blocks: Block[] }
 

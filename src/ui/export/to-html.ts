@@ -1,10 +1,10 @@
 import MarkdownIt from 'markdown-it'
-import { hiddenPlace, linkTarget } from '../markdown/destination'
+import { linkTarget, undisclosedHost } from '../markdown/destination'
 import { parser } from '../markdown/parse/parser'
 import type { Block } from './document'
 import STYLE from './page.css?raw'
 
-/** Nothing in the page asks for anything. The policy is a second line of defence. */
+/** The exported page loads nothing. The policy is a second line of defence. */
 const POLICY = "default-src 'none'; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'"
 
 const { renderer, utils } = new MarkdownIt()
@@ -20,7 +20,7 @@ renderer.rules.link_close = (tokens, at) => {
   while (start > 0 && tokens[start]?.type !== 'link_open') start--
   const url = linkTarget(String(tokens[start]?.attrGet('href')))
   const label = tokens.slice(start, at).map(({ content }) => content)
-  const place = url && hiddenPlace(url, label.join(''))
+  const place = url && undisclosedHost(url, label.join(''))
   return url ? `${place ? ` <small>(${text(place)})</small>` : ''}</a>` : ''
 }
 renderer.rules.maths = (tokens, at) => text(tokens[at]?.markup ?? '')

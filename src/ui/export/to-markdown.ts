@@ -1,6 +1,6 @@
 import { parser } from '../markdown/parse/parser'
 import type { Block } from './document'
-import { inertMarkdown } from './inert-markdown'
+import { neutraliseMarkdown } from './neutralise-markdown'
 
 function literal(text: string): string {
   return text
@@ -31,7 +31,7 @@ function write(block: Block): string {
   }
   if (block.kind === 'prompt') return `**Prompt:** ${literal(block.text.trim()).replace(/(?<=.)\n(?=.)/g, '  \n')}`
   if (block.kind === 'note') return `*${oneLine(block.text)}*`
-  return block.kind === 'code' ? fenced(block.text) : inertMarkdown(closed(block.text.trim()))
+  return block.kind === 'code' ? fenced(block.text) : neutraliseMarkdown(closed(block.text.trim()))
 }
 
 export function toMarkdown(title: string, exchanges: readonly Block[][]): string {

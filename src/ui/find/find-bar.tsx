@@ -6,11 +6,11 @@ import type { Scroller } from '../scrolling/scroller'
 import type { FindRequest } from './find-request'
 import { firstMatch, groupsOf, type Match, matchAt, patternOf, spanOf, totalOf } from './matches'
 import { useHighlight } from './use-highlight'
-import { useSettledTranscript } from './use-settled-transcript'
+import { useThrottledTranscript } from './use-throttled-transcript'
 import './find.css'
 
 type Props = { request: FindRequest; scroller: Scroller; onClose: () => void }
-/** `step` is where the reader has stepped to. It names a passage, so that it holds while a run adds matches. */
+/** `step` is the match that the reader has stepped to. It names a passage, so it stays valid while a run adds matches. */
 type Quest = { query: string; from: number; part?: string; step?: { index: number; key: string; nth: number } }
 
 function Excerpt({ match, pattern }: { match: Match; pattern: RegExp }): ReactElement {
@@ -44,7 +44,7 @@ export function FindBar({ request, scroller, onClose }: Props): ReactElement {
   }, [request])
 
   const quest = useDeferredValue(typed)
-  const transcript = useSettledTranscript(request.id)
+  const transcript = useThrottledTranscript(request.id)
   const isPartlyLoaded = transcript.size > 0 && itemAt(transcript, 0) === undefined
   const pattern = useMemo(() => patternOf(quest.query), [quest.query])
   const groups = useMemo(() => (pattern ? groupsOf(transcript, pattern) : []), [transcript, pattern])

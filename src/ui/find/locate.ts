@@ -58,14 +58,14 @@ function agreement(a: Omit<Found, 'range'>, b: Omit<Found, 'range'>): number {
 }
 
 /** The element that draws a match's passage. */
-export function homeOf(slot: Element, { passage: { part, call } }: Match): Element[] {
+export function elementOfPassage(slot: Element, { passage: { part, call } }: Match): Element[] {
   const row = call === undefined ? null : slot.querySelector(`[data-call="${call}"]`)
   return row ? [row] : [...slot.querySelectorAll(`[data-part="${part}"]`)]
 }
 
-/** A view may add, reorder or cut text. Where it shows another number of matches, the words around one tell which it is. */
+/** A view may add, reorder or cut text. If it shows a different number of matches, the surrounding words identify the match. */
 export function locate(slot: Element, match: Match, pattern: RegExp): Range | undefined {
-  const home = homeOf(slot, match)
+  const home = elementOfPassage(slot, match)
   const isRow = home[0]?.matches('[data-call]')
   const found = findIn(home, pattern, (parent) => !isRow || parent.closest('[data-call]') === home[0])
   const isShared = match.passage.part === 'activity' && !isRow

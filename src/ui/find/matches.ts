@@ -7,7 +7,7 @@ import { type Passage, passagesOf } from './passages'
 export type Group = { index: number; passage: Passage; count: number; before: number }
 export type Match = Group & { nth: number }
 
-/** The query is plain text. Only its spaces are loose, since the page wraps and collapses them. */
+/** The query is plain text. Any white space matches its spaces, since the page wraps and collapses them. */
 export function patternOf(query: string): RegExp | undefined {
   const literal = foldText(query).replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')
   return /\S/.test(query) ? new RegExp(literal.replace(/\s+/g, '\\s+'), 'g') : undefined
@@ -42,7 +42,7 @@ export function totalOf(groups: readonly Group[]): number {
   return last ? last.before + last.count : 0
 }
 
-/** It wraps around at both ends. */
+/** The index wraps around at both ends. */
 export function matchAt(groups: readonly Group[], position: number): Match | undefined {
   const total = totalOf(groups)
   const at = (position + total) % total
@@ -50,7 +50,10 @@ export function matchAt(groups: readonly Group[], position: number): Match | und
   return group && { ...group, nth: at - group.before }
 }
 
-/** In the exchange being read, else the next one that has a match, else the last. There, `part` comes before a fold. */
+/**
+ * Starts in the exchange being read, or else the next with a match, or else the last. A match in `part` is preferred to
+ * a folded one.
+ */
 export function firstMatch(groups: readonly Group[], from: number, part?: string): Match | undefined {
   const nearest = groups.find(({ index }) => index >= from) ?? groups.at(-1)
   const own = groups.filter(({ index }) => index === nearest?.index)

@@ -21,7 +21,7 @@ type Draft = Omit<Passage, 'text' | 'folded'>
 
 const passage = (draft: Draft, text: string): Passage => ({ ...draft, text, folded: foldText(text) })
 
-/** What the page shows of it, so that a phrase is found across emphasis, and a link's address is not. */
+/** The text as the page shows it, so that a phrase is found across emphasis and a link's address is not found. */
 function plainText(markdown: string): string {
   if (markdown === '') return ''
   return parser
@@ -66,7 +66,7 @@ function* ofSession(exchange: Exchange, session: Session | undefined, answer?: T
 
 const ofExchanges = new WeakMap<Exchange, Passage[]>()
 
-/** In the order of the page. */
+/** An exchange's passages, in the order of the page. */
 export function passagesOf(exchange: Exchange): Passage[] {
   const known = ofExchanges.get(exchange)
   if (known) return known

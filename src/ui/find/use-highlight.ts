@@ -1,7 +1,7 @@
 import { useEffect, useEffectEvent, useRef, useState } from 'react'
 import { useChat } from '../../chat/chat'
 import type { Scroller } from '../scrolling/scroller'
-import { findIn, homeOf, locate } from './locate'
+import { elementOfPassage, findIn, locate } from './locate'
 import type { Match } from './matches'
 
 function paint(name: string, ranges: readonly Range[], priority = 0): void {
@@ -20,7 +20,7 @@ function scrollInside(range: Range, slot: Element): void {
 
 /**
  * Opens, scrolls to and marks a match, and marks the others in sight. `visit` changes when it should be shown anew.
- * Gives false when the page does not draw the match, as past the end of a cut output.
+ * Returns false when the page does not draw the match, for example past the end of a truncated output.
  */
 export function useHighlight(
   id: string,
@@ -34,7 +34,7 @@ export function useHighlight(
   const opened = useRef<Record<string, boolean | undefined>>({})
   const reached = useRef<'nothing' | 'home' | 'match'>('nothing')
 
-  /** What the last match opened closes again, so that stepping through leaves no trail. */
+  /** The folds that the previous match opened are closed again, so that stepping through matches leaves none open. */
   const open = useEffectEvent(() => {
     const key = `${id}:${match?.index}`
     const { part, call } = match?.passage ?? {}
@@ -59,7 +59,7 @@ export function useHighlight(
       scroller.reveal(match.index, range.getBoundingClientRect())
     } else if (reached.current === 'nothing') {
       reached.current = 'home'
-      const [home = slot] = homeOf(slot, match)
+      const [home = slot] = elementOfPassage(slot, match)
       scroller.reveal(match.index, home.getBoundingClientRect())
       if (match.passage.part === 'prompt')
         for (const more of slot.querySelectorAll<HTMLElement>(':has(> [data-part=prompt]) ~ [aria-expanded=false]'))

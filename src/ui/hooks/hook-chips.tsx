@@ -15,7 +15,7 @@ export function isCheck({ event, status }: HookReport): boolean {
 type Props = { id: string; exchange: number; checks: readonly HookReport[] }
 
 export function HookChips({ id, exchange, checks }: Props): ReactElement {
-  const { takes } = useChat()
+  const { capabilities } = useChat()
   const skip = useSkipHook(id, exchange)
   return (
     <>
@@ -30,7 +30,7 @@ export function HookChips({ id, exchange, checks }: Props): ReactElement {
           {status === 'passed' ? <Check /> : <Spinner />}
           <span className="max-w-full shrink-0 truncate">{`${name} ${status === 'passed' ? 'passed' : 'is checking'}`}</span>
           {folder && <span className="truncate">in {shortPath(folder)}</span>}
-          {takes.prompts && status === 'running' && (
+          {capabilities.prompts && status === 'running' && (
             <button
               type="button"
               className="text-button -my-2 px-1"

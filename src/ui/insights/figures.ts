@@ -22,7 +22,7 @@ export function coverage(covered: number, exchanges: number, inPart = 0): string
   return `Known for ${whole(covered)} of ${formatCount(exchanges, 'exchange')}${rest}`
 }
 
-/** The sum of those that are known, if any is. */
+/** The sum of the known figures, or undefined if none is known. */
 export function sumOfKnown(a?: number, b?: number): number | undefined {
   return (a ?? b) === undefined ? undefined : (a ?? 0) + (b ?? 0)
 }

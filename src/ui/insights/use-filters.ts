@@ -6,7 +6,7 @@ export type FilterValues = Partial<Record<(typeof NAMES)[number], string>>
 
 export type Filters = {
   values: FilterValues
-  /** The same for the engine, with the period as dates in this browser's time zone. */
+  /** The same filters as the engine's query, with the period as dates in this browser's time zone. */
   query: string
   /** An empty value removes a filter. The list goes back to its first page unless one is given. */
   change: (values: FilterValues) => void

@@ -31,7 +31,7 @@ function Filter({ label, all, value, options, onChange }: FilterProps): ReactEle
   )
 }
 
-/** The button that chose the turn has just gone. */
+/** The button that chose the turn has just unmounted, so this element takes the focus. */
 const takeFocus = (button: HTMLElement | null): void => button?.focus()
 
 const typesOf = (row: Row): string[] =>

@@ -50,7 +50,7 @@ function Panel({ tab, onTab, exchange, trace, position, context }: PanelProps): 
   )
 }
 
-/** `position` is how many of the log's events have been played. A live conversation has had them all. */
+/** `position` is the number of the log's events that have been played. For a live conversation it is all of them. */
 type Props = { id: string; log: EntryLog; position?: number; context: PayloadContext; onClose: () => void }
 
 export function Inspector({ id, log, position, context, onClose }: Props): ReactElement {

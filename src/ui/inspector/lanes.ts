@@ -6,7 +6,7 @@ import type { Exchange, Session } from '../../transcript/model'
 /** `child` is a call's time while another lane does its work. */
 export type Busy = 'model' | 'tool' | 'child' | 'person'
 
-/** It lasts until the next one of its lane starts. `busy` is absent when the session is at rest. */
+/** A span lasts until the next span of its lane starts. `busy` is absent when the session is idle. */
 export type Span = { from: number; busy?: Busy }
 
 export type Lanes = Map<string, Span[]>
@@ -36,7 +36,7 @@ export function extendLanes(lanes: Lanes, exchange: Exchange, event: AgentEvent,
   for (const it of session ? [session, parent] : [exchange.sessions.get(exchange.rootId ?? '')]) {
     if (it) mark(lanes, it.id, Math.max(at, exchange.startedAt), busyWith(exchange, it))
   }
-  // A child that fails says no last word, so its lane ends with its call.
+  // A sub-agent that fails sends no last event, so its lane ends with its call.
   const answered = (event.type === 'result' && findCall(exchange, event.callId)?.call.children) || []
   for (const id of exchange.end ? lanes.keys() : answered) mark(lanes, id, at, undefined)
 }

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react'
 
-/** Sets what stands between backticks as code, and everything else as it is. */
+/** Renders text between backticks as code, and everything else unchanged. */
 export function Sentence({ text }: { text: string }): ReactNode {
   return text.split('`').map((part, index) =>
     index % 2 === 0 ? (

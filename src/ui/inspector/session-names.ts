@@ -1,6 +1,6 @@
 import type { Exchange } from '../../transcript/model'
 
-/** By id. Sessions of one agent are numbered, so that each has a name of its own. */
+/** Display names by session id. Sessions of the same agent are numbered, so that each name is unique. */
 export function sessionNames({ sessions, rootId }: Exchange): Map<string, string> {
   const uses = new Map<string, number>()
   return new Map(

@@ -15,7 +15,7 @@ export type Row = {
   /** The frame's own type, else the event's. */
   type: string
   events: AgentEvent[]
-  /** Its delta was joined to the next one's. */
+  /** This frame's delta was merged into the next frame's event. */
   merged?: boolean
   sessionId?: string
   turn?: string
@@ -58,7 +58,7 @@ function placeOf(exchange: Exchange, event: AgentEvent, before: Exchange | undef
 /** Follows a log through the same `reduce` as the page, and notes where each frame went. */
 export class Trace {
   readonly exchanges: ExchangeTrace[] = []
-  /** How many entries it has taken. */
+  /** The number of entries that have been read. */
   length = 0
   private transcript = EMPTY_TRANSCRIPT
   private position = 0
@@ -85,7 +85,7 @@ export class Trace {
     this.exchanges[exchange.index] ??= { rows: [], deciders: new Map(), lanes: new Map() }
     const { rows, deciders, lanes } = this.exchanges[exchange.index] as ExchangeTrace
     for (const early of this.early.splice(0)) rows.push(early)
-    // A frame that holds the next prompt was filed before that was known.
+    // The frame that holds the next prompt was filed under the previous exchange, before its event showed what it was.
     const earlier = before && before.index !== exchange.index ? this.exchanges[before.index]?.rows : undefined
     if (earlier?.length && earlier.at(-1) === this.sources.at(-1)?.row) rows.push(earlier.pop() as Row)
 

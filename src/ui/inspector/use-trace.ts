@@ -4,7 +4,7 @@ import { Trace } from './trace'
 
 const ENTRIES_A_TASK = 3000
 
-/** The trace grows in place, a task at a time, and each step renders its user again. */
+/** The trace is built in place, a slice in each task. The calling component renders again after each slice. */
 export function useTrace({ entries, length }: EntryLog): Trace {
   // oxlint-disable-next-line react/exhaustive-deps -- other entries need another trace
   const trace = useMemo(() => new Trace(), [entries])

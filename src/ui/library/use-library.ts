@@ -32,7 +32,7 @@ export function useLibrary(): LibraryActions {
     try {
       await client.request('POST', `/conversations/${id}/restore`)
     } catch (error) {
-      // The id stays unless it is too late, so that the next Undo restores this same conversation.
+      // The id is kept unless the undo time is over, so that the next Undo retries this same conversation.
       const { message, cause } = error as Error
       if (cause === 'erased') dropUndo()
       return showToast({ text: message, offersUndo: cause !== 'erased' })

@@ -20,7 +20,7 @@ const BlockView = memo(function BlockView({ block, dir }: Props): ReactNode {
   return <Fallback text={() => plainText(block)}>{draw(block, dir)}</Fallback>
 })
 
-/** By then the page before it has been drawn whole, so the browser knows its height and may skip it. */
+/** A page of blocks may be skipped only after it has been drawn whole, so that the browser knows its height. */
 function markOnceDrawn(page: HTMLElement | null): void {
   requestAnimationFrame(() => requestAnimationFrame(() => page?.toggleAttribute('data-drawn', true)))
 }
@@ -40,7 +40,7 @@ const INNER_BLOCKS: Drawing<Block> = {
   item: (block, index) => <BlockView key={index} block={block} />,
 }
 
-// A list should hold nothing but items, so only a very long one trades that for cheaper layout.
+// A list should contain only items, so only a very long list gets wrapper boxes for cheaper layout.
 const ITEMS: Drawing<Block> = {
   ...INNER_BLOCKS,
   chunk: (items, index) =>
@@ -59,7 +59,7 @@ function draw(block: Block, dir: 'auto' | undefined): ReactNode {
       return <blockquote dir={dir}>{grouped(block.children, INNER_BLOCKS)}</blockquote>
     case 'list': {
       const Tag = block.start === undefined ? 'ul' : 'ol'
-      // Wider numbers than the usual indent holds would be clipped.
+      // The usual indent would clip wider numbers.
       const isWide = block.start !== undefined && itemAt(block.children, Math.max(0, 100 - block.start)) !== undefined
       return (
         <Tag

@@ -7,7 +7,7 @@ export function imageSource(src: string): URL | undefined {
 }
 
 /** Where a link really leads, unless its label begins by saying so. Hosts stay in Punycode, which exposes look-alikes. */
-export function hiddenPlace(url: URL, label: string): string | undefined {
+export function undisclosedHost(url: URL, label: string): string | undefined {
   const place = url.protocol === 'mailto:' ? url.pathname : url.host
   const claimed = /^(?:https?:\/\/|mailto:)?([^/?#]*)/i.exec(label.trim())?.[1] ?? ''
   return bare(claimed) === bare(place) ? undefined : place

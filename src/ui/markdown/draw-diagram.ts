@@ -18,7 +18,7 @@ const COLOURS = {
 const STYLE =
   '<style>:root{color-scheme:light dark}svg{--_text-faint:var(--muted)}text{font-family:Inter,system-ui,sans-serif}</style>'
 
-/** As an image's address, since an image runs no script and fetches nothing, whatever its SVG holds. */
+/** Returns a data URL for an `img`, because an image runs no script and fetches nothing, whatever its SVG holds. */
 export function drawDiagram(source: string): Drawing | undefined {
   const links = source.match(/--+|==+|-\.|->|&/g)?.length ?? 0
   if (source.length > MOST.characters || links > MOST.links) return undefined

@@ -2,7 +2,10 @@ import { ImageIcon } from 'lucide-react'
 import { type ReactElement, useState } from 'react'
 import { imageSource } from './destination'
 
-/** An address can carry conversation text, so nothing is requested before a click. Key this by `src`. */
+/**
+ * An image's address can leak conversation text, so nothing is requested before a click. Give this component `src` as
+ * its key.
+ */
 export function Image({ src, alt, title }: { src: string; alt: string; title: string | undefined }): ReactElement {
   const [state, setState] = useState<'waiting' | 'allowed' | 'failed'>('waiting')
   const url = imageSource(src)

@@ -11,7 +11,7 @@ export const ReferencesContext = createContext<References>({})
 const MAX_DEPTH = 16
 
 export const Inline = memo(function Inline({ source, inCell }: { source: string; inCell?: boolean }): ReactNode {
-  // Only text that may use a definition subscribes, so a new one leaves the rest alone.
+  // Only text that may use a link definition subscribes, so a new definition does not render the other text again.
   const references = /\](?!\()/.test(source) ? use(ReferencesContext) : undefined
   return draw(inlineTokens(source, references), inCell ?? false)
 })

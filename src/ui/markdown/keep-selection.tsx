@@ -15,13 +15,16 @@ interface Place {
 
 const HOLDERS = '.md-lines, p, h1, h2, h3, h4, h5, h6, td, th'
 
-// Asking the selection anything can force a layout, so it is asked when it changes and not on each delta.
+// Reading the selection can force a layout, so it is read when it changes and not on each delta.
 let selecting = false
 document.addEventListener('selectionchange', () => {
   selecting = document.getSelection()?.isCollapsed === false
 })
 
-/** React rewrites a text node whole, which sends a selection that ends in it back to its start. This puts it back. */
+/**
+ * React rewrites a whole text node, which moves a selection inside it to the node's start. This component restores the
+ * selection.
+ */
 export class KeepSelection extends Component<Props> {
   override getSnapshotBeforeUpdate(): [Place, Place] | null {
     const selection = selecting ? document.getSelection() : null

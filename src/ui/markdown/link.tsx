@@ -1,5 +1,5 @@
 import type { ReactElement, ReactNode } from 'react'
-import { hiddenPlace, linkTarget } from './destination'
+import { linkTarget, undisclosedHost } from './destination'
 
 interface Props {
   href: string
@@ -13,7 +13,7 @@ interface Props {
 export function Link({ href, title, label, holdsImage, children }: Props): ReactElement {
   const url = linkTarget(href)
   if (!url) return <span title={href}>{children}</span>
-  const place = hiddenPlace(url, holdsImage ? '' : label)
+  const place = undisclosedHost(url, holdsImage ? '' : label)
   return (
     <>
       {holdsImage && children}

@@ -26,7 +26,8 @@ export const Markdown = memo(function Markdown({ text, streaming }: Props): Reac
 })
 
 function Blocks({ text, streaming }: Props): ReactElement {
-  // The reader is a cache that is right for any text in any order, so a repeated or abandoned render does no harm.
+  // The reader is a cache that gives the right result for any text in any order, so a repeated or abandoned render is
+  // harmless.
   const [read] = useState(createReader)
   const { blocks, references } = read(text, streaming)
   return <ReferencesContext value={references}>{grouped(blocks, OUTER_BLOCKS)}</ReferencesContext>

@@ -4,7 +4,7 @@ import type { MathsProps } from './formula'
 
 const Formula = lazy(async () => ({ default: (await import('./formula')).Formula }))
 
-/** The source stands in while KaTeX loads, and if it cannot. */
+/** The source is shown while KaTeX loads, and if it fails to load. */
 export function Maths(props: MathsProps): ReactElement {
   return (
     <Boundary fallback={() => props.source}>

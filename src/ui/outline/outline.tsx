@@ -5,7 +5,7 @@ import { describeEnding } from '../../transcript/endings'
 import { foldText } from '../../transcript/fold-text'
 import { toArray } from '../../transcript/list'
 import type { Exchange } from '../../transcript/model'
-import { useSettledTranscript } from '../find/use-settled-transcript'
+import { useThrottledTranscript } from '../find/use-throttled-transcript'
 import { firstWords, plainWords } from '../format'
 import { Modal } from '../modal'
 import { PickField } from '../pick-field'
@@ -36,7 +36,7 @@ function Entry({ exchange }: { exchange: Exchange }): ReactElement {
 export function Outline({ id, current, onChoose, onClose }: Props): ReactElement {
   const [query, setQuery] = useState('')
   const [start] = useState(current)
-  const transcript = useSettledTranscript(id)
+  const transcript = useThrottledTranscript(id)
   const entries = useMemo(
     () =>
       toArray(transcript).map((exchange) => ({

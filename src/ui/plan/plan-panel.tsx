@@ -13,7 +13,7 @@ function onResize(notify: () => void): () => void {
   return () => removeEventListener('resize', notify)
 }
 
-/** The end of a run does not fold it, since that would move an answer that is being read. */
+/** The panel does not fold when a run ends, since that would move an answer that is being read. */
 export function PlanPanel({ id, entries }: { id: string; entries: readonly PlanEntry[] }): ReactElement {
   const isFresh = useLastExchange(id, ({ plan }) => plan !== undefined)
   const hasRoom = useSyncExternalStore(onResize, () => matchMedia(ROOMY).matches)

@@ -1,25 +1,25 @@
 import { between, type Heights, heightOf, indexAt, windowOf } from './window'
 
-/** The stream grows while the reader scrolls down, so reaching the very last pixel is too much to ask. */
+/** The stream grows while the reader scrolls down, so a position this near the end counts as the end. */
 const NEAR_END_PX = 40
 const HEADROOM_PX = 24
-/** Where it does not, as in Safari, what mounts above the view would push the text down. */
+/** Without scroll anchoring, as in Safari, content that mounts above the view would push the text down. */
 const BROWSER_ANCHORS = CSS.supports('overflow-anchor', 'auto')
 
 /** The top of the view lies `offset` pixels into an exchange. */
 export type Place = { index: number; offset: number }
-/** What outlasts a visit. Without a place, the reader was at the end. */
+/** The scroll state that is kept between visits. Without a `place`, the reader was at the end. */
 export type Memory = { heights: Heights; place?: Place }
 export type View = { mounted: readonly number[]; away: boolean }
 
-/** Keeps the end, a chosen place or the reader's own in view, and says which exchanges to mount around it. */
+/** Keeps the end, a chosen place or the reader's position in view, and reports which exchanges to mount around it. */
 export class Scroller {
   readonly box: HTMLElement
   private size = 0
   private readonly list: HTMLElement
   private readonly memory: Memory
   private readonly report: (view: View) => void
-  /** A place is held against everything that mounts or grows around it, until the reader scrolls. */
+  /** A held place stays in view while content mounts or grows around it, until the reader scrolls. */
   private hold: 'end' | Place | undefined
   private lastTop: number
   private lastHeight = 0
@@ -39,19 +39,24 @@ export class Scroller {
     const { box } = this
     const aborter = new AbortController()
     const options = { passive: true, signal: aborter.signal }
-    const letGo = (condition: unknown): void => {
+    const stopFollowingIf = (condition: unknown): void => {
       if (condition) this.setHold(undefined)
     }
     box.addEventListener('scroll', () => box.scrollTop !== this.lastTop && this.update(), options)
-    box.addEventListener('wheel', (event) => letGo(event.deltaY < 0 && box.scrollTop > 0), options)
-    box.addEventListener('click', (event) => letGo((event.target as Element).closest('[aria-expanded]')), options)
+    box.addEventListener('wheel', (event) => stopFollowingIf(event.deltaY < 0 && box.scrollTop > 0), options)
+    box.addEventListener(
+      'click',
+      (event) => stopFollowingIf((event.target as Element).closest('[aria-expanded]')),
+      options,
+    )
     box.addEventListener('keydown', (event) => this.onKey(event), { signal: aborter.signal })
     const onSelection = (): void => {
-      letGo(this.selecting())
+      stopFollowingIf(this.selecting())
       if (getSelection()?.isCollapsed === false) this.update()
     }
     document.addEventListener('selectionchange', onSelection, options)
-    // Scrolling before the frame begins lets it carry the scroll event too. Otherwise each delta costs a second frame.
+    // Scrolling before the frame begins puts the scroll event in the same frame. Otherwise each delta costs a second
+    // frame.
     const changes = new MutationObserver(() => document.hidden || this.keepEnd())
     changes.observe(this.list, { subtree: true, childList: true, characterData: true })
     const observer = new ResizeObserver(() => this.keepEnd() || this.update())
@@ -98,7 +103,7 @@ export class Scroller {
     this.go({ index, offset: -HEADROOM_PX })
   }
 
-  /** Holds something inside a mounted exchange where it is or, if it is hard to see there, above the middle. */
+  /** Keeps an element of a mounted exchange where it is. If it is hard to see there, it is moved above the middle of the view. */
   reveal(index: number, { top, bottom }: DOMRect): void {
     const view = this.box.getBoundingClientRect()
     const inSight = top >= view.top + HEADROOM_PX && bottom <= view.bottom - 2 * HEADROOM_PX
@@ -106,7 +111,7 @@ export class Scroller {
     this.go({ index, offset: (inSight ? view.top : top - view.height / 3) - slotTop })
   }
 
-  /** The browser would glide towards an end that moves as guessed heights give way to real ones, and fall short. */
+  /** A smooth scroll would fall short, because the end moves as estimated heights are replaced by measured ones. */
   private onKey(event: KeyboardEvent): void {
     const key = event.metaKey ? { ArrowUp: 'Home', ArrowDown: 'End' }[event.key] : event.key
     const isOurs = event.target === this.box || (event.target as Element).matches('[data-slot], .step-row')
@@ -124,7 +129,7 @@ export class Scroller {
 
   private setHold(hold: Scroller['hold']): void {
     this.hold = hold
-    // The browser's own anchoring keeps a reader's place, but would look like a scroll while we hold one.
+    // The browser's scroll anchoring would look like the reader's scrolling, so it is off while a place is held.
     this.box.style.overflowAnchor = hold ? 'none' : 'auto'
   }
 
@@ -148,7 +153,7 @@ export class Scroller {
     return [...indexOf(document.activeElement), ...(from === undefined ? [] : between(from, to ?? from))]
   }
 
-  /** Says whether it was enough: text that grows at the end of a followed log needs nothing measured or mounted. */
+  /** Returns whether scrolling was enough. Text that grows at the end of a followed log needs nothing measured or mounted. */
   private keepEnd(): boolean {
     if (this.hold !== 'end') return false
     const { scrollTop, scrollHeight, clientHeight } = this.box
@@ -167,7 +172,7 @@ export class Scroller {
     const gap = (): number => box.scrollHeight - box.scrollTop - box.clientHeight
     const moved = box.scrollTop - this.lastTop
     if (moved < 0 ? gap() > 1 : moved > 0 && this.hold !== 'end') this.setHold(undefined)
-    // The end that the reader scrolled to is the one from before whatever has been added since.
+    // The reader scrolled to the end as it was before the latest content was added.
     const reached = (): boolean =>
       moved > 0 ? gap() - Math.max(0, box.scrollHeight - this.lastHeight) <= NEAR_END_PX : gap() <= 1
     if (!this.hold && reached() && !this.selecting()) this.setHold('end')

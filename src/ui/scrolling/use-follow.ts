@@ -19,7 +19,7 @@ function memoryOf(chat: Chat, id: string): Memory {
   return memory
 }
 
-/** Ties a scroller to a conversation of `size` exchanges. While `paused`, the layout is not the screen's. */
+/** Connects a scroller to a conversation of `size` exchanges. It is `paused` while the page is laid out for printing. */
 export function useFollow(id: string, size: number, paused: boolean): Follow {
   const memory = memoryOf(useChat(), id)
   const box = useRef<HTMLDivElement>(null)

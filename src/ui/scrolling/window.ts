@@ -1,10 +1,10 @@
-/** Stands for an exchange that has never been drawn. */
+/** The estimated height of an exchange that has never been drawn. */
 const GUESSED_PX = 320
 const MARGIN_PX = 1200
-/** Up to this many are all mounted, so that the browser's own find sees them. */
+/** A conversation of up to this many exchanges is mounted whole, so that the browser's find sees all of it. */
 const FEW = 12
 
-/** By index, with holes. */
+/** The measured heights, as a sparse array by exchange index. */
 export type Heights = (number | undefined)[]
 
 export function heightOf(heights: Heights, from: number, to: number): number {
@@ -26,7 +26,7 @@ export function between(from: number, to: number): number[] {
   return Array.from({ length: Math.abs(to - from) + 1 }, (_, at) => Math.min(from, to) + at)
 }
 
-/** Those near the view, and one more on each side, for Tab or a screen reader to step into however tall they are. */
+/** The exchanges near the view, and one more on each side, so that Tab or a screen reader can always step into the next. */
 export function windowOf(heights: Heights, size: number, top: number, height: number, held: number[]): number[] {
   const first = size > FEW ? indexAt(heights, size, top - MARGIN_PX) - 1 : 0
   const last = size > FEW ? indexAt(heights, size, top + height + MARGIN_PX) + 1 : size

@@ -47,7 +47,7 @@ function summaryOf(query: string, results?: SearchResults): string {
   return more ? `The best ${hits.length}. Add a word to narrow them down.` : formatCount(hits.length, 'result')
 }
 
-/** The last query is offered again, since the first result is not always the one. */
+/** The last query is offered again, since the first result may not have been the right one. */
 let lastQuery = ''
 
 export function SearchDialog({ onClose }: { onClose: () => void }): ReactElement {

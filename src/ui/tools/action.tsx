@@ -1,7 +1,7 @@
 import { memo, type ReactElement } from 'react'
 import { parseArguments } from './arguments'
 import { type DiffLine, diffOf } from './diff'
-import { visible } from './visible'
+import { escapeControlChars } from './escape-control-chars'
 
 const TEXT = 'px-3 font-mono text-code whitespace-pre-wrap wrap-anywhere'
 
@@ -10,7 +10,7 @@ function Hunk({ lines }: { lines: readonly DiffLine[] }): ReactElement {
     <div className="py-1.5">
       {lines.map(({ sign, text }, index) => (
         <div key={index} className={`${TEXT} ps-7 -indent-4 ${{ '+': 'bg-add', '-': 'bg-del', ' ': '' }[sign]}`}>
-          {`${sign} ${visible(text)}`}
+          {`${sign} ${escapeControlChars(text)}`}
         </div>
       ))}
     </div>
@@ -22,9 +22,9 @@ function Argument({ name, value }: { name: string; value: unknown }): ReactEleme
   if (hunks) return hunks.map((lines, index) => <Hunk key={index} lines={lines} />)
   return (
     <div className="flex items-baseline py-1.5 ps-3">
-      <span className="max-w-[40%] shrink-0 text-xs text-soft wrap-anywhere">{visible(name)}</span>
+      <span className="max-w-[40%] shrink-0 text-xs text-soft wrap-anywhere">{escapeControlChars(name)}</span>
       <pre className={`${TEXT} min-w-0`}>
-        {visible(typeof value === 'string' ? value : JSON.stringify(value, null, 2))}
+        {escapeControlChars(typeof value === 'string' ? value : JSON.stringify(value, null, 2))}
       </pre>
     </div>
   )
@@ -33,7 +33,7 @@ function Argument({ name, value }: { name: string; value: unknown }): ReactEleme
 /** Every argument of a call, whole: this is what a person approves. */
 export const Action = memo(function Action({ args }: { args: string }) {
   const parsed = parseArguments(args)
-  if (!parsed) return <pre className={`${TEXT} py-1.5 text-ink`}>{visible(args)}</pre>
+  if (!parsed) return <pre className={`${TEXT} py-1.5 text-ink`}>{escapeControlChars(args)}</pre>
   const entries = Object.entries(parsed)
   return (
     <div dir="ltr" className="divide-y divide-line text-ink">

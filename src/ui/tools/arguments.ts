@@ -6,7 +6,7 @@ export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value)
 }
 
-/** Nothing unless the text is a whole JSON object: a model's arguments need not be. */
+/** Undefined unless the text is a complete JSON object, which a model's arguments need not be. */
 export function parseArguments(text: string): Arguments | undefined {
   try {
     const value = parseJson(text || '{}')

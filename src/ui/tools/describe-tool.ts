@@ -2,9 +2,9 @@ import type { CallKind } from '../../transcript/events'
 import type { Arguments } from './arguments'
 
 type Words = {
-  /** To do, doing, done. */
+  /** The verb in three forms, such as run, running and ran. */
   verbs: readonly [string, string, string]
-  /** The arguments that may hold what it acts on. */
+  /** The arguments that may name what the tool acts on. */
   code?: readonly string[]
   prose?: readonly string[]
   /** The argument that names an agent. */

@@ -2,8 +2,8 @@ import { memo, type ReactElement } from 'react'
 import { formatCount } from '../format'
 import { ScrollBox } from '../scroll-box'
 import type { DiffLine } from './diff'
+import { escapeControlChars } from './escape-control-chars'
 import { Overflow, SHOWN_CHARACTERS } from './overflow'
-import { visible } from './visible'
 
 const CONTEXT_LINES = 3
 const SHOWN_LINES = 600
@@ -29,7 +29,7 @@ function parted(text: string, other: string | undefined): [string, string, strin
 function rows(lines: DiffLine[], others?: DiffLine[]): ReactElement[] {
   return lines.map(({ sign, text }, index) => {
     const [before, changed, after] = parted(text.replace(/\r$/, ''), others?.[index]?.text.replace(/\r$/, '')).map(
-      visible,
+      escapeControlChars,
     )
     return (
       <div key={index} className={`flex pe-3 ${LOOKS[sign].row}`}>

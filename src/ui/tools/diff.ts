@@ -34,7 +34,7 @@ function isEdit(edit: unknown): edit is { oldText: string; newText: string } {
   )
 }
 
-/** One hunk for each edit. Nothing unless a diff would show all of the value, which a model may send as a JSON string. */
+/** One hunk for each edit. Undefined unless the diff shows the whole value, which a model may send as a JSON string. */
 export function diffOf(edits: unknown): DiffLine[][] | undefined {
   let list = edits
   try {

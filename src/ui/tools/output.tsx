@@ -7,7 +7,7 @@ import { Overflow, SHOWN_CHARACTERS } from './overflow'
 /** The end of a long output usually holds its verdict. */
 const END_CHARACTERS = 6000
 
-/** It starts on a line where it can, so that it does not start inside an escape. */
+/** The tail starts at a line break where possible, so that it does not start inside an escape sequence. */
 function endOf(text: string): string {
   if (text.length <= END_CHARACTERS) return text
   const end = text.slice(-END_CHARACTERS)

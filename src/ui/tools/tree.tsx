@@ -1,9 +1,9 @@
 import { memo, type ReactElement } from 'react'
 import { parseJson } from '../../transcript/limits'
 import { ScrollBox } from '../scroll-box'
+import { escapeControlChars } from './escape-control-chars'
 import { Output } from './output'
 import { SHOWN_CHARACTERS } from './overflow'
-import { visible } from './visible'
 
 const MAX_DEPTH = 6
 /** Parsing would round a number this long. */
@@ -27,7 +27,7 @@ function Branch({ value, depth }: { value: object; depth: number }): ReactElemen
   return (
     <div className="grid grid-cols-[fit-content(40%)_minmax(0,1fr)] items-baseline gap-x-3">
       {Object.entries(value).map(([key, child]: [string, unknown]) => {
-        const name = Array.isArray(value) ? Number(key) + 1 : visible(key)
+        const name = Array.isArray(value) ? Number(key) + 1 : escapeControlChars(key)
         return isBranch(child) && depth < MAX_DEPTH ? (
           <details key={key} open className="col-span-2">
             <summary className="min-h-6 cursor-pointer py-1 text-xs text-soft wrap-anywhere hover:text-ink">
@@ -43,7 +43,7 @@ function Branch({ value, depth }: { value: object; depth: number }): ReactElemen
             <span
               className={`py-0.5 font-mono text-code whitespace-pre-wrap wrap-anywhere ${typeof child === 'string' ? 'text-ink' : 'text-agent-3'}`}
             >
-              {visible(typeof child === 'string' && child ? child : JSON.stringify(child))}
+              {escapeControlChars(typeof child === 'string' && child ? child : JSON.stringify(child))}
             </span>
           </div>
         )

@@ -1,7 +1,7 @@
 import type { Context, Spend } from '../../transcript/model'
 import { formatCost, formatTokens } from '../format'
 
-/** From here on, a compaction or an overflow is near. */
+/** From this share of the context on, a compaction or an overflow is near. */
 export const NEARLY_FULL = 80
 
 export function percentOf({ tokens, limit }: Context = {}): number | undefined {

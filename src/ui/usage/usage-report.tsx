@@ -56,7 +56,7 @@ function rowOf({ index, prompt, tally }: Exchange): SpendRow {
 }
 
 export function UsageReport({ id }: { id: string }): ReactElement {
-  // It listens to these two and only reads the rest, so that a delta does not draw the tables again.
+  // The report subscribes to these two values and only reads the rest, so that a delta does not draw the tables again.
   const context = useLastExchange(id, (exchange) => exchange.context)
   useLastExchange(id, ({ tally }) => tally.spent)
   const isPartlyLoaded = useIsPartlyLoaded(id)

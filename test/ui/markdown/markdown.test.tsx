@@ -25,7 +25,7 @@ function stream(text: string, sizes: number[], each?: (container: HTMLElement) =
 const texts = (container: HTMLElement, selector: string): (string | null)[] =>
   [...container.querySelectorAll(selector)].map((element) => element.textContent)
 
-test('field case 14: dollars stay literal', () => {
+test('dollars stay literal', () => {
   const container = stream('**$18 a seat**, or $190 a year. Set $HOME and $PATH.', [1], (shown) =>
     expect(shown.textContent).not.toContain('*'),
   )
@@ -36,12 +36,12 @@ test('field case 14: dollars stay literal', () => {
 test.each([
   ['**先备份：**再升级', '先备份：'],
   ['**「保存」**を押す', '「保存」'],
-])('field case 15: %s is bold', (text, bold) => {
+])('%s is bold', (text, bold) => {
   const container = stream(text, [1], (shown) => expect(shown.textContent).not.toContain('*'))
   expect(texts(container, 'strong')).toEqual([bold])
 })
 
-test('field case 24: an image waits for a click on a placeholder that names its host', async () => {
+test('an image waits for a click on a placeholder that names its host', async () => {
   const text = `![inline](https://a.example/i?note=CANARY) ![reference][r] ![local](/api/x) ![data](data:image/png,x)
 <img src="https://c.example/i?note=CANARY">
 
@@ -67,7 +67,7 @@ test('a click allows one address, not whichever takes its place', async () => {
   expect(screen.queryByRole('img')).toBeNull()
 })
 
-test('field case 25: a link shows its host, and a script or a half address cannot be clicked', () => {
+test('a link shows its host, and a script or a half address cannot be clicked', () => {
   const text = '[Project docs](https://a.example/?note=CANARY) [run](javascript:void(0)) https://b.exam'
   const { container } = render(<Markdown text={text} streaming />)
   expect(container.textContent).toBe('Project docs (a.example) run https://b.exam')

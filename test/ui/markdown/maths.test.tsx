@@ -1,8 +1,8 @@
 import { render, screen, waitFor } from '@testing-library/react'
 import { expect, test } from 'vitest'
 import { Markdown } from '../../../src/ui/markdown/markdown'
+import { closeOpenSyntax } from '../../../src/ui/markdown/parse/close-open-syntax'
 import { inlineTokens } from '../../../src/ui/markdown/parse/inline-tokens'
-import { mend } from '../../../src/ui/markdown/parse/mend'
 import { createReader } from '../../../src/ui/markdown/parse/reader'
 
 const formulas = (source) => inlineTokens(source).flatMap(({ type, content }) => (type === 'maths' ? content : []))
@@ -14,7 +14,7 @@ test.each([
   ['\\(n\\) and \\[a = b\\] and $$x + y$$', ['n', 'a = b', 'x + y']],
 ])('%s holds maths, also while it streams', (source, expected) => {
   expect(formulas(source)).toEqual(expected)
-  expect(formulas(mend(source))).toEqual(expected)
+  expect(formulas(closeOpenSyntax(source))).toEqual(expected)
 })
 
 test.each([
@@ -26,8 +26,8 @@ test.each([
   'Rated $$ or $$$',
   '价格是$5，不是$6',
   '`$x$`, \\$y$ and \\[1\\]',
-])('field case 14: no beginning of %s is maths', (source) => {
-  for (let end = 1; end <= source.length; end++) expect(formulas(mend(source.slice(0, end)))).toEqual([])
+])('no beginning of %s is maths', (source) => {
+  for (let end = 1; end <= source.length; end++) expect(formulas(closeOpenSyntax(source.slice(0, end)))).toEqual([])
 })
 
 test.each(['Sum:\n$$\na\n=\n- b\n$$\nDone.', '- \\[\n  a\n  + b \\]\n- c', '$$\nopen\n\nText.'])(

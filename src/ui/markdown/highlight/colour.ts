@@ -40,7 +40,7 @@ async function tokenize({ fence, language, piece, continues, code }: ColourReque
   return tokens
 }
 
-/** Neighbours of one tone share a run, and white space joins any, so that a line needs few elements. */
+/** Adjacent tokens of one tone are merged, and white space joins any run, so that a line needs few elements. */
 function runsOf(tokens: ThemedToken[]): ColouredLine['runs'] {
   const runs: ColouredLine['runs'] = []
   let from = 0

@@ -8,10 +8,10 @@ type Listener = (lines: ColouredLine[]) => void
 /** The colours of one code block, piece by piece. */
 export interface Colouring {
   follow: (pieces: Sequence<string>) => void
-  /** Sends what the worker lacks up to the end of this piece, and reports the piece's lines until it is cancelled. */
+  /** Sends the worker the code that it lacks, up to the end of this piece. Reports the piece's lines until it is cancelled. */
   watch: (piece: number, listener: Listener) => () => void
   release: () => void
-  /** Whether a piece continues one that is being watched, and so is as near the view. */
+  /** Whether the previous piece is being watched, which means that this piece is near the view too. */
   follows: (piece: number) => boolean
 }
 
@@ -28,12 +28,15 @@ export function createColouring(language: Language): Colouring {
   let pieces: Sequence<string> = []
   let progress: { sent: string; lines: ColouredLine[] }[] = []
 
-  /** Pieces with colours that have not been reported. While the block grows they go with its next delta, and share its frame. */
+  /**
+   * Pieces whose colours have not been reported. While the block grows, they are reported with its next delta, in the
+   * same frame.
+   */
   const fresh = new Set<number>()
   let growing: ReturnType<typeof setTimeout> | undefined
   let resting: ReturnType<typeof setTimeout> | undefined
 
-  /** The latest come first, being where the reader of a growing block looks. */
+  /** The latest pieces come first, because the reader of a growing block looks at its end. */
   function report(): void {
     for (const piece of [...fresh].slice(-PIECES_AT_ONCE)) {
       fresh.delete(piece)

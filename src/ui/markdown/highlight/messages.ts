@@ -1,9 +1,9 @@
 import type { Language } from './languages'
 
 export interface ColouredLine {
-  /** Ends with its line feed. */
+  /** A line's text includes its line feed. */
   text: string
-  /** Each runs up to the next. An empty tone is plain ink. */
+  /** Each run lasts until the next one starts. An empty tone is the plain text colour. */
   runs: { from: number; tone: string }[]
 }
 

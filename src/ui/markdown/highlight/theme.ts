@@ -21,7 +21,7 @@ const SCOPES = {
 
 const TONES = Object.keys(SCOPES)
 
-// A theme can only name colours, so a tone travels as its index.
+// A theme can only name colours, so a tone's index is encoded as a colour.
 export const THEME = {
   name: 'tones',
   fg: '#000000',

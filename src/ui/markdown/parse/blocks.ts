@@ -11,7 +11,10 @@ export type Block =
   | { kind: 'table'; head: Cell[]; rows: Sequence<Cell[]> }
   | { kind: 'rule' | 'definition' }
 
-/** `drafts` come from a parse that began with the lead of `blocks` (see `lead.ts`), so the first continues the last. */
+/**
+ * `drafts` come from a parse that began with the lead of `blocks` (see `lead.ts`), so the first draft continues the
+ * last block.
+ */
 export function join(blocks: Sequence<Block>, drafts: Draft[]): Sequence<Block> {
   const [first, ...others] = drafts
   if (!first || blocks.length === 0) return pushAll(blocks, drafts.map(create))
@@ -56,7 +59,7 @@ function create(draft: Draft): Block {
   }
 }
 
-/** The slices drop the lead's stand-ins: a heading in each item, and an `x` in a paragraph or indented code. */
+/** The slices drop the lead's placeholders: a heading in each item, and an `x` in a paragraph or indented code. */
 function resume(block: Block, draft: Draft): Block {
   if ('children' in block && 'children' in draft) {
     const children = join(block.children, draft.children.slice(draft.kind === 'item' ? 1 : 0))

@@ -96,8 +96,8 @@ export function parseDrafts(raw: string): Parse {
 }
 
 /** The last block, its last child, and so on down. */
-export function spineOf(drafts: Draft[]): Draft[] {
+export function lastDescendants(drafts: Draft[]): Draft[] {
   const last = drafts.at(-1)
   if (!last) return []
-  return 'children' in last ? [last, ...spineOf(last.children)] : [last]
+  return 'children' in last ? [last, ...lastDescendants(last.children)] : [last]
 }

@@ -5,7 +5,7 @@ export function inlineTokens(source: string, references?: References): Token[] {
   return parser.parseInline(source, references ? { references } : {})[0]?.children ?? []
 }
 
-/** Equal for two runs of sources that would be drawn alike, wherever each is divided. */
+/** Two lists of sources have the same fingerprint if they would be drawn alike, wherever each list is split. */
 export function fingerprint(sources: string[], references?: References): string {
   return sources
     .flatMap((source) => inlineTokens(source, references))

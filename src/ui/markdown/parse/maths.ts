@@ -2,11 +2,11 @@ import type { StateBlock, StateInline } from 'markdown-it'
 
 const SPAN =
   /\$\$([^$`]{1,1000})\$\$|\\\[([^`]{1,1000}?)\\\]|\\\(([^`]{1,1000}?)\\\)|(?<![\w$])\$(?![\s$])((?:\\.|[^$`\\\n]){1,400})\$(?![\w${(])/y
-/** What stands between two prices or shell variables: it breaks off at a separator, or goes from an amount into words. */
+/** Matches the text between two prices or shell variables: it ends at a separator, or goes from an amount into words. */
 const NOT_MATHS =
   /[\s/:;,(["~=<>–—]$|(?<![\^_])[-+*_]$|^\d[^\\^_=]*(?:\s\(?[a-zA-Z]{2}|[\u2e80-\uffff])[^\\^_=]*$|^[A-Z_]{4,}\W/
 
-/** docs/markdown.md has the rules that keep a price a price. */
+/** docs/markdown.md has the rules that keep prices from being read as maths. */
 export function mathsAt(text: string, at: number): { source: string; tex: string; display: boolean } | undefined {
   SPAN.lastIndex = at
   const [source, dollars, brackets, round, single] = SPAN.exec(text) ?? []

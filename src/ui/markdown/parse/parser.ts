@@ -58,7 +58,7 @@ function tooDeep(state: StateBlock, line: number): boolean {
 
 /**
  * Each quote scans every unmarked line up to the next blank one, which is quadratic when the two kinds alternate.
- * Once far more has been scanned than any honest text needs, an unmarked line ends its quote.
+ * Once far more has been scanned than any ordinary text needs, an unmarked line ends its quote.
  */
 function tooLazy(state: StateBlock, _line: number, _end: number, silent: boolean): boolean {
   if (!silent || state.parentType !== 'blockquote') return false

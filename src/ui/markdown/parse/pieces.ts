@@ -1,7 +1,7 @@
 import { fingerprint, inlineTokens } from './inline-tokens'
 import { push, type Sequence } from './sequence'
 
-/** A long text in parts that are read one by one. Where it is cut depends on the text alone, not on how it arrived. */
+/** A long text in pieces that are parsed one by one. The cuts depend only on the text, not on how it arrived. */
 export interface Pieces {
   done: Sequence<string>
   rest: string

@@ -1,6 +1,6 @@
 import { type Block, extend, join, updateLeaf } from './blocks'
-import { parseDrafts, spineOf } from './drafts'
-import { mend } from './mend'
+import { closeOpenSyntax } from './close-open-syntax'
+import { lastDescendants, parseDrafts } from './drafts'
 import type { References } from './parser'
 import { type Sequence, updateLast } from './sequence'
 import { lastLineStart, NOTHING_SETTLED, settle, withReferences } from './settle'
@@ -19,7 +19,7 @@ export function createReader(): (text: string, streaming: boolean) => Reading {
   let seen = ''
   let settled = NOTHING_SETTLED
   let shown: Sequence<Block> = []
-  /** Set while the last line is long enough to have shown its kind: the rest of it skips the block parser. */
+  /** Set once the last line is long enough for its kind of block to be certain. The rest of that line skips the block parser. */
   let longLine: Sequence<Block> | undefined
 
   function finish(text: string): Reading {
@@ -36,18 +36,18 @@ export function createReader(): (text: string, streaming: boolean) => Reading {
     const visible = isLong ? unsettled.trimEnd() : withhold(unsettled, settled.within)
     const { drafts, lines } = parseDrafts(settled.lead + visible)
     const blocks = join(settled.blocks, drafts)
-    const leaf = spineOf(drafts).at(-1)
+    const leaf = lastDescendants(drafts).at(-1)
     if (isLong && leaf?.kind !== 'table') {
       longLine = updateLeaf(blocks, (block) => extend(block, unsettled.slice(visible.length)))
-      return updateLeaf(longLine, (block) => mendLeaf(block, ''))
+      return updateLeaf(longLine, (block) => closeLeaf(block, ''))
     }
     const lastLine = lines.at(-1) ?? ''
     if (!leaf || leaf.end < lines.length - (lastLine ? 0 : 1)) return blocks
-    // A paragraph alone goes on past the end of a line.
+    // Only a paragraph continues past the end of a line.
     if (!lastLine)
-      return updateLeaf(blocks, (block) => ('tag' in block && block.tag === 'p' ? mendLeaf(block, ' ') : block))
+      return updateLeaf(blocks, (block) => ('tag' in block && block.tag === 'p' ? closeLeaf(block, ' ') : block))
     const ended = /\s$/.test(lastLine) || (leaf.kind === 'table' && lastLine.endsWith('|'))
-    return updateLeaf(blocks, (block) => mendLeaf(block, ended ? ' ' : ''))
+    return updateLeaf(blocks, (block) => closeLeaf(block, ended ? ' ' : ''))
   }
 
   return (text, streaming) => {
@@ -67,9 +67,10 @@ export function createReader(): (text: string, streaming: boolean) => Reading {
     const endsLine = /[\r\n]/.test(delta)
     if (longLine && !endsLine) {
       longLine = updateLeaf(longLine, (block) => extend(block, delta))
-      shown = updateLeaf(longLine, (block) => mendLeaf(block, ''))
+      shown = updateLeaf(longLine, (block) => closeLeaf(block, ''))
     } else if (!longLine && backlog > LONG_BACKLOG && delta.length < backlog / 32) {
-      // What can be neither settled nor extended is read less often as it grows, which keeps the total linear.
+      // Text that can be neither settled nor extended is parsed less often as it grows, which keeps the total work
+      // linear.
       return { blocks: shown, references: settled.references }
     } else shown = advance(text)
     seen = text
@@ -78,13 +79,13 @@ export function createReader(): (text: string, streaming: boolean) => Reading {
 }
 
 /** `after` is the white space that the block parser trimmed, which tells a finished word from a growing one. */
-function mendLeaf(leaf: Block, after: string): Block {
+function closeLeaf(leaf: Block, after: string): Block {
   if (leaf.kind === 'prose')
-    return { ...leaf, growing: true, text: { ...leaf.text, rest: mend(leaf.text.rest + after) } }
+    return { ...leaf, growing: true, text: { ...leaf.text, rest: closeOpenSyntax(leaf.text.rest + after) } }
   if (leaf.kind !== 'table') return leaf
   const rows = updateLast(leaf.rows, (row) => {
     const last = row.findLast((cell) => cell.source)
-    return row.map((cell) => (cell === last ? { ...cell, source: mend(cell.source + after) } : cell))
+    return row.map((cell) => (cell === last ? { ...cell, source: closeOpenSyntax(cell.source + after) } : cell))
   })
   return { ...leaf, rows }
 }

@@ -1,10 +1,10 @@
 import { type Block, join } from './blocks'
-import { type Draft, type Parse, parseDrafts, spineOf } from './drafts'
+import { type Draft, lastDescendants, type Parse, parseDrafts } from './drafts'
 import { leadOf } from './lead'
 import type { References } from './parser'
 import type { Sequence } from './sequence'
 
-/** What the first `offset` characters of a text come to, whatever follows them. */
+/** The blocks of a text's first `offset` characters. No later text can change them. */
 export interface Settled {
   offset: number
   blocks: Sequence<Block>
@@ -40,14 +40,14 @@ export function lastLineStart(text: string): number {
   return Math.max(text.lastIndexOf('\n'), text.lastIndexOf('\r')) + 1
 }
 
-/** The first definition of a label holds. */
+/** The first definition of a label wins. */
 export function withReferences(known: References, found: References): References {
   return Object.keys(found).length > 0 ? { ...found, ...known } : known
 }
 
 function take(settled: Settled, parse: Parse, length: number): Settled {
-  const spine = spineOf(parse.drafts)
-  // An empty item has no width yet to reopen it with.
+  const spine = lastDescendants(parse.drafts)
+  // An empty item's content indent is not known yet, so the item cannot be reopened.
   if (spine.at(-1)?.kind === 'item') return settled
   return {
     offset: settled.offset + length,
@@ -60,10 +60,10 @@ function take(settled: Settled, parse: Parse, length: number): Settled {
 }
 
 function within({ drafts, lines }: Parse): Settled['within'] {
-  const leaf = spineOf(drafts).at(-1)
+  const leaf = lastDescendants(drafts).at(-1)
   if (leaf?.end !== lines.length - 1) return undefined
   if (leaf.kind === 'table') return 'table'
-  // An opener with a pipe in it could still turn out to head a table.
+  // An opening line with a pipe in it could still turn out to be a table's header.
   const mayHead = leaf.kind === 'code' && !leaf.source && lines.at(-2)?.includes('|')
   return leaf.kind === 'code' && leaf.opener && !mayHead ? 'fence' : undefined
 }

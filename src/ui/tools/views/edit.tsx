@@ -1,8 +1,8 @@
 import { FILE_WRITERS } from '../../../transcript/reduce-calls'
 import { DiffView } from '../diff-view'
+import { escapeControlChars } from '../escape-control-chars'
 import { changesIn } from '../file-changes'
 import type { ToolView } from '../tool-view'
-import { visible } from '../visible'
 
 export const view: ToolView = {
   tools: FILE_WRITERS,
@@ -11,7 +11,7 @@ export const view: ToolView = {
     const { changes, uses } = changesIn(args, kind)
     const node = changes.map(({ path, hunks }, index) => (
       <div key={index} className="divide-y divide-line">
-        <p className="px-3 py-1.5 text-xs wrap-anywhere">{visible(path)}</p>
+        <p className="px-3 py-1.5 text-xs wrap-anywhere">{escapeControlChars(path)}</p>
         {hunks.some((lines) => lines.length > 0) && <DiffView path={path} hunks={hunks} />}
       </div>
     ))

@@ -2,10 +2,10 @@ import type { ReactNode } from 'react'
 import type { Call } from '../../../transcript/model'
 import { CopyButton } from '../../copy-button'
 import { ScrollBox } from '../../scroll-box'
+import { escapeControlChars } from '../escape-control-chars'
 import { Output } from '../output'
 import { SHOWN_CHARACTERS } from '../overflow'
 import type { ToolView } from '../tool-view'
-import { visible } from '../visible'
 
 /** The status line below the output says both of these. */
 const PREAMBLE = /^(?:Error executing command: exit status \d+\s*(?:Output: ?)?)?(?:<no output>$)?/
@@ -39,7 +39,7 @@ export const view: ToolView = {
           <span aria-hidden="true" className="select-none">
             $
           </span>
-          <pre className="min-w-0 whitespace-pre-wrap text-ink wrap-anywhere">{visible(command)}</pre>
+          <pre className="min-w-0 whitespace-pre-wrap text-ink wrap-anywhere">{escapeControlChars(command)}</pre>
         </ScrollBox>
         <span className="flex pt-1">
           <CopyButton label="Copy command" text={() => command} />

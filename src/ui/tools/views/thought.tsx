@@ -15,6 +15,6 @@ export const view: ToolView = {
     )
     return { uses: [key], node }
   },
-  // The result only repeats it, with every earlier thought.
+  // The result only repeats the thought, along with every earlier one.
   output: () => null,
 }

@@ -14,14 +14,14 @@ function canLoad(markdown: string): boolean {
   return tokens.some(({ type }) => type === 'image' || type.startsWith('html_'))
 }
 
-/** A viewer would fetch an image from an address that the model chose. So an image becomes a link, and HTML text. */
-export function inertMarkdown(markdown: string): string {
+/** A viewer would fetch an image from an address that the model chose. So images become links, and HTML becomes text. */
+export function neutraliseMarkdown(markdown: string): string {
   if (!canLoad(markdown)) return markdown
   const isCode = markdown.split('\n').map(() => false)
   for (const { type, map } of viewer.parse(markdown, {}))
     if (map && (type === 'fence' || type === 'code_block')) isCode.fill(true, ...map)
   const lines = markdown.split('\n').map((line, at) => (isCode[at] ? line : line.replace(CODE_SPAN_TOO, disarm)))
   const careful = lines.join('\n')
-  // A code span over several lines can hide an image from the above, and then code is changed too.
+  // A code span over several lines can hide an image from the pass above. In that case code is escaped too.
   return canLoad(careful) ? markdown.replace(IMAGE_OR_TAG, disarm) : careful
 }

@@ -4,8 +4,8 @@ import { EMPTY_TRANSCRIPT, type Transcript } from '../../transcript/model'
 
 const EVERY_MS = 400
 
-/** The transcript, a few times a second, for work that is too dear to do on each delta. */
-export function useSettledTranscript(id: string): Transcript {
+/** The transcript, throttled to a few updates a second, for work that is too expensive to do on each delta. */
+export function useThrottledTranscript(id: string): Transcript {
   const { store } = useChat()
   const [transcript, setTranscript] = useState(store.getState().transcripts.get(id)?.transcript)
   useEffect(() => {

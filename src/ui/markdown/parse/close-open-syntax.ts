@@ -6,8 +6,8 @@ const HALF_WRITTEN = /(?:(?<![*_~])[*_~]+|&#?\w{0,31}|<(?:\/?[a-z][^\s<>]*|br \/
 const LAST_WORD = /(?<!\S)\S+$/
 
 /** Rewrites inline source that is still growing, so that it reads as it most likely will once it is complete. */
-export function mend(source: string): string {
-  const { text, inCode } = mendSpans(source)
+export function closeOpenSyntax(source: string): string {
+  const { text, inCode } = closeSpans(source)
   if (inCode) return closeEmphasis(text)
   return closeEmphasis(dropHalfWritten(text).replace(LAST_WORD, unlink).trimEnd())
 }
@@ -29,7 +29,7 @@ function unlink(word: string): string {
 }
 
 /** Closes an open code span, and reduces an unfinished link to its label and an unfinished image to nothing. */
-function mendSpans(source: string): { text: string; inCode: boolean } {
+function closeSpans(source: string): { text: string; inCode: boolean } {
   const open: { at: number; image: boolean }[] = []
   let text = source
   let inCode = false
