@@ -2,6 +2,9 @@ import { Hono } from 'hono'
 import { BackendError } from '../backends/backend'
 import { PROTOCOLS } from '../backends/protocols'
 import { ApiError, problemOf } from './api/api-error'
+import type { RuleLists } from './api/contract'
+import type { Disk } from './approvals/path-patterns'
+import { NO_RULES, Permissions } from './approvals/permissions'
 import { Connections, type KnownBackend, type OpenBackend } from './connections/connections'
 import { Changes } from './conversation/changes'
 import { Registry } from './conversation/registry'
@@ -14,13 +17,19 @@ import { conversationRoutes } from './http/conversation-routes'
 import { openFeed } from './http/feed'
 import { createFeedSource } from './http/feed-source'
 import { libraryRoutes } from './http/library-routes'
+import { ruleRoutes } from './http/rule-routes'
+import { type OneRun, type RunResult, runOnce } from './library/run-once'
 import { Search } from './library/search/search'
 import { Trash } from './library/trash'
 import { Secrets } from './redaction/secrets'
 
 export type EngineOptions = Listeners &
-  Pick<Services, 'store' | 'audit' | 'host' | 'now' | 'newId' | 'trustsFolder' | 'keepsEachDelta'> & {
+  Pick<Services, 'store' | 'audit' | 'host' | 'now' | 'newId' | 'trustsFolder' | 'keepsEachDelta' | 'tracing'> & {
     hooks?: readonly Hook[]
+    /** The approval rules of the configuration. */
+    rules?: RuleLists
+    /** Lets rules follow paths. Without it, no rule allows a call by its path. */
+    disk?: Disk
     /** The values to mask in every conversation. */
     credentials?: readonly string[]
     /** The engine's access token. No model is given it, so it is masked only in whole texts. */
@@ -30,8 +39,16 @@ export type EngineOptions = Listeners &
     openBackend: OpenBackend
   }
 
+/** What a script brings for its own run, in place of what the engine was started with. */
+export type Guest = Pick<EngineOptions, 'hooks' | 'rules' | 'disk' | 'credentials' | 'tracing'> & {
+  backend: KnownBackend
+  cwd: string
+}
+
 export type Engine = {
   fetch(request: Request): Promise<Response>
+  /** No route leads here, since a guest can name commands to start. */
+  runOnce(guest: Guest, run: OneRun): Promise<RunResult>
   /** How many conversations have a run or its hooks under way. */
   liveRuns(): number
   /** Whether anything that has been shown is not stored. */
@@ -47,7 +64,8 @@ export function createEngine(options: EngineOptions): Engine {
   const hooks = new HookRunner(options.hooks ?? [], () => changes.notify())
   const [credentials, token] = [new Secrets(options.credentials), new Secrets(options.token ? [options.token] : [])]
   const mask = <Value>(value: Value): Value => token.hide(credentials.hide(value))
-  const services = { ...options, connections, hooks, changes, credentials, mask }
+  const permissions = new Permissions(options.rules ?? NO_RULES, options.store, options.disk)
+  const services = { ...options, tracing: options.tracing, connections, hooks, permissions, changes, credentials, mask }
   const registry = new Registry(services)
   const search = new Search(services, registry)
   const trash = new Trash(services, registry, (id) => search.erase(id))
@@ -61,6 +79,7 @@ export function createEngine(options: EngineOptions): Engine {
   const app = new Hono()
     .basePath('/api/v1')
     .route('/audit', auditRoutes(options.audit))
+    .route('/rules', ruleRoutes(services, registry))
     .get('/host', (c) => c.json({ ...options.host, protocols: PROTOCOLS }))
     .route('/', backendRoutes(services, registry))
     .route('/conversations', conversationRoutes(services, registry))
@@ -76,8 +95,39 @@ export function createEngine(options: EngineOptions): Engine {
       return c.json(mask(problemOf(error)), status)
     })
 
+  async function runAsGuest(guest: Guest, run: OneRun): Promise<RunResult> {
+    const own = new Connections([guest.backend], options.openBackend, () => {})
+    credentials.add(guest.credentials ?? [])
+    const borrowed = {
+      ...services,
+      connections: own,
+      hooks: hooks.with(guest.hooks ?? []),
+      permissions: permissions.with(guest.rules ?? NO_RULES, guest.disk),
+      tracing: guest.tracing ?? options.tracing,
+      host: { ...options.host, cwd: guest.cwd },
+    }
+    try {
+      await recovered
+      const result = await runOnce(borrowed, registry, run)
+      // The engine's own agent may hold this session as it was before the run.
+      const { backend = '', sessionId = '' } = registry.catalog.get(result.conversationId) ?? {}
+      if (run.conversationId !== undefined && connections.inUse().includes(backend))
+        void connections
+          .use(backend)
+          .then((it) => it.backend.release?.(sessionId))
+          .catch(() => {})
+      return result
+    } catch (error) {
+      const { code, message } = mask(problemOf(error))
+      throw error instanceof ApiError ? new ApiError(error.status, code, message) : new BackendError(code, message)
+    } finally {
+      await own.close()
+    }
+  }
+
   return {
     fetch: async (request) => app.fetch(request),
+    runOnce: runAsGuest,
     liveRuns: () => registry.inMemory().filter(({ isBusy }) => isBusy).length,
     hasUnsaved: () => registry.inMemory().some(({ log }) => log.isUnsaved),
     async close() {

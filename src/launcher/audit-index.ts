@@ -10,12 +10,23 @@ import { type Cursor, readLines, readPieces } from './file-lines'
 
 const HEADER_BYTES = 256
 /** Change it whenever a digest's fields or meaning change. */
-const VERSION = 2
+const VERSION = 3
 
 type Header = { version: number; stamp: string; cursor: Cursor; size: number }
 type Amount = number | null
 type Figures = [durationMs: Amount, inputTokens: Amount, outputTokens: Amount, cost: Amount]
-type Digested = [number, string, string, string | null, EndingKind, ...Figures, string[], string, isCostPartial?: true]
+type Digested = [
+  number,
+  string,
+  string,
+  string | null,
+  EndingKind,
+  ...Figures,
+  string[],
+  string,
+  deciders: string,
+  isCostPartial?: true,
+]
 type Row = [line: number, start: number, length: number, digest?: Digested]
 
 /** The audit at one moment. `stamps` are the states that it grew from by appends alone, and end with its own. */
@@ -24,10 +35,15 @@ export type OpenIndex = { file: FileHandle; size: number }
 
 function encode({ line, start, length, digest }: AuditEntry): string {
   if (!digest) return `${JSON.stringify([line, start, length])},\n`
-  const { time, exchangeId, backend, agent, ending, tools, outcomes } = digest
+  const { time, exchangeId, backend, agent, ending, tools, outcomes, deciders = '' } = digest
   const figures = [digest.durationMs, digest.inputTokens, digest.outputTokens, digest.cost]
   const flags = digest.isCostPartial ? [true] : []
-  const row = [line, start, length, [time, exchangeId, backend, agent, ending, ...figures, tools, outcomes, ...flags]]
+  const row = [
+    line,
+    start,
+    length,
+    [time, exchangeId, backend, agent, ending, ...figures, tools, outcomes, deciders, ...flags],
+  ]
   return `${JSON.stringify(row)},\n`
 }
 
@@ -45,7 +61,8 @@ function decode(row: Row): AuditEntry {
     cost: kept[8] ?? undefined,
     tools: kept[9],
     outcomes: kept[10],
-    isCostPartial: kept[11],
+    deciders: kept[11] || undefined,
+    isCostPartial: kept[12],
   }
   return { line: row[0], start: row[1], length: row[2], digest }
 }

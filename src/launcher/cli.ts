@@ -43,6 +43,8 @@ async function chat(args: string[], page: PageSource, path = ''): Promise<void> 
   await serveChat({
     hooks: hooks.map((hook) => createHook(hook, credentials)),
     backends: backends.map((backend) => withoutOthersCredentials(backend, credentials)),
+    rules: config.rules,
+    configPath: config.path,
     credentials: credentials.values,
     keepsDeletedInAudit: config.keepsDeletedInAudit,
     scripted,
@@ -78,6 +80,15 @@ async function check(args: string[]): Promise<void> {
   process.exitCode = await checkBackend(withoutOthersCredentials(given, credentials), options)
 }
 
+async function run(args: string[]): Promise<void> {
+  const flags = { prompt: string, json: boolean, conversation: string, agent: string, cwd: string, 'data-dir': string }
+  const { values, positionals } = parseCommand(args, { ...flags, ...BACKEND_FLAGS })
+  if (informed(values, HELP.run)) return
+  const status = await (await import('./run/run-command')).runPrompt(positionals, values)
+  // An export to a collector that does not answer would keep the process alive.
+  process.stdout.write('', () => process.exit(status))
+}
+
 async function read(args: string[]): Promise<void> {
   const { values, positionals } = parseCommand(args, { json: boolean })
   if (informed(values, HELP.read)) return
@@ -90,6 +101,7 @@ export async function main(args: string[], page: PageSource): Promise<void> {
     if (args[0] === 'help') await main([...args.slice(1), '--help'], page)
     else if (args[0] === 'mock') await mock(args.slice(1))
     else if (args[0] === 'read') await read(args.slice(1))
+    else if (args[0] === 'run') await run(args.slice(1))
     else if (args[0] === 'check') await check(args.slice(1))
     else if (args[0] === 'demo') await chat(args.slice(1), page, '/demo')
     else await chat(args, page)

@@ -1,3 +1,4 @@
+import { once } from 'node:events'
 import {
   constants,
   copyFileSync,
@@ -10,8 +11,10 @@ import {
   statSync,
   writeFileSync,
 } from 'node:fs'
-import { dirname, join } from 'node:path'
+import { connect } from 'node:net'
+import { dirname, join, resolve } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
+import envPaths from 'env-paths'
 import { tell, UsageError } from './terminal'
 
 const ANSWER_MS = 2000
@@ -21,11 +24,27 @@ const RETRY_MS = 2000
 const WATCH_MS = 1000
 
 /** `folder` identifies the folder that was locked, so that the lock in a copy of it binds nobody. */
-type Owner = { pid: number; since: number; folder?: string; address?: string; query?: string }
+type Owner = { pid: number; since: number; folder?: string } & Contact
+
+/** Where the owner can be reached: by a browser, and by `upshot run`. */
+type Contact = { address?: string; query?: string; socket?: { path: string; secret: string } }
+
+export class FolderInUse extends UsageError {
+  readonly socket: Contact['socket']
+
+  constructor(message: string, socket: Contact['socket']) {
+    super(message)
+    this.socket = socket
+  }
+}
+
+export function dataFolder(given: string | undefined): string {
+  return resolve(given ?? envPaths('upshot', { suffix: '' }).data)
+}
 
 export type DataLock = {
   /** Writes this launcher's address into the lock, so that a second launcher can point to it. */
-  publish(address: string, query: string): void
+  publish(contact: Contact): void
   /** Throws if the folder has been removed or replaced since it was locked. */
   requireHeld: () => void
   /** Calls the listener once, soon after that has happened. */
@@ -57,11 +76,7 @@ function ownerOf(text: () => string): Owner | undefined {
 }
 
 /** A lock that is seen half written would be taken for stale, so it is written aside and then put in place. */
-function write<T>(
-  file: string,
-  place: (draft: string, file: string) => T,
-  where?: Pick<Owner, 'address' | 'query'>,
-): T {
+function write<T>(file: string, place: (draft: string, file: string) => T, where?: Contact): T {
   mkdirSync(dirname(file), { recursive: true, mode: 0o700 })
   const owner: Owner = { pid: process.pid, since: Date.now(), folder: identityOf(dirname(file)), ...where }
   const draft = `${file}.${owner.pid}`
@@ -89,13 +104,22 @@ function placeNew(draft: string, file: string): boolean {
 }
 
 /** A process id can be given out again after a crash, so its port must be open too. A busy launcher is slow, not gone. */
-async function isAlive({ pid, since, address }: Owner): Promise<boolean> {
+async function isAlive({ pid, since, address, socket }: Owner): Promise<boolean> {
   try {
     process.kill(pid, 0)
   } catch (error) {
     if (codeOf(error) !== 'EPERM') return false
   }
   if (pid === process.pid) return false
+  if (socket && !address) {
+    const link = connect(socket.path)
+    return once(link, 'connect')
+      .then(
+        () => true,
+        () => false,
+      )
+      .finally(() => link.destroy())
+  }
   if (!address) return Date.now() - since < STARTING_MS
   const probe = fetch(`${address}/api/v1/host`, { method: 'HEAD', signal: AbortSignal.timeout(ANSWER_MS) })
   return probe.then(
@@ -152,8 +176,13 @@ export async function lockDataFolder(folder: string, path: string): Promise<Data
   try {
     const owner = await take(file)
     if (owner) {
-      const where = owner.address ? `Open ${owner.address}${path}${owner.query ?? ''}` : `It is process ${owner.pid}`
-      throw new UsageError(`another Upshot is using ${folder}. ${where}, or pass --data-dir for a separate one.`)
+      const where = owner.address
+        ? `Open ${owner.address}${path}${owner.query ?? ''}`
+        : `Wait for process ${owner.pid} to end`
+      throw new FolderInUse(
+        `another Upshot is using ${folder}. ${where}, or pass --data-dir for a separate one.`,
+        owner.socket,
+      )
     }
     held = stampOf(file)
   } catch (error) {
@@ -168,14 +197,14 @@ export async function lockDataFolder(folder: string, path: string): Promise<Data
   })
 
   let retry: ReturnType<typeof setTimeout> | undefined
-  function publish(address: string, query: string): void {
+  function publish(contact: Contact): void {
     clearTimeout(retry)
     try {
       if (isLost()) return
-      write(file, renameSync, { address, query })
+      write(file, renameSync, contact)
       held = stampOf(file)
     } catch {
-      retry = setTimeout(publish, RETRY_MS, address, query)
+      retry = setTimeout(publish, RETRY_MS, contact)
     }
   }
   return {

@@ -45,6 +45,7 @@ export function createFileStore(root: string, beforeWrite = (): void => {}): Sto
 
   return {
     stamp,
+    locate: at,
     async list(folder) {
       const names = (await readdir(at(folder)).catch(orNothing)) ?? []
       const stamps = await Promise.all(names.map((name) => stamp(`${folder}/${name}`).catch(() => undefined)))

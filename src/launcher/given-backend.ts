@@ -10,7 +10,7 @@ export type Server = { url: string; protocol?: Protocol; headers: Record<string,
 /** A backend from the command line or the configuration. One with a `problem` is listed, and says why it cannot be used. */
 export type GivenBackend = { name?: string } & (
   | Server
-  | { command: string; cwd?: string; env?: Environment }
+  | { command: string; cwd?: string; env?: Environment; inherited?: Environment }
   | { problem: string }
 )
 
@@ -29,5 +29,5 @@ export async function openGiven(given: GivenBackend, options: Omit<BackendOption
   if ('problem' in given) throw new BackendError('no_key', given.problem)
   if ('url' in given) return openBackend({ ...options, ...given }, given.protocol)
   const { createAcpAgent } = await import('./acp/acp-agent')
-  return createAcpAgent({ command: given.command, cwd: given.cwd ?? '.', env: given.env })
+  return createAcpAgent({ ...given, cwd: given.cwd ?? '.' })
 }

@@ -1,6 +1,6 @@
 import { PROTOCOL_IDS } from '../backends/protocols'
 
-export const COMMANDS = ['check', 'demo', 'help', 'mock', 'read']
+export const COMMANDS = ['check', 'demo', 'help', 'mock', 'read', 'run']
 export const DEFAULT_PORT = 4870
 export const DEFAULT_MOCK_PORT = 8080
 
@@ -14,6 +14,7 @@ Usage
   upshot NAME             The same, for a backend in the configuration
   upshot --acp "COMMAND"  The same, for an ACP agent that Upshot starts, such as "kimi acp"
   upshot demo             The same, opened at the gallery of stories
+  upshot run URL          Send one prompt with no page, and print the answer
   upshot check URL        Send one prompt, and report what the backend gets right and wrong
   upshot mock             Serve the scripted agent alone
   upshot read FILE...     Print the answers in recordings, stored sessions or logs
@@ -23,7 +24,7 @@ Options
   --host ADDRESS          Address to listen on (default 127.0.0.1)
   --no-open               Do not open a browser
   --data-dir FOLDER       Where conversations are stored (default: your user's data folder)
-  --config FILE           TOML file of backends and hooks (default: upshot/config.toml in your user's config folder)
+  --config FILE           TOML file of backends, rules and hooks (default: upshot/config.toml in your user's config folder)
   --header 'NAME: \${VAR}' Send this header to URL, with the value of the variable VAR; can be repeated
   --env NAME              Let the ACP agent have this variable, though it is a credential; can be repeated
   --model NAME            Model to run in place of the agent's own
@@ -54,6 +55,23 @@ Options
   --protocol, --header, --model, --env, --config    As for the chat
 
 The exit status is 0 if all is well, 1 for an answer with faults, 2 for a wrong command line, and 3 for no answer.
+`,
+  run: `Send one prompt with no page, and print the answer. Rules, hooks, the audit and the history all apply.
+
+Usage
+  upshot run URL --prompt TEXT    Or the NAME of a configured backend, or --acp "COMMAND"
+  upshot run URL < prompt.txt
+
+Options
+  --prompt TEXT           What to ask (default: standard input)
+  --json                  Print the Stop or StopFailure payload in place of the answer
+  --conversation ID       Continue this conversation; --json gives its id as conversation_id
+  --agent NAME            Which of the server's agents to ask (default: its first)
+  --cwd FOLDER            The conversation's folder (default for an ACP agent: this one)
+  --protocol, --header, --model, --env, --config, --data-dir    As for the chat
+
+A terminal shows the progress, and can answer asks. Without one, an ask that no rule settles is rejected.
+The exit status is 0 for a final answer, 2 for a wrong command line, and 3 for any other ending.
 `,
   read: `Print each exchange's answer from recorded streams, stored sessions or Upshot's logs.
 

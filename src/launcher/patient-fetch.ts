@@ -1,7 +1,7 @@
 import type { Fetch } from '../backends/backend'
 
 /** Node's own `fetch` ends a body after five silent minutes, and a run is silent for as long as an approval waits. */
-export function createPatientFetch(): Fetch {
+export function createPatientFetch(moreHeaders?: () => Record<string, string>): Fetch {
   let client: Promise<Fetch> | undefined
   async function load(): Promise<Fetch> {
     const { Agent, fetch } = await import('undici')
@@ -10,6 +10,7 @@ export function createPatientFetch(): Fetch {
   }
   return async (url, init) => {
     client ??= load()
-    return (await client)(url, init)
+    const headers = moreHeaders && { ...moreHeaders(), ...Object.fromEntries(new Headers(init.headers)) }
+    return (await client)(url, headers ? { ...init, headers } : init)
   }
 }

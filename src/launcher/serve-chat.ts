@@ -1,19 +1,20 @@
 import { createServer, type RequestListener, type Server, type ServerResponse } from 'node:http'
 import { hostname } from 'node:os'
-import { resolve } from 'node:path'
 import { setFlagsFromString } from 'node:v8'
-import envPaths from 'env-paths'
-import type { BackendInfo, Problem } from '../engine/api/contract'
+import type { BackendInfo, Problem, RuleLists } from '../engine/api/contract'
 import type { Engine } from '../engine/engine'
 import type { Hook } from '../engine/hooks/hook'
 import { hasKey, launchKey, storedToken } from './access'
-import { type DataLock, lockDataFolder } from './data-lock'
+import { type DataLock, dataFolder, lockDataFolder } from './data-lock'
+import { createDisk } from './disk'
 import { summaryOf } from './given-backend'
 import { isLoopback, refusalOf, SAFE_HEADERS } from './guard'
 import { listen, listenerFor } from './listen'
 import { openBrowser } from './open-browser'
+import { listenForRuns } from './run/run-socket'
 import { type BackendChoice, startEngine } from './start-engine'
 import { tell } from './terminal'
+import { type HostTracing, startTracing } from './tracing/start-tracing'
 
 /** The built files, or Vite with hot reload. */
 export type PageSource = (server: Server) => RequestListener
@@ -23,6 +24,8 @@ export type ChatOptions = BackendChoice & {
   port: number
   dataDir?: string
   hooks: readonly Hook[]
+  rules: RuleLists
+  configPath: string
   /** The values to mask in every conversation. */
   credentials: readonly string[]
   keepsDeletedInAudit: boolean
@@ -32,7 +35,7 @@ export type ChatOptions = BackendChoice & {
   page: PageSource
 }
 
-function closeWhenDue(engine: Engine, lock: DataLock, dataDir: string): void {
+function closeWhenDue(engine: Engine, lock: DataLock, dataDir: string, tracing?: HostTracing): void {
   let closing = false
   // npm passes on a Ctrl+C that the terminal has already sent, so a second signal cannot mean "at once".
   function close(): void {
@@ -40,7 +43,8 @@ function closeWhenDue(engine: Engine, lock: DataLock, dataDir: string): void {
     closing = true
     const live = engine.liveRuns()
     if (live > 0) tell(`Ending ${live} live ${live === 1 ? 'run' : 'runs'}.`)
-    void engine.close().finally(() => {
+    void engine.close().finally(async () => {
+      await tracing?.close()
       if (engine.hasUnsaved()) tell('upshot: warning: some conversations could not be saved.')
       process.exit()
     })
@@ -78,15 +82,19 @@ function answer(response: ServerResponse, status: number, body: Problem | { id: 
 export async function serveChat(options: ChatOptions): Promise<void> {
   // With much memory to spare, V8 lets garbage grow to several times the live heap.
   setFlagsFromString('--heap-growing-percent=30')
-  const { backends, scripted, hooks, credentials, host, path, keepsDeletedInAudit } = options
+  const { backends, scripted, hooks, rules, configPath, credentials, host, path, keepsDeletedInAudit } = options
   const local = isLoopback(host)
   const names = local
     ? undefined
     : [...new Set([host, hostname(), `${hostname()}.local`].map((name) => name.toLowerCase()))]
-  const dataDir = resolve(options.dataDir ?? envPaths('upshot', { suffix: '' }).data)
+  const dataDir = dataFolder(options.dataDir)
   const lock = await lockDataFolder(dataDir, path)
   const token = storedToken(dataDir)
+  const tracing = await startTracing(process.env, (text) => tell(`upshot: warning: ${text}`))
   const engine = startEngine({
+    rules,
+    disk: createDisk(dataDir, [configPath]),
+    tracing,
     backends,
     scripted,
     dataDir,
@@ -117,8 +125,10 @@ export async function serveChat(options: ChatOptions): Promise<void> {
   const origin = await listen(server, host, options.port)
   const query = `?token=${token}`
   const address = `${origin}${path || '/'}${query}`
-  lock.publish(origin, query)
-  closeWhenDue(engine, lock, dataDir)
+  // The chat works without this socket, as where there is no folder for temporary files.
+  const socket = await listenForRuns({ engine, dataDir, configPath }).catch(() => undefined)
+  lock.publish({ address: origin, query, socket })
+  closeWhenDue(engine, lock, dataDir, tracing)
   process.stdout.write(`${address}\n`)
   const first = scripted ? undefined : backends[0] && summaryOf(backends[0])
   const partner = first?.name ?? first?.address

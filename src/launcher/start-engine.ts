@@ -1,6 +1,8 @@
 import { stat } from 'node:fs/promises'
 import { join } from 'node:path'
+import type { BackendOptions } from '../backends/backend'
 import type { Protocol } from '../backends/protocols'
+import type { KnownBackend } from '../engine/connections/connections'
 import { scriptedConnection } from '../engine/connections/scripted-connection'
 import { createEngine, type Engine, type EngineOptions } from '../engine/engine'
 import { createMock } from '../mock/create-mock'
@@ -9,6 +11,7 @@ import { createFileAudit } from './file-audit'
 import { createFileStore } from './file-store'
 import { type GivenBackend, openGiven, type Server, summaryOf } from './given-backend'
 import { createPatientFetch } from './patient-fetch'
+import type { HostTracing } from './tracing/start-tracing'
 
 export type BackendChoice = {
   /** New conversations go to the first. */
@@ -17,8 +20,9 @@ export type BackendChoice = {
   scripted?: Protocol
 }
 
-type Options = Pick<EngineOptions, 'hooks' | 'credentials' | 'token'> &
+type Options = Pick<EngineOptions, 'hooks' | 'rules' | 'disk' | 'credentials' | 'token'> &
   BackendChoice & {
+    tracing?: HostTracing
     dataDir: string
     canConnect: boolean
     keepsDeletedInAudit?: boolean
@@ -33,6 +37,23 @@ async function isOwnFolder(path: string): Promise<boolean> {
   return owner !== undefined && owner === (process.getuid?.() ?? owner)
 }
 
+function reachWith(tracing?: HostTracing): Omit<BackendOptions, 'url'> {
+  return { fetch: createPatientFetch(tracing && (() => tracing.headers())), now }
+}
+
+export function knownBackend(given: GivenBackend, tracing?: HostTracing): KnownBackend {
+  return { ...summaryOf(given), open: () => openGiven(given, reachWith(tracing)) }
+}
+
+export function scriptedAgent(protocol?: Protocol): KnownBackend {
+  return scriptedConnection(
+    createMock(protocol ?? 'docker-agent', { keepsAnySession: true }),
+    now,
+    SUGGESTIONS,
+    protocol,
+  )
+}
+
 export function startEngine({
   backends,
   scripted,
@@ -42,14 +63,9 @@ export function startEngine({
   beforeWrite,
   ...rest
 }: Options): Engine {
-  const reach = { fetch: createPatientFetch(), now }
-  const mock = scriptedConnection(
-    createMock(scripted ?? 'docker-agent', { keepsAnySession: true }),
-    now,
-    SUGGESTIONS,
-    scripted,
-  )
-  const given = backends.map((it) => ({ ...summaryOf(it), open: () => openGiven(it, reach) }))
+  const reach = reachWith(rest.tracing)
+  const mock = scriptedAgent(scripted)
+  const given = backends.map((it) => knownBackend(it, rest.tracing))
   const [first, ...others] = given
   return createEngine({
     ...rest,

@@ -1,8 +1,6 @@
 import { parseJson } from './limits'
 import type { Call } from './model'
-
-// oxlint-disable-next-line no-control-regex -- terminal escapes are what it removes
-const ESCAPES = /\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b]*(?:\x07|\x1b\\)/g
+import { withoutEscapes } from './terminal-escapes'
 
 function valuesOf(value: unknown): string[] {
   return typeof value === 'object' && value !== null ? Object.values(value).flatMap(valuesOf) : [String(value)]
@@ -30,5 +28,5 @@ function decoded(text: string): string {
 
 /** A sub-agent's last text repeats its call's result, so it counts only as the sub-agent's text. */
 export function outputText({ result, output, children }: Call): string {
-  return children.length > 0 && result?.outcome === 'ok' ? '' : decoded(result?.output ?? output).replace(ESCAPES, '')
+  return children.length > 0 && result?.outcome === 'ok' ? '' : withoutEscapes(decoded(result?.output ?? output))
 }

@@ -42,12 +42,17 @@ export function describeEnding(exchange: Exchange, { answer, ending }: Verdict):
   )
 }
 
+/** Whether a hook has refused to accept the exchange's answer. */
+export function isBlocked({ hooks }: Exchange): boolean {
+  return hooks.some(({ event, status }) => status === 'blocked' && (event === 'Stop' || event === 'PostToolUse'))
+}
+
 /** A short label for an ended exchange that must not be announced as done. Undefined if the exchange succeeded. */
 export function troubleWith(exchange: Exchange, verdict: Verdict): string | undefined {
   const { answer, ending } = verdict
   if (ending?.event === 'StopFailure') return 'Failed'
   const checks = exchange.hooks.filter(({ event }) => event === 'Stop')
-  if (checks.some(({ status }) => status === 'blocked')) return 'Blocked'
+  if (isBlocked(exchange)) return 'Blocked'
   if (checks.some(({ status }) => status === 'failed')) return 'Hook failed'
   if (checks.some(({ status }) => status === 'interrupted')) return 'Not checked'
   return answer?.state === 'stand-in' || (!answer && isOnlyCompaction(exchange))

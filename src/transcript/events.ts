@@ -24,6 +24,8 @@ type Approval = {
   always?: string
   /** The protocol has no place for the reason of a rejection. */
   takesNoReason?: boolean
+  /** The agent has not sent the whole call, so no rule may allow it. */
+  isPartial?: boolean
 }
 
 export type Ask = { id: string; agent?: string; sessionId?: string; callId?: string } & (
@@ -36,6 +38,9 @@ export type Ask = { id: string; agent?: string; sessionId?: string; callId?: str
 export type Reply =
   | { decision: 'approve'; content?: Record<string, unknown>; always?: boolean }
   | { decision: 'reject'; reason?: string; stop?: boolean }
+
+/** What answered an ask in the person's place. `name` is the rule or the hook. `unattended` is a script with no terminal. */
+export type Decider = { kind: 'rule' | 'hook' | 'unattended'; name?: string }
 
 /** What a call does, where the backend says so. */
 export type CallKind = 'read' | 'edit' | 'delete' | 'search' | 'execute' | 'fetch'
@@ -67,15 +72,32 @@ export type End = {
   raw?: string
 }
 
-export type HookEvent = 'Stop' | 'StopFailure' | 'SubagentStop' | 'Notification'
+export const HOOK_EVENTS = [
+  'Stop',
+  'StopFailure',
+  'SubagentStop',
+  'Notification',
+  'UserPromptSubmit',
+  'PreToolUse',
+  'PermissionRequest',
+  'PostToolUse',
+] as const
+export type HookEvent = (typeof HOOK_EVENTS)[number]
 
 export type HookOutcome = {
-  status: 'passed' | 'blocked' | 'failed' | 'interrupted'
-  /** The reason for a block, or what went wrong. */
+  /** `stopped` is a hook that told the agent not to continue. */
+  status: 'passed' | 'blocked' | 'stopped' | 'failed' | 'interrupted'
+  /** The reason for the verdict, or what went wrong. */
   text?: string
   stderr?: string
   /** Where a command ran. */
   folder?: string
+  /** What a permission hook that passed wants done with the call. */
+  decision?: 'allow' | 'ask'
+  /** A message for the person. */
+  message?: string
+  /** Text for the agent, which goes with its next prompt. */
+  context?: string
 }
 
 /** One run of one hook. A later report with the same id replaces an earlier one. */
@@ -85,7 +107,9 @@ export type HookReport = Omit<HookOutcome, 'status'> & {
   name: string
   status: HookOutcome['status'] | 'running'
   /** Why a block's reason did not go to the agent. */
-  unsent?: 'limit' | 'overtaken' | 'stopped'
+  unsent?: 'limit' | 'overtaken' | 'stopped' | 'failed'
+  /** The ask that a permission hook rules on. */
+  askId?: string
 }
 
 /** What happened, in words that no protocol owns. docs/architecture.md describes each type. */
@@ -126,7 +150,10 @@ export type EventBody =
   | { type: 'output'; callId: string; delta: string }
   | { type: 'result'; callId: string; output: string; outcome: Outcome; exitCode?: number; images?: Picture[] }
   | { type: 'ask'; ask: Ask }
-  | { type: 'reply'; askId: string; reply: Reply; auto?: boolean }
+  /** `auto` marks a standing approval. With neither that nor `by`, the reply is the person's. */
+  | { type: 'reply'; askId: string; reply: Reply; auto?: boolean; by?: Decider }
+  /** What hooks have added to the prompt, for the agent alone. */
+  | { type: 'context'; text: string }
   | { type: 'withdraw'; askId: string }
   /** `moved` if the text that this takes away is about to be said again in another place. */
   | { type: 'revise'; sessionId: string; text: string; moved?: boolean }

@@ -7,6 +7,9 @@ import { Table } from './table'
 export type SubagentPayload = Omit<StopPayload, 'hook_event_name'> & {
   hook_event_name: 'SubagentStop'
   agent_name: string
+  /** Claude Code's names for the child's session and agent. */
+  agent_id: string
+  agent_type: string
 }
 
 export type NotificationPayload = {
@@ -17,11 +20,29 @@ export type NotificationPayload = {
   notification_type: 'permission_prompt' | 'elicitation_dialog'
   title: string
   body: string
+  /** Claude Code's name for the title. */
+  message: string
   severity: 'info'
   agent?: string
 }
 
-export type HookPayload = StopPayload | SubagentPayload | NotificationPayload
+export type PromptPayload = { hook_event_name: 'UserPromptSubmit'; session_id?: string; cwd: string; prompt: string }
+
+export type ToolPayload = {
+  hook_event_name: 'PreToolUse' | 'PermissionRequest' | 'PostToolUse'
+  session_id?: string
+  cwd: string
+  /** The name and the arguments that Claude Code's own tool of this kind would have. */
+  tool_name: string
+  tool_input: Record<string, unknown>
+  tool_use_id?: string
+  /** The tool's name at this agent, and `shell`, `read`, `edit` or `fetch` if it is one of those. */
+  agent_tool_name: string
+  tool_kind?: string
+  tool_response?: { stdout: string; stderr: ''; exit_code?: number; success: true }
+}
+
+export type HookPayload = StopPayload | SubagentPayload | NotificationPayload | PromptPayload | ToolPayload
 
 function withDescendants(exchange: Exchange, session: Session): Session[] {
   const calls = toArray(session.steps).flatMap((step) => (step.kind === 'turn' ? toArray(step.calls) : []))
@@ -43,7 +64,14 @@ export function subagentPayload(
     { ...exchange, rootId: child.id, sessions, end },
     context,
   ) as StopPayload
-  return { ...own, hook_event_name: 'SubagentStop', session_id: exchange.rootId, agent_name: child.agent }
+  return {
+    ...own,
+    hook_event_name: 'SubagentStop',
+    session_id: exchange.rootId,
+    agent_name: child.agent,
+    agent_id: child.id,
+    agent_type: child.agent,
+  }
 }
 
 function wordsOf(ask: Ask): { title: string; body: string } {
@@ -64,6 +92,7 @@ export function notificationPayload(exchange: Exchange, ask: Ask, context: Paylo
     sink: 'upshot',
     notification_type: ask.kind === 'approval' || ask.kind === 'limit' ? 'permission_prompt' : 'elicitation_dialog',
     ...wordsOf(ask),
+    message: wordsOf(ask).title,
     severity: 'info',
     agent: ask.agent,
   }

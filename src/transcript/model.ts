@@ -3,6 +3,7 @@ import type {
   Attachment,
   CallKind,
   DataPart,
+  Decider,
   End,
   EventOf,
   FinishReason,
@@ -18,6 +19,9 @@ import { LIMITS } from './limits'
 import { EMPTY_LIST, type List } from './list'
 import type { Table } from './table'
 
+/** Who approved or rejected a call that the agent asked about. */
+export type Decision = Readonly<{ by: Decider['kind'] | 'person' | 'standing'; name?: string; isApproved: boolean }>
+
 export type Call = Readonly<{
   id: string
   /** The call's position among all the calls of the exchange. Unlike `id`, it is never reused. */
@@ -29,6 +33,7 @@ export type Call = Readonly<{
   args: string
   /** What the call has printed so far. */
   output: string
+  decision?: Decision
   startedAt?: number
   result?: Readonly<{ at: number; output: string; outcome: Outcome; exitCode?: number; images?: readonly Picture[] }>
   /** The ids of the sessions that work for this call. */
@@ -106,7 +111,7 @@ export type Exchange = Readonly<{
   index: number
   startedAt: number
   /** Absent when a recording starts after the prompt. */
-  prompt?: Readonly<{ text: string; from: EventOf<'prompt'>['from']; files?: readonly Attachment[] }>
+  prompt?: Readonly<{ text: string; from: EventOf<'prompt'>['from']; files?: readonly Attachment[]; context?: string }>
   /** The folder that hooks run in. It is absent for an exchange that was read from a backend's history. */
   cwd?: string
   rootId?: string

@@ -1,4 +1,5 @@
 import { isConfirmed } from './answer'
+import { noteDecision } from './decisions'
 import { sessionIn, withStep, withTally } from './edit'
 import type { AgentEvent, Ask, EventOf } from './events'
 import { itemAt, lastItem, withItem } from './list'
@@ -18,7 +19,8 @@ export function reduce(transcript: Transcript, event: AgentEvent): Transcript {
   const last = lastItem(transcript)
   const opens = !last || (last.end !== undefined && OPENERS.has(event.type))
   const exchange = opens ? newExchange(transcript, event.at) : last
-  const next = apply(closeAsks(claimRoot(exchange, event), event), event)
+  const noted = event.type === 'reply' ? noteDecision(exchange, event) : claimRoot(exchange, event)
+  const next = apply(closeAsks(noted, event), event)
   return next === last ? transcript : withItem(transcript, next.index, next)
 }
 
@@ -189,9 +191,8 @@ function apply(exchange: Exchange, event: Exclude<AgentEvent, { type: 'prompt' |
       return moveCall(exchange, event)
     case 'ask':
       return { ...exchange, asks: [...exchange.asks, event.ask] }
-    case 'reply':
-      if (event.reply.decision === 'reject') return exchange
-      return withTally(exchange, { approvedByRule: event.auto ? exchange.tally.approvedByRule + 1 : 0 })
+    case 'context':
+      return exchange.prompt ? { ...exchange, prompt: { ...exchange.prompt, context: event.text } } : exchange
     case 'plan':
       return { ...exchange, plan: event.entries }
     case 'notice':

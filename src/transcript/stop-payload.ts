@@ -2,9 +2,16 @@ import { judge, type StopReason } from './answer'
 import { latestTurn } from './edit'
 import type { Outcome } from './events'
 import { toArray } from './list'
-import { type Exchange, rootOf } from './model'
+import { type Decision, type Exchange, rootOf } from './model'
 
-type ToolUse = { name: string; agent?: string; outcome: Outcome | 'interrupted' }
+type ToolUse = {
+  name: string
+  agent?: string
+  outcome: Outcome | 'interrupted'
+  /** Present for a call that the agent asked about. `decider` is the rule or the hook. */
+  decided_by?: Decision['by']
+  decider?: string
+}
 
 export type StopPayload = {
   session_id?: string
@@ -38,6 +45,7 @@ function toolsOf(exchange: Exchange): ToolUse[] {
       name: call.name,
       agent: agent || undefined,
       outcome: call.result?.outcome ?? 'interrupted',
+      ...(call.decision && { decided_by: call.decision.by, decider: call.decision.name }),
     }))
 }
 

@@ -23,7 +23,16 @@ export function askFor(about: About, { call, options, args, said }: Request): As
   if (!isQuestion(options)) {
     const always = ofKind(options, 'allow_always')[0]?.name
     const risk = call.isActionKnown ? undefined : SUMMARY_ONLY
-    return { ...base, kind: 'approval', tool: call.name, args, risk, always, takesNoReason: true }
+    return {
+      ...base,
+      kind: 'approval',
+      tool: call.name,
+      args,
+      risk,
+      always,
+      takesNoReason: true,
+      ...(risk && { isPartial: true }),
+    }
   }
   const oneOf = options.map(({ optionId, name }) => ({ const: optionId, title: name }))
   const properties = { option: { type: 'string', title: 'Your choice', oneOf } }

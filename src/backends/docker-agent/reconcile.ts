@@ -1,6 +1,7 @@
 import { latestTurn } from '../../transcript/edit'
 import type { AgentEvent } from '../../transcript/events'
 import { type Exchange, hasText, rootOf } from '../../transcript/model'
+import { sentText } from '../../transcript/sent-text'
 import { BACKGROUND_TOOL } from './delegation'
 import { HistoryWriter, isLimitNotice } from './history'
 import { agentOf, buildTree, isPrompt, textOf } from './history-tree'
@@ -12,7 +13,7 @@ import type { Entry } from './wire'
  */
 export function reconcile(exchange: Exchange, entries: readonly Entry[], at: number): AgentEvent[] {
   const root = rootOf(exchange)
-  const prompt = exchange.prompt?.text.trim()
+  const prompt = exchange.prompt && sentText(exchange.prompt).trim()
   const start = entries.findLastIndex((entry) => isPrompt(entry) && textOf(entry).trim() === prompt)
   const stored = start < 0 ? undefined : buildTree(entries.slice(start))[0]?.root
   if (!root || !stored) return []

@@ -27,7 +27,8 @@ export type Durations = {
   bands: { belowMs?: number; exchanges: number }[]
 }
 
-export type ToolCount = { name: string; calls: number; error: number; rejected: number }
+/** `asked` counts the calls that no rule, hook or standing approval settled. */
+export type ToolCount = { name: string; calls: number; error: number; rejected: number; asked: number }
 
 export type ExchangeRow = {
   line: number

@@ -71,6 +71,29 @@ export type ConversationSummary = {
 /** What is approved without asking: everything, or these tools. */
 export type Approvals = { approvesAll?: boolean; approves?: string[] }
 
+export type RuleLists = { allow: readonly string[]; ask: readonly string[]; deny: readonly string[] }
+
+/** `saved` are the allow rules that the person has made for good. */
+export type Rules = {
+  configured: RuleLists
+  saved: readonly string[]
+  conversations: { id: string; title: string; rules: readonly string[] }[]
+}
+
+export type RuleReach = 'conversation' | 'always'
+
+/** What the approval card can offer for one ask. */
+export type RuleOffer = {
+  /** The narrowest rules that would allow the call. Both are empty if no rule can. */
+  rules: Record<RuleReach, string[]>
+  /** The rule that makes the person decide. `isUnsure` if the call does not show whether that rule matches. */
+  askedBy?: { rule: string; isUnsure?: true }
+  /** A rule or a hook insists on the person, so no standing approval would answer this call. */
+  needsPerson: boolean
+  /** Upshot keeps "always allow" itself, since the agent's own would hide later calls from the rules and the hooks. */
+  keepsAlwaysHere: boolean
+}
+
 /** Why a conversation needs a person. `key` differs for each occasion. `label` says what went wrong, such as "Blocked". */
 export type Attention = { kind: 'waiting' | 'done' | 'failed'; key: string; label?: string }
 

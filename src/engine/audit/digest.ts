@@ -15,6 +15,8 @@ export type Digest = {
   /** A name for each call. `outcomes` has the first letter of each one's outcome. */
   tools: string[]
   outcomes: string
+  /** The first letter of who decided each call, or a space. Absent if the agent asked about none. */
+  deciders?: string
 }
 
 /** `line` counts from 1. `start` and `length` are the store's own way to find the line again. */
@@ -75,6 +77,11 @@ export function digestOf(fields: Fields): Digest | undefined {
     isCostPartial: (fields.cost_partial === true && amount(fields.cost) !== undefined) || undefined,
     tools: calls.map(({ name }) => name),
     outcomes: calls.map(({ outcome }) => (typeof outcome === 'string' && outcome[0]) || '?').join(''),
+    deciders:
+      calls
+        .map(({ decided_by: by }) => (typeof by === 'string' && by[0]) || ' ')
+        .join('')
+        .trimEnd() || undefined,
   }
 }
 

@@ -8,13 +8,14 @@ import { addDigest, emptyTotals, overTime } from './totals'
 
 const DAMAGED_LINES_NAMED = 10
 
-function addCalls(counts: Map<string, ToolCount>, { tools, outcomes }: Digest): void {
+function addCalls(counts: Map<string, ToolCount>, { tools, outcomes, deciders }: Digest): void {
   tools.forEach((name, index) => {
     let count = counts.get(name)
-    if (!count) counts.set(name, (count = { name, calls: 0, error: 0, rejected: 0 }))
+    if (!count) counts.set(name, (count = { name, calls: 0, error: 0, rejected: 0, asked: 0 }))
     count.calls++
     if (outcomes[index] === 'e') count.error++
     if (outcomes[index] === 'r') count.rejected++
+    if (deciders?.[index] === 'p' || deciders?.[index] === 'u') count.asked++
   })
 }
 

@@ -42,6 +42,8 @@ export function withoutWords(line: string, conversationIds: ReadonlySet<string>)
   const fields = Object.entries(fieldsOf(line)).filter(
     ([name, value]) => FIGURES.has(name) || (name === 'response' && value === ''),
   )
+  // A rule that was made from a call repeats that call's command or path.
+  const withoutRules = (name: string, value: unknown): unknown => (name === 'decider' ? undefined : value)
   // A torn line has no figures to keep.
-  return JSON.stringify({ ...Object.fromEntries(fields), erased: true })
+  return JSON.stringify({ ...Object.fromEntries(fields), erased: true }, withoutRules)
 }

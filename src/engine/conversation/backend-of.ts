@@ -3,7 +3,6 @@ import { ApiError } from '../api/api-error'
 import type { Connection } from '../connections/connections'
 import type { Header } from '../storage/log-format'
 import type { Conversation } from './conversation'
-import type { Services } from './services'
 
 async function holdsSession({ backend }: Connection, { sessionId }: Header): Promise<boolean> {
   const sessions = await backend.list?.().catch(() => [])
@@ -11,8 +10,9 @@ async function holdsSession({ backend }: Connection, { sessionId }: Header): Pro
 }
 
 /** The conversation's own backend, or else the current one if it holds the same session under another address. */
-export async function connectionOf({ connections }: Services, conversation: Conversation): Promise<Connection> {
+export async function connectionOf(conversation: Conversation): Promise<Connection> {
   const { header } = conversation
+  const { connections } = conversation.services
   if (connections.has(header.backend)) return connections.use(header.backend)
   const current = await connections.use().catch(() => undefined)
   if (!current || !(await holdsSession(current, header))) {

@@ -1,5 +1,6 @@
 import type { Backend } from '../../backends/backend'
 import { toArray } from '../../transcript/list'
+import { sentPrompts, sentText } from '../../transcript/sent-text'
 import type { Secrets } from '../redaction/secrets'
 import type { ConversationLog } from './conversation-log'
 
@@ -8,7 +9,7 @@ export async function catchUp(log: ConversationLog, backend: Backend, secrets: S
   await log.flush()
   const { transcript, exchange, events, header } = log
   if (!backend.load || header.isSessionLost || (exchange && !exchange.end)) return
-  const known = events.flatMap((event) => (event.type === 'prompt' ? [event.text] : []))
+  const known = sentPrompts(events)
   // With no prompt to align on, everything stored would look new.
   if (exchange && known.length === 0) return
   const added = await backend.load(header.sessionId, known).catch(() => [])
@@ -19,7 +20,7 @@ export async function catchUp(log: ConversationLog, backend: Backend, secrets: S
       return
     }
     // A log cannot take them out of order, but the person should know what the agent has read.
-    const ours = new Set(toArray(log.transcript).map(({ prompt }) => prompt?.text.trim()))
+    const ours = new Set(toArray(log.transcript).map(({ prompt }) => sentText(prompt).trim()))
     const missed = added.find(
       (event) => event.type === 'prompt' && event.from === 'user' && !ours.has(event.text.trim()),
     )

@@ -1,7 +1,8 @@
 import type { Backend } from '../../backends/backend'
-import type { Reply } from '../../transcript/events'
+import { askForPerson } from '../../transcript/decisions'
+import type { Decider, Reply } from '../../transcript/events'
 import { ApiError } from '../api/api-error'
-import type { NewPrompt, RunStatus } from '../api/contract'
+import type { NewPrompt, RuleOffer, RuleReach, RunStatus } from '../api/contract'
 import { isDeleted } from '../storage/header'
 import type { Header, Meta } from '../storage/log-format'
 import type { LogReader } from '../storage/read-log'
@@ -60,10 +61,11 @@ function changesIn(before: State, after: State): Meta['set'] {
 export class Conversation {
   readonly log: ConversationLog
   readonly vault: Vault
+  /** A copy of the engine's, which `borrow` changes for a while. */
+  readonly services: Services
   /** Another engine holds the log, with work of its own unfinished. */
   isInOtherTab = false
   private state: State
-  private readonly services: Services
   private readonly runner: Runner
   /** What goes on after a command has returned, such as the audit and the hooks. */
   private readonly tasks = new Set<Promise<unknown>>()
@@ -72,7 +74,8 @@ export class Conversation {
   private recovering?: Promise<void>
 
   /** `reader` is the one that reads the stored log. Without one it is a new conversation. */
-  constructor(services: Services, host: ConversationHost, header: Header, reader?: LogReader) {
+  constructor(shared: Services, host: ConversationHost, header: Header, reader?: LogReader) {
+    const services = { ...shared }
     this.services = services
     const listeners = {
       onWritten: () => services.changes.notify(header.id),
@@ -84,6 +87,7 @@ export class Conversation {
     this.state = stateOf(this.log, 0)
     this.runner = new Runner(this.log, this.vault, services, {
       report: (report) => void this.dispatch(report),
+      stop: (end) => void this.dispatch({ type: 'stop', end }),
       track: (work) => this.track(work),
       connect: () => host.connect(this),
     })
@@ -102,8 +106,10 @@ export class Conversation {
   /** Undefined unless a prompt is being prepared or a request is under way. */
   get status(): RunStatus | undefined {
     const { name } = this.state.phase
+    // Between two requests, a permission hook may still be checking an ask.
+    if (name === 'awaitingReplies' && !this.header.waitsOn) return 'working'
     if (name !== 'preparing' && name !== 'streaming') return this.isInOtherTab ? 'other-tab' : undefined
-    return name === 'streaming' && this.log.exchange?.asks.length ? 'waiting' : 'working'
+    return name === 'streaming' && askForPerson(this.log.exchange) ? 'waiting' : 'working'
   }
 
   get canBeEvicted(): boolean {
@@ -117,6 +123,17 @@ export class Conversation {
     return () => {
       if (isRetained) this.retainers--
       isRetained = false
+    }
+  }
+
+  /** Runs this conversation on a script's own backend, hooks and rules, until the returned function is called. */
+  borrow(services: Services): () => void {
+    const own = { ...this.services }
+    const release = this.retain()
+    Object.assign(this.services, services)
+    return () => {
+      Object.assign(this.services, own)
+      release()
     }
   }
 
@@ -208,25 +225,36 @@ export class Conversation {
   }
 
   /** Ending an exchange between two requests sends nothing, so it works also when the backend is away. */
-  async reply(askId: string, reply: Reply): Promise<void> {
+  async reply(
+    askId: string,
+    reply: Reply,
+    { by, remember }: { by?: Decider; remember?: RuleReach } = {},
+  ): Promise<void> {
     const { runner, log } = this
     const stops = reply.decision === 'reject' && reply.stop
     if (!stops && log.isAwaitingReplies) await runner.prepareResume()
+    const offer = remember && reply.decision === 'approve' ? await this.ruleOfferFor(askId) : undefined
+    if (remember && offer?.rules[remember].length === 0)
+      throw new ApiError(409, 'no_rule', 'No rule can allow this call. Approve it once instead.')
     await this.edit(async () => {
       if (!isWorking(this.state))
         throw new ApiError(409, 'answered', 'The run has ended, so this request no longer waits.')
       const ask = runner.replies.find(askId)
-      if (stops) {
-        runner.rejectBeforeStop(ask, reply)
-        return void this.dispatch({ type: 'stop', end: { kind: 'rejected' } })
-      }
+      if (stops) return runner.rejectAndStop(ask, reply, by)
       if (reply.decision === 'approve' && reply.content) this.vault.addReply(ask, reply.content, !runner.backend?.reply)
       try {
-        await runner.replies.answer(ask, reply)
+        await runner.replies.answer(ask, reply, by)
+        if (remember && offer) await runner.approver.remember(offer, remember)
       } finally {
         runner.resumeIfAnswered()
       }
     })
+  }
+
+  async ruleOfferFor(askId: string): Promise<RuleOffer> {
+    // After a restart, the rules have not been loaded yet.
+    if (this.log.isAwaitingReplies) await this.runner.prepareResume()
+    return this.runner.approver.offerFor(this.runner.replies.find(askId))
   }
 
   /** A new standing approval may answer the asks that are open. */

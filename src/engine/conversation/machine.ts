@@ -115,7 +115,8 @@ function hooksDone(state: State, { run, wasStopped, blocks }: Report & { type: '
     const unread: Effect[] = wasStopped || state.closedBy === 'delete' ? [] : [{ type: 'markUnread' }]
     return to(state, IDLE, { type: 'markUnsent', blocks, why: 'stopped' }, ...unread)
   }
-  if (blocks.length > 0) return begin(state, { text: blocks.map(({ text }) => text).join('\n\n'), from: 'hook' })
+  if (blocks.length > 0)
+    return begin(state, { text: [...new Set(blocks.map(({ text }) => text))].join('\n\n'), from: 'hook' })
   return to(state, IDLE, { type: 'markUnread' })
 }
 

@@ -40,7 +40,7 @@ export class Registry {
     this.host = {
       onHeaderChange: (header) => this.catalog.set(header),
       async connect(conversation) {
-        const { backend } = await connectionOf(services, conversation)
+        const { backend } = await connectionOf(conversation)
         requireCanPrompt(conversation.header, backend)
         return backend
       },

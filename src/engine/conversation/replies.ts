@@ -1,11 +1,11 @@
 import type { Entry } from '../../backends/backend'
-import type { AgentEvent, Ask, Reply } from '../../transcript/events'
+import { checkOn } from '../../transcript/decisions'
+import type { AgentEvent, Ask, Decider, Reply } from '../../transcript/events'
 import { settles } from '../../transcript/reduce'
 import { ApiError } from '../api/api-error'
-import { approvesAfter, isApprovedByRule } from '../approvals/standing-approvals'
+import type { Ruling } from '../approvals/ruling'
+import type { Approver } from './approver'
 import type { ConversationLog } from './conversation-log'
-
-const APPROVE: Reply = { decision: 'approve' }
 
 /** Takes a reply to a backend whose run waits for it. */
 export type Deliver = (ask: Ask, reply: Reply) => Promise<void>
@@ -16,6 +16,10 @@ export type RepliesHost = {
   record(event: AgentEvent): void
   /** Nothing between two requests, when a reply is only logged. */
   deliverer(): Deliver | undefined
+  /** For a ruling that also ends the run. */
+  rejectAndStop(ask: Ask, ruling: Ruling): void
+  /** Called once for each ask that is left to the person. */
+  onWaiting(ask: Ask): void
 }
 
 /** Answers one conversation's asks, oldest first and once, since a backend may apply a reply to whichever ask is waiting. */
@@ -25,10 +29,16 @@ export class Replies {
   private pendingAutoApprovals: Promise<unknown> = Promise.resolve()
   /** The asks whose approval by rule did not reach the backend. They wait for the person. */
   private readonly undelivered = new Set<string>()
+  /** The ask that has been left to the person. It is not ruled on again at each event. */
+  private waiting?: Ask
+  /** The results of calls that were rejected while their request was still open. They must follow its end. */
+  private lateResults: AgentEvent[] = []
+  private readonly approver: Approver
   private readonly log: ConversationLog
   private readonly host: RepliesHost
 
-  constructor(log: ConversationLog, host: RepliesHost) {
+  constructor(log: ConversationLog, approver: Approver, host: RepliesHost) {
+    this.approver = approver
     this.log = log
     this.host = host
   }
@@ -44,35 +54,40 @@ export class Replies {
   }
 
   /** What was typed into a form may be a secret, so only the decision is logged. */
-  private eventFor({ id: askId }: Ask, reply: Reply): AgentEvent {
+  private eventFor({ id: askId }: Ask, reply: Reply, by?: Decider): AgentEvent {
     const logged = reply.decision === 'approve' ? { decision: reply.decision, always: reply.always } : reply
-    return { at: this.host.now(), type: 'reply', askId, reply: logged }
+    return { at: this.host.now(), type: 'reply', askId, reply: logged, ...(by && { by }) }
   }
 
-  /** For a reply that the backend will not acknowledge in this run, so a rejected call gets its result here. */
-  logReply(ask: Ask, reply: Reply): void {
-    const { host } = this
-    host.record(this.eventFor(ask, reply))
-    if (reply.decision === 'reject' && ask.callId !== undefined)
-      host.record({
-        at: host.now(),
-        type: 'result',
-        callId: ask.callId,
-        output: reply.reason ?? '',
-        outcome: 'rejected',
-      })
+  /** The backend gives no result for a call whose rejection it hears only with its next request, or never. */
+  private resultOf({ callId }: Ask, reply: Reply): AgentEvent[] {
+    if (reply.decision !== 'reject' || callId === undefined) return []
+    return [{ at: this.host.now(), type: 'result', callId, output: reply.reason ?? '', outcome: 'rejected' }]
   }
 
-  async answer(ask: Ask, reply: Reply): Promise<void> {
+  /** For a reply that the backend will not acknowledge in this run. */
+  logReply(ask: Ask, reply: Reply, by?: Decider): void {
+    for (const event of [this.eventFor(ask, reply, by), ...this.resultOf(ask, reply)]) this.host.record(event)
+  }
+
+  logLateResults(): void {
+    for (const event of this.lateResults.splice(0)) this.host.record(event)
+  }
+
+  /** "Always allow" goes to the agent only if it offers that, and no rule or hook needs to see its later calls. */
+  async answer(ask: Ask, given: Reply, by?: Decider): Promise<void> {
+    const { log } = this
+    const isAlways = given.decision === 'approve' && given.always && ask.kind === 'approval'
+    const isKeptHere = isAlways && (!ask.always || this.approver.keepsAlwaysHere(ask))
+    const reply = isKeptHere && ask.always ? { ...given, always: undefined } : given
     const deliver = this.host.deliverer()
-    if (deliver) await this.send(deliver, ask, reply)
-    else this.logReply(ask, reply)
-    const approves = approvesAfter(this.log.header, ask, reply)
-    if (approves) this.log.update({ approves })
+    if (deliver) await this.send(deliver, ask, reply, by)
+    else this.logReply(ask, reply, by)
+    if (isKeptHere && ask.tool) log.update({ approves: [...new Set([...(log.header.approves ?? []), ask.tool])] })
   }
 
-  private async send(deliver: Deliver, ask: Ask, reply: Reply): Promise<void> {
-    const sending = { ask, event: this.eventFor(ask, reply) }
+  private async send(deliver: Deliver, ask: Ask, reply: Reply, by?: Decider): Promise<void> {
+    const sending = { ask, event: this.eventFor(ask, reply, by) }
     this.sending = sending
     try {
       await this.pendingAutoApprovals
@@ -93,22 +108,35 @@ export class Replies {
     this.sending = undefined
   }
 
-  /** The reply is logged at once, so that no page ever shows such an ask as waiting. */
-  applyRules(): void {
+  /** Answers the oldest asks for as long as something rules on them. `isChanged` says that the rules may now say otherwise. */
+  applyRules(isChanged = false): void {
     const { log, host } = this
-    const { exchange, header } = log
-    const ask = exchange?.asks[0]
-    if (!exchange || !ask || this.sending || this.undelivered.has(ask.id) || !isApprovedByRule(header, exchange, ask))
+    const ask = log.exchange?.asks[0]
+    if (!log.exchange || !ask || this.sending || checkOn(log.exchange, ask) || (ask === this.waiting && !isChanged))
       return
-    host.record({ at: host.now(), type: 'reply', askId: ask.id, reply: APPROVE, auto: true })
+    const ruling = this.undelivered.has(ask.id) ? undefined : this.approver.rulingOn(ask)
+    if (ruling?.reply.decision === 'reject' && ruling.reply.stop) return host.rejectAndStop(ask, ruling)
+    if (ruling) {
+      this.replyByRuling(ask, ruling)
+      return this.applyRules()
+    }
+    if (ask === this.waiting || checkOn(log.exchange, ask)) return
+    this.waiting = ask
+    host.onWaiting(ask)
+  }
+
+  /** The reply is logged at once, so that no page ever shows such an ask as waiting. */
+  private replyByRuling(ask: Ask, { reply, by }: Ruling): void {
+    const { host } = this
+    host.record({ at: host.now(), type: 'reply', askId: ask.id, reply, ...(by ? { by } : { auto: true }) })
     const deliver = host.deliverer()
+    if (!deliver) this.lateResults.push(...this.resultOf(ask, reply))
     const isLive = (): boolean => deliver !== undefined && host.deliverer() === deliver
     this.pendingAutoApprovals = this.pendingAutoApprovals
-      .then(() => (isLive() ? deliver?.(ask, APPROVE) : undefined))
+      .then(() => (isLive() ? deliver?.(ask, reply) : undefined))
       .catch(() => {
         this.undelivered.add(ask.id)
         if (isLive()) host.record({ at: host.now(), type: 'ask', ask })
       })
-    this.applyRules()
   }
 }

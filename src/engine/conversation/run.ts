@@ -58,6 +58,8 @@ export class Run {
       if (this.isDetached) continue
       if (item.type !== 'end') this.history?.push(item)
       for (const entry of redactor.redact(item)) {
+        // An entry can itself end the run, as the result of a denied call does.
+        if (this.isDetached) break
         if (entry.type === 'end') return entry.kind === 'done' ? this.reconcile(entry) : entry
         host.recordEntry(entry)
       }

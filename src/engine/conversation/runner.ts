@@ -2,19 +2,24 @@ import type { Backend, Entry, RunInput } from '../../backends/backend'
 import { openCallsIn } from '../../backends/history'
 import { withTimeout } from '../../backends/with-timeout'
 import { judge } from '../../transcript/answer'
+import { askForPerson } from '../../transcript/decisions'
 import { troubleWith } from '../../transcript/endings'
-import type { AgentEvent, Ask, End, Reply } from '../../transcript/events'
+import type { AgentEvent, Ask, Decider, End, Reply } from '../../transcript/events'
 import { itemAt, lastItem } from '../../transcript/list'
 import type { Exchange } from '../../transcript/model'
 import { reduce } from '../../transcript/reduce'
+import { sentText } from '../../transcript/sent-text'
 import { problemOf } from '../api/api-error'
 import { takeTitle } from './agent-title'
+import { Approver } from './approver'
 import { withData } from './attachments'
 import { auditExchange } from './audit-exchange'
 import { catchUp } from './catch-up'
 import type { ConversationLog } from './conversation-log'
 import { deferred } from './deferred'
-import { HookEvents } from './hook-events'
+import { checkPrompt, contextForPrompt } from './prompt-hooks'
+import { Traces } from './traces'
+import { HookEvents, PERMISSION_EVENTS } from './hook-events'
 import { STEERS_KEPT, STEERS_RETURNED } from './recovery'
 import { Replies } from './replies'
 import { Run } from './run'
@@ -29,6 +34,8 @@ const LAST_REPLY_MS = 1000
 export type RunnerHost = {
   /** Gives the state machine its next input. */
   report(report: Report): void
+  /** Ends the run, as the Stop button does. */
+  stop(end: End): void
   /** Keeps the conversation in memory, and its log locked, until the work is done. */
   track(work: Promise<unknown>): void
   /** Rejects unless the conversation's backend can be sent a prompt. */
@@ -38,6 +45,7 @@ export type RunnerHost = {
 /** Carries out the effects of one conversation's state machine, and reports what comes of them. It decides nothing itself. */
 export class Runner {
   readonly replies: Replies
+  readonly approver: Approver
   /** An exchange could not be audited, and is left for the next recovery. */
   missesAudit = false
   /** Settles once the latest prompt is in the log, or has been dropped. */
@@ -47,6 +55,7 @@ export class Runner {
   private readonly services: Services
   private readonly host: RunnerHost
   private readonly hookEvents: HookEvents
+  private readonly traces: Traces
   /** The request under way, and the one that `prepare` has made ready. */
   private live?: Run
   private ready?: { run: Run; files: RunInput['files'] }
@@ -62,11 +71,18 @@ export class Runner {
     this.vault = vault
     this.services = services
     this.host = host
-    this.hookEvents = new HookEvents(log, services, (work) => host.track(work))
-    this.replies = new Replies(log, {
+    this.hookEvents = new HookEvents(log, services, host)
+    this.traces = new Traces(log, services)
+    this.approver = new Approver(log, services, this.hookEvents, () => this.resumeIfAnswered())
+    this.replies = new Replies(log, this.approver, {
       now: services.now,
       record: (event) => this.recordOwn(event),
       deliverer: () => this.live?.deliver,
+      rejectAndStop: (ask, { reply, by }) => this.rejectAndStop(ask, reply, by),
+      onWaiting: (ask) => {
+        host.track(log.sync())
+        this.hookEvents.notify(log.exchange as Exchange, ask)
+      },
     })
   }
 
@@ -119,6 +135,7 @@ export class Runner {
     const { log, host, accepted } = this
     try {
       const backend = await host.connect()
+      await this.approver.prepare(backend)
       const catchingUp = log.exchange && !prompt.hasStarted ? catchUp(log, backend, this.vault.secrets) : undefined
       await withTimeout(CATCH_UP_MS, catchingUp)
       this.reportStoredSteers()
@@ -173,26 +190,38 @@ export class Runner {
   /** Makes the next request ready, for a reply that may be the last one that it waits for. */
   async prepareResume(): Promise<void> {
     const backend = await this.host.connect()
+    await this.approver.prepare(backend)
     this.ready ??= { run: this.newRun(backend), files: undefined }
   }
 
-  private async request(run: number, isResume: boolean): Promise<void> {
+  private async inputFor(live: Run, files: RunInput['files'], isResume: boolean): Promise<RunInput> {
     const { log, prompt } = this
+    const isSent = !isResume && !prompt?.hasStarted
+    if (isSent && prompt?.from === 'user') await checkPrompt(log, this.hookEvents.firer, prompt.text)
+    const context = isSent && this.live === live ? contextForPrompt(log) : ''
+    if (context) log.record({ at: this.services.now(), type: 'context', text: context })
+    // The prompt or the replies are stored before the backend can act on them.
+    await log.flush()
+    const { sessionId, agent, cwd, settings: all = {} } = log.header
+    const about = { sessionId, agent, cwd, settings: { all, changed: (!isResume && prompt?.settings) || {} } }
+    if (!isResume) {
+      // The log has the prompt with its credentials masked, and the agent gets it as it was typed.
+      const text = sentText(prompt && { ...prompt, context })
+      live.history?.setPromptText(text)
+      return { ...about, text, files, past: live.history?.past(), hasStarted: prompt?.hasStarted }
+    }
+    live.history = await this.loadHistory(live.backend)
+    const openCalls = openCallsIn(log.events.slice(log.events.findLastIndex(({ type }) => type === 'prompt')))
+    const resume = { forms: this.vault.forms, openCalls }
+    return { ...about, text: sentText(log.exchange?.prompt), past: live.history?.past(), resume }
+  }
+
+  private async request(run: number, isResume: boolean): Promise<void> {
+    const { log } = this
     const { run: live, files } = this.ready as NonNullable<Runner['ready']>
     ;[this.live, this.ready] = [live, undefined]
     if (isResume) this.attachToWaitingExchange()
-    const end = await live.stream(async (): Promise<RunInput> => {
-      // The prompt or the replies are stored before the backend can act on them.
-      await log.flush()
-      const { sessionId, agent, cwd, settings: all = {} } = log.header
-      const about = { sessionId, agent, cwd, settings: { all, changed: (!isResume && prompt?.settings) || {} } }
-      if (!isResume)
-        return { ...about, text: prompt?.text ?? '', files, past: live.history?.past(), hasStarted: prompt?.hasStarted }
-      live.history = await this.loadHistory(live.backend)
-      const openCalls = openCallsIn(log.events.slice(log.events.findLastIndex(({ type }) => type === 'prompt')))
-      const text = log.exchange?.prompt?.text ?? ''
-      return { ...about, text, past: live.history?.past(), resume: { forms: this.vault.forms, openCalls } }
-    })
+    const end = await this.traces.within(() => live.stream(() => this.inputFor(live, files, isResume)))
     if (this.live !== live) return
     const ended = lastItem(reduce(log.transcript, { ...end, at: 0, type: 'end' }))
     const isFailure = ended !== undefined && judge(ended).ending?.event === 'StopFailure'
@@ -208,10 +237,10 @@ export class Runner {
     log.record(entry)
     if (entry.type === 'frame') return
     if (entry.type === 'prompt') this.host.report({ type: 'steerTaken', text: entry.text })
+    if (entry.type === 'result') this.hookEvents.onResult(entry.callId)
+    const end = (entry.type === 'result' || entry.type === 'output') && this.approver.endIfDeniedCallRan(entry)
+    if (end) return this.host.stop(end)
     replies.applyRules()
-    const isOpenAsk = entry.type === 'ask' && log.exchange?.asks.some(({ id }) => id === entry.ask.id)
-    if (isOpenAsk) this.host.track(log.sync())
-    if (entry.type !== 'ask' || isOpenAsk) this.hookEvents.onEvent(entry)
     if (log.exchange?.asks[0] !== before) this.services.changes.notify()
   }
 
@@ -240,6 +269,7 @@ export class Runner {
     const { log } = this
     const backend = this.live?.backend
     this.logEnd({ kind: 'waiting' })
+    this.replies.logLateResults()
     if (backend) this.ready = { run: this.newRun(backend), files: undefined }
     this.host.track(log.sync())
     this.resumeIfAnswered()
@@ -248,23 +278,27 @@ export class Runner {
   /** Between two requests, one request carries all the replies, so it waits for the last. */
   resumeIfAnswered(): void {
     const { log } = this
-    this.replies.applyRules()
-    const ask = log.exchange?.asks[0]
+    this.replies.applyRules(true)
+    const ask = askForPerson(log.exchange)
     if (this.live || log.exchange?.end) return
     if (ask && ask.id !== log.header.waitsOn) log.update({ waitsOn: ask.id })
-    if (!ask) this.host.report({ type: 'allAnswered' })
+    if (!log.exchange?.asks.length) this.host.report({ type: 'allAnswered' })
   }
 
   /** The backend hears the rejection before the abort, so that its model knows of it at the next prompt. */
-  rejectBeforeStop(ask: Ask, reply: Reply): void {
-    this.replies.logReply(ask, reply)
+  rejectAndStop(ask: Ask, reply: Reply, by?: Decider): void {
+    this.replies.logReply(ask, reply, by)
     this.beforeAbort = withTimeout(LAST_REPLY_MS, this.live?.deliver?.(ask, reply))
+    this.host.stop({ kind: 'rejected' })
   }
 
   private finish({ end, hasReturnedSteers, hasKeptSteers }: Effect & { type: 'finish' }, run: number): void {
     const { log, live, beforeAbort } = this
     if (log.header.waitsOn) this.attachToWaitingExchange()
+    this.replies.logLateResults()
     this.logEnd(end)
+    const events = ['UserPromptSubmit', ...PERMISSION_EVENTS] as const
+    this.services.hooks.skip(log.header.id, { events }, 'The run ended while the hook ran.')
     if (hasReturnedSteers) log.warn(STEERS_RETURNED)
     if (hasKeptSteers) log.warn(STEERS_KEPT)
     this.beforeAbort = undefined
@@ -289,14 +323,18 @@ export class Runner {
     await this.auditing
     host.report({ type: 'audited', run })
     const blocks = (await Promise.all(exchanges.map((exchange) => this.hookEvents.onEnded(exchange)))).flat()
+    for (const { index } of exchanges) this.traces.end(index)
     this.blockedIndex = exchanges.at(-1)?.index ?? 0
     host.report({ type: 'hooksDone', run, wasStopped, blocks })
   }
 
   private async steer({ message, isQueued }: Effect & { type: 'steer' }): Promise<void> {
-    const { log, backend } = this
+    const { log, backend, live } = this
     try {
+      await checkPrompt(log, this.hookEvents.firer, message.text)
       await log.flush()
+      // If the run has ended meanwhile, the message is back in the queue.
+      if (this.live !== live) return
       await backend?.steer?.(log.header.sessionId, message.text, () =>
         this.host.report({ type: 'steerHandedOver', text: message.text }),
       )

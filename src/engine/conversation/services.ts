@@ -1,9 +1,11 @@
 import type { HostInfo } from '../api/contract'
+import type { Permissions } from '../approvals/permissions'
 import type { AuditStore } from '../audit/store'
 import type { Connections } from '../connections/connections'
 import type { HookRunner } from '../hooks/hook-runner'
 import type { Secrets } from '../redaction/secrets'
 import type { Store } from '../storage/store'
+import type { Tracing } from '../tracing/tracing'
 import type { Changes } from './changes'
 
 /** What every part of the engine is given. */
@@ -11,6 +13,8 @@ export type Services = {
   store: Store
   audit: AuditStore
   hooks: HookRunner
+  permissions: Permissions
+  tracing?: Tracing
   connections: Connections
   changes: Changes
   host: HostInfo

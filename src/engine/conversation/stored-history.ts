@@ -96,6 +96,12 @@ export class StoredHistory {
     this.history.begin(prompt)
   }
 
+  /** For a prompt that hooks have added to since `begin`. */
+  setPromptText(text: string): void {
+    const current = this.history.exchanges.at(-1)
+    if (current) current.prompt = { ...current.prompt, text }
+  }
+
   /** Takes the entries as the backend sent them, with nothing masked. */
   push(entry: Entry): void {
     this.history.push(entry)

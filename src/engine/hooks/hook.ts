@@ -2,7 +2,7 @@ import type { HookEvent, HookOutcome } from '../../transcript/events'
 import type { HookPayload } from '../../transcript/hook-payloads'
 
 export type Delivery = {
-  payload: HookPayload
+  payload: HookPayload & { transcript_path?: string }
   /** The same for each try of one payload. */
   id: string
   /** The conversation's own working directory, if it has one. The payload's is masked, and may be only where Upshot runs. */
@@ -25,9 +25,11 @@ export type Hook = {
   run(delivery: Delivery): Promise<HookOutcome>
 }
 
-/** What a matcher is tried on, as in Kimi: for `Stop` it is the empty string. */
-export function subjectOf(payload: HookPayload): string {
-  if (payload.hook_event_name === 'SubagentStop') return payload.agent_name
-  if (payload.hook_event_name === 'Notification') return payload.notification_type
-  return payload.hook_event_name === 'StopFailure' ? payload.error_type : ''
+/** What a matcher is tried on. A tool has up to three names, and an event with no subject has the empty string, as in Kimi. */
+export function subjectsOf(payload: HookPayload): string[] {
+  if ('tool_name' in payload)
+    return [payload.tool_name, payload.agent_tool_name, payload.tool_kind ?? payload.tool_name]
+  if (payload.hook_event_name === 'SubagentStop') return [payload.agent_name]
+  if (payload.hook_event_name === 'Notification') return [payload.notification_type]
+  return [payload.hook_event_name === 'StopFailure' ? payload.error_type : '']
 }

@@ -57,6 +57,8 @@ async function checkFiles({ files = [] }: NewPrompt, find: () => Promise<{ backe
   if (problem) throw new ApiError(400, 'bad_file', problem)
 }
 
+const Answer = v.intersect([ReplySchema, v.object({ remember: v.optional(v.picklist(['conversation', 'always'])) })])
+
 const QueuedChange = v.object({ text: v.optional(filled), position: v.optional(whole(0)), editing: flag })
 
 type Work = (conversation: Conversation, c: Context) => Promise<object | void>
@@ -77,15 +79,14 @@ export function conversationRoutes(services: Services, registry: Registry): Hono
   async function promptFor(conversation: Conversation, c: Context): Promise<NewPrompt> {
     const prompt = await bodyOf(c, Prompt)
     const isKnown = connections.has(conversation.header.backend)
-    const id =
-      isKnown || !prompt.backend ? conversation.header.backend : (await connectionOf(services, conversation)).id
+    const id = isKnown || !prompt.backend ? conversation.header.backend : (await connectionOf(conversation)).id
     if (id !== (prompt.backend ?? id))
       throw new ApiError(
         409,
         'other_backend',
         `This conversation is with ${id}, not ${prompt.backend}. Nothing was sent.`,
       )
-    await checkFiles(prompt, () => connectionOf(services, conversation))
+    await checkFiles(prompt, () => connectionOf(conversation))
     return prompt
   }
 
@@ -178,7 +179,14 @@ export function conversationRoutes(services: Services, registry: Registry): Hono
     )
     .post(
       '/:id/asks/:ask',
-      about(async (it, c) => it.reply(param(c, 'ask'), await bodyOf(c, ReplySchema))),
+      about(async (it, c) => {
+        const { remember, ...reply } = await bodyOf(c, Answer)
+        await it.reply(param(c, 'ask'), reply, { remember })
+      }),
+    )
+    .get(
+      '/:id/asks/:ask/rules',
+      about((it, c) => it.ruleOfferFor(param(c, 'ask'))),
     )
     .post(
       '/:id/stop',

@@ -36,7 +36,7 @@ export function createFeedSource(services: Services, registry: Registry): FeedSo
     if (leaves.aborted) leave()
     else leaves.addEventListener('abort', leave)
     if (known && isResumed) return
-    connectionOf(services, conversation)
+    connectionOf(conversation)
       .then(({ backend }) => others.watch(conversation, backend, watch.aborter.signal))
       .catch(() => {})
       .finally(conversation.retain())

@@ -2,6 +2,7 @@ import type { AgentEvent } from '../../transcript/events'
 import { toArray } from '../../transcript/list'
 import { EMPTY_TRANSCRIPT, type Exchange } from '../../transcript/model'
 import { reduce } from '../../transcript/reduce'
+import { sentText } from '../../transcript/sent-text'
 import { ApiError } from '../api/api-error'
 import { canFork } from '../connections/connections'
 import { connectionOf, requireCanPrompt } from '../conversation/backend-of'
@@ -33,7 +34,7 @@ function promptsBefore(exchanges: readonly Exchange[], index: number): string[] 
     .slice(0, index)
     .flatMap(({ prompt, sessions, notes }) =>
       prompt && sessions.size > 0
-        ? [prompt.text, ...notes.flatMap((note) => (note.kind === 'steer' ? note.text : []))]
+        ? [sentText(prompt), ...notes.flatMap((note) => (note.kind === 'steer' ? note.text : []))]
         : [],
     )
 }
@@ -75,7 +76,7 @@ export async function forkConversation(
   source: Conversation,
   index: number,
 ): Promise<Conversation> {
-  const connection = await connectionOf(services, source)
+  const connection = await connectionOf(source)
   const { backend } = connection
   const { id, sessionId, agent, cwd, unconfirmedCwd, settings } = source.header
   requireCanPrompt({ ...source.header, isSessionLost: index > 0 && source.header.isSessionLost }, backend)

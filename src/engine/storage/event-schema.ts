@@ -1,5 +1,5 @@
 import * as v from 'valibot'
-import type { AgentEvent, Reply } from '../../transcript/events'
+import { type AgentEvent, HOOK_EVENTS, type Reply } from '../../transcript/events'
 
 const text = v.string()
 const maybeText = v.optional(v.string())
@@ -35,6 +35,7 @@ const ask = v.variant('kind', [
     risk: maybeText,
     always: maybeText,
     takesNoReason: v.optional(v.boolean()),
+    isPartial: v.optional(v.boolean()),
   }),
   v.object({ ...about, kind: v.literal('limit'), iterations: maybeNumber }),
   v.object({ ...about, kind: v.literal('form'), message: text, title: maybeText, schema: v.optional(v.unknown()) }),
@@ -43,13 +44,17 @@ const ask = v.variant('kind', [
 
 const report = v.object({
   id: text,
-  event: v.picklist(['Stop', 'StopFailure', 'SubagentStop', 'Notification']),
+  event: v.picklist(HOOK_EVENTS),
   name: text,
-  status: v.picklist(['running', 'passed', 'blocked', 'failed', 'interrupted']),
+  status: v.picklist(['running', 'passed', 'blocked', 'stopped', 'failed', 'interrupted']),
   text: maybeText,
   stderr: maybeText,
   folder: maybeText,
-  unsent: v.optional(v.picklist(['limit', 'overtaken', 'stopped'])),
+  unsent: v.optional(v.picklist(['limit', 'overtaken', 'stopped', 'failed'])),
+  decision: v.optional(v.picklist(['allow', 'ask'])),
+  message: maybeText,
+  context: maybeText,
+  askId: maybeText,
 })
 
 const FIELDS = {
@@ -89,7 +94,13 @@ const FIELDS = {
     images: v.optional(v.array(v.object({ mediaType: text, data: text, id: maybeText }))),
   },
   ask: { ask },
-  reply: { askId: text, reply: ReplySchema, auto: v.optional(v.boolean()) },
+  reply: {
+    askId: text,
+    reply: ReplySchema,
+    auto: v.optional(v.boolean()),
+    by: v.optional(v.object({ kind: v.picklist(['rule', 'hook', 'unattended']), name: maybeText })),
+  },
+  context: { text },
   withdraw: { askId: text },
   revise: { sessionId: text, text, moved: v.optional(v.boolean()) },
   discard: { sessionId: text, only: v.optional(v.literal('reasoning')) },

@@ -41,6 +41,8 @@ const changeable = {
   /** What is approved without asking: everything, or these tools. */
   approvesAll: v.optional(v.boolean()),
   approves: v.optional(v.array(v.string())),
+  /** The allow rules that the person has made for this conversation. */
+  rules: v.optional(v.array(v.string())),
   /** It has come to rest, and nobody has looked since. */
   unread: v.nullish(v.object({ kind: v.picklist(['done', 'failed']), key: v.string(), label: v.optional(v.string()) })),
   pinned: v.optional(v.boolean()),

@@ -2,6 +2,7 @@
 
 export const SAFE_ID = /^[\w-]{1,100}$/
 export const LOGS = 'conversations'
+export const RULES = 'rules.json'
 export const CATALOG = 'indexes/catalog.json'
 
 /** FNV-1a. */
@@ -24,6 +25,7 @@ export const framesFolder = (id: string): string => `${partsFolder(id)}/frames`
 export const blobPath = (id: string, blob: string): string => `${partsFolder(id)}/blobs/${safeName(blob)}`
 export const historyPath = (id: string): string => `${partsFolder(id)}/history.jsonl`
 export const secretsPath = (id: string): string => `${partsFolder(id)}/secrets.json`
+export const hookTranscriptPath = (id: string): string => `${partsFolder(id)}/transcript.jsonl`
 export const searchPath = (id: string): string => `indexes/search/${id}.jsonl`
 
 /** Nothing unless the path is that of a conversation's log. */

@@ -31,6 +31,8 @@ export type Store = {
   remove(path: string): Promise<void>
   /** Resolves once the file would survive a power cut. */
   sync(path: string): Promise<void>
+  /** Where another program on this machine finds the file. */
+  locate?(path: string): string
   /** Present when other engines use the same store, as the tabs of one browser do. */
   sharing?: {
     /** Waits to be the only writer of a conversation, and rejects if `signal` aborts first. An engine that dies lets go. */

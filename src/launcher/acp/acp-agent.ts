@@ -11,7 +11,7 @@ import { type AgentCommand, spawnAgent } from './spawn-agent'
 const atHome = (path: string): string => path.replace(/^~(?=$|[/\\])/, homedir)
 
 /** Starts nothing until it is first used, and starts the agent again after a crash. */
-export function createAcpAgent({ command, cwd: given, env }: AgentCommand): Backend {
+export function createAcpAgent({ command, cwd: given, env, inherited }: AgentCommand): Backend {
   const cwd = resolve(atHome(given))
   async function findFolder(path: string): Promise<string> {
     const folder = resolve(cwd, atHome(path))
@@ -22,7 +22,7 @@ export function createAcpAgent({ command, cwd: given, env }: AgentCommand): Back
     name: commandName(command, 'agent'),
     cwd,
     findFolder,
-    start: async () => spawnAgent({ command, cwd: await findFolder('.'), env }),
+    start: async () => spawnAgent({ command, cwd: await findFolder('.'), env, inherited }),
     now: Date.now,
   })
   return namingWithheld(backend, withheldIn(env))

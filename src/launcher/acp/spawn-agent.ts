@@ -5,6 +5,7 @@ import { stripVTControlCharacters } from 'node:util'
 import type { Peer } from '../../backends/acp/link'
 import { BackendError, causeOf } from '../../backends/backend'
 import { withTimeout } from '../../backends/with-timeout'
+import type { Environment } from '../credentials'
 import { watchOver } from '../watchdog'
 
 const STDERR_CHARACTERS = 2000
@@ -12,14 +13,14 @@ const STDERR_LINES = 20
 const GRACE_MS = 1000
 const LAST_OUTPUT_MS = 250
 
-/** `env` is laid over the launcher's own, and what it leaves undefined is withheld. */
-export type AgentCommand = { command: string; cwd: string; env?: Record<string, string | undefined> }
+/** `env` is laid over `inherited`, which by default is the launcher's environment. What `env` leaves undefined is withheld. */
+export type AgentCommand = { command: string; cwd: string; env?: Environment; inherited?: Environment }
 
-export async function spawnAgent({ command, cwd, env }: AgentCommand): Promise<Peer> {
+export async function spawnAgent({ command, cwd, env, inherited = process.env }: AgentCommand): Promise<Peer> {
   const child = spawn(command, {
     shell: true,
     cwd,
-    env: { ...process.env, ...env },
+    env: { ...inherited, ...env },
     detached: process.platform !== 'win32',
     windowsHide: true,
   })

@@ -1,5 +1,5 @@
 import { dirname, resolve } from 'node:path'
-import type { HookEvent } from '../../transcript/events'
+import { HOOK_EVENTS as EVENTS, type HookEvent } from '../../transcript/events'
 import { commandName } from '../command-name'
 import type { Endpoint } from '../hooks/post-payload'
 import type { Command } from '../hooks/run-command'
@@ -7,9 +7,9 @@ import { meantBy } from '../meant-by'
 import { type Reading, readMaxBlocks, type Table } from './reading'
 import { TableReader } from './table-reader'
 
-const EVENTS: readonly HookEvent[] = ['Stop', 'StopFailure', 'SubagentStop', 'Notification']
+const TOOL_EVENTS: readonly HookEvent[] = ['PreToolUse', 'PermissionRequest', 'PostToolUse']
 const NOTIFICATIONS = ['permission_prompt', 'elicitation_dialog']
-const KEYS = ['event', 'command', 'url', 'headers', 'env', 'matcher', 'timeout', 'name', 'max_blocks']
+const KEYS = ['event', 'type', 'command', 'url', 'headers', 'env', 'matcher', 'timeout', 'name', 'max_blocks']
 
 export type HookConfig = {
   event: HookEvent
@@ -38,7 +38,10 @@ function readMatcher(
   event: HookEvent,
   source: string | undefined,
 ): RegExp | undefined {
-  if (!source) return undefined
+  if (!source || source === '*') return undefined
+  // As in Claude Code, a list of plain tool names must match whole, so that "Edit" leaves out "NotebookEdit".
+  if (TOOL_EVENTS.includes(event) && /^[\w|, -]+$/.test(source))
+    return new RegExp(`^(${source.split(/[|, ]+/).join('|')})$`)
   const place = { index, key: 'matcher' }
   let matcher: RegExp
   try {
@@ -50,8 +53,8 @@ function readMatcher(
       `"matcher" is not a regular expression (${(error as Error).message}). To match everything, leave it out.`,
     )
   }
-  if (event === 'Stop' && !matcher.test(''))
-    reading.warn(place, 'a Stop hook is matched against the empty string, so this one never runs.')
+  if ((event === 'Stop' || event === 'UserPromptSubmit') && !matcher.test(''))
+    reading.warn(place, `a ${event} hook is matched against the empty string, so this one never runs.`)
   if (event === 'Notification' && !NOTIFICATIONS.some((type) => matcher.test(type)))
     reading.warn(place, `this matches neither ${NOTIFICATIONS.join(' nor ')}, so the hook never runs.`)
   return matcher
@@ -81,6 +84,12 @@ export function readHook(reading: Reading, table: Table, index: number, maxBlock
     return fail('timeout', '"timeout" must be a number of seconds from 1 to 600.')
   const [command, url] = [text('command')?.trim(), text('url')?.trim()]
   if (Boolean(command) === Boolean(url)) fail(url && 'url', 'give either "command" or "url".')
+  const [type, fitting] = [text('type'), command ? 'command' : 'http']
+  if (type !== undefined && type !== fitting)
+    fail(
+      'type',
+      `"type" must be "${fitting}" here. Upshot runs commands and calls addresses, and has no model for other hooks.`,
+    )
   if (/^\w:[\t\n\r\f\b]/.test(command ?? ''))
     fail('command', "a backslash in double quotes is an escape. Put the path in 'single quotes'.")
   if (command && headers) fail('headers', '"headers" goes only with "url".')

@@ -2,6 +2,7 @@ import { createReadStream } from 'node:fs'
 import { join } from 'node:path'
 import envPaths from 'env-paths'
 import { parse, TomlError } from 'smol-toml'
+import type { RuleLists } from '../../engine/api/contract'
 import { decodeText, NOT_TEXT } from '../../engine/files/decode-text'
 import { Credentials, type Environment } from '../credentials'
 import type { GivenBackend } from '../given-backend'
@@ -9,11 +10,14 @@ import { meantBy } from '../meant-by'
 import { UsageError } from '../terminal'
 import { readBackend } from './backend-table'
 import { type HookConfig, namedApart, readHook } from './hook-table'
+import { readPermissions } from './permissions-table'
 import { isTable, Reading, readMaxBlocks, type Table } from './reading'
 
-const KEYS = ['hooks', 'backends', 'max_blocks', 'keep_deleted_in_audit']
+const KEYS = ['hooks', 'backends', 'permissions', 'max_blocks', 'keep_deleted_in_audit']
 
 export type Config = {
+  path: string
+  rules: RuleLists
   hooks: HookConfig[]
   backends: GivenBackend[]
   keepsDeletedInAudit: boolean
@@ -53,6 +57,8 @@ export function parseConfig(path: string, raw: string, env: Environment): Config
         { key },
         `"${key}" belongs under a line that reads [[hooks]]${key === 'url' ? ' or [[backends]]' : ''}.`,
       )
+    if (['allow', 'ask', 'deny'].includes(key))
+      reading.fail({ key }, `"${key}" belongs under a line that reads [permissions].`)
     const meant = meantBy(key, KEYS)
     // Kimi has a table called "tools".
     if (meant && key !== 'tools') reading.fail({ key }, `there is no setting "${key}". Did you mean "${meant}"?`)
@@ -81,12 +87,27 @@ export function parseConfig(path: string, raw: string, env: Environment): Config
         backends.map(({ name = '' }) => name),
       ),
     )
-  return { hooks, backends, keepsDeletedInAudit, credentials: reading.credentials, warnings: reading.warnings }
+  const rules = readPermissions(reading, top.permissions)
+  return {
+    path,
+    rules,
+    hooks,
+    backends,
+    keepsDeletedInAudit,
+    credentials: reading.credentials,
+    warnings: reading.warnings,
+  }
 }
 
+export const usualConfigPath = (): string => join(envPaths('upshot', { suffix: '' }).config, 'config.toml')
+
 /** The usual file need not exist. One that is named must. */
-export async function loadConfig(named: string | undefined): Promise<Config> {
-  const path = named ?? join(envPaths('upshot', { suffix: '' }).config, 'config.toml')
+export async function loadConfig(
+  named: string | undefined,
+  env = process.env,
+  usual = usualConfigPath(),
+): Promise<Config> {
+  const path = named ?? usual
   let text = ''
   try {
     for await (const piece of decodeText(createReadStream(path))) text += piece
@@ -96,5 +117,5 @@ export async function loadConfig(named: string | undefined): Promise<Config> {
     if (named !== undefined || !missing)
       throw new UsageError(`${path}: ${missing ? 'there is no such file' : `it cannot be read (${message})`}.`)
   }
-  return parseConfig(path, text, process.env)
+  return parseConfig(path, text, env)
 }

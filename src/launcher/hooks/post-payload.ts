@@ -19,7 +19,12 @@ const fetch = createPatientFetch()
 
 type Try = HookOutcome & { retry?: boolean; waitMs?: number }
 
-async function post({ url, headers }: Endpoint, body: string, deliveryId: string, signal: AbortSignal): Promise<Try> {
+async function post(
+  { url, headers }: Endpoint,
+  { payload, id: deliveryId }: Delivery,
+  signal: AbortSignal,
+): Promise<Try> {
+  const body = JSON.stringify(payload)
   try {
     const all = {
       'content-type': 'application/json',
@@ -28,7 +33,7 @@ async function post({ url, headers }: Endpoint, body: string, deliveryId: string
       ...headers,
     }
     const response = await fetch(url, { method: 'POST', headers: all, body, redirect: 'manual', signal })
-    if (response.ok) return await verdictOf(response, signal)
+    if (response.ok) return await verdictOf(response, payload.hook_event_name, signal)
     const { status } = response
     return {
       status: 'failed',
@@ -47,23 +52,19 @@ async function post({ url, headers }: Endpoint, body: string, deliveryId: string
 }
 
 /** The timeout covers every try. */
-export async function postPayload(
-  endpoint: Endpoint,
-  { payload, id: deliveryId, signal }: Delivery,
-): Promise<HookOutcome> {
+export async function postPayload(endpoint: Endpoint, delivery: Delivery): Promise<HookOutcome> {
   const { timeout, secrets } = endpoint
   const aborter = new AbortController()
   const limit = awakeTimeout(timeout * 1000)
   limit.signal.addEventListener('abort', () => aborter.abort(new Error(`no answer within its timeout of ${timeout} s`)))
-  signal.addEventListener('abort', () => aborter.abort())
-  const body = JSON.stringify(payload)
-  let last = await post(endpoint, body, deliveryId, aborter.signal)
+  delivery.signal.addEventListener('abort', () => aborter.abort())
+  let last = await post(endpoint, delivery, aborter.signal)
   let tries = 1
   for (const wait of BACKOFF_MS) {
     const waitMs = Math.max(wait, last.waitMs ?? 0)
     const waited = last.retry && waitMs < timeout * 1000 && (await sleep(waitMs, true, aborter).catch(() => false))
     if (!waited) break
-    last = await post(endpoint, body, deliveryId, aborter.signal)
+    last = await post(endpoint, delivery, aborter.signal)
     tries++
   }
   limit.cancel()
@@ -75,9 +76,13 @@ export async function postPayload(
   const hide = (text?: string): string | undefined => text && hideAll(text)
   const wait = (last.waitMs ?? 0) >= timeout * 1000 ? ' It asked for a longer wait than its timeout allows.' : ''
   const note = last.status === 'failed' && tries > 1 ? `${wait} It was tried ${tries} times.` : wait
+  const hideInContent = (text?: string): string | undefined => text && contentHider(endpoint.headers)(text)
   return {
     status: last.status,
-    text: last.status === 'blocked' ? contentHider(endpoint.headers)(last.text ?? '') : hide(last.text)?.concat(note),
+    text: last.status === 'failed' ? hide(last.text)?.concat(note) : hideInContent(last.text),
     stderr: hide(last.stderr),
+    decision: last.decision,
+    message: hideInContent(last.message),
+    context: hideInContent(last.context),
   }
 }

@@ -4,11 +4,12 @@ import { stat } from 'node:fs/promises'
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { Delivery } from '../../engine/hooks/hook'
 import type { HookOutcome } from '../../transcript/events'
+import type { Caller } from '../caller'
 import { type Environment, mayLack, withheldIn } from '../credentials'
 import { type Watch, watchOver } from '../watchdog'
 import { awakeTimeout, type Timeout, withinAwake } from './awake-timeout'
-import { KEPT_BYTES, VERDICT_BYTES, verdictIn } from './deny'
 import { Excerpt } from './excerpt'
+import { KEPT_BYTES, VERDICT_BYTES, verdictIn } from './verdict'
 
 /** A child left in the background keeps the pipes open, and the verdict must not wait for it. */
 const LAST_OUTPUT_MS = 250
@@ -18,7 +19,7 @@ const CHECK_EVERY_MS = 200
 /** Python and the shells exit with 2 for a script that is not there, which must not reach the agent as a verdict. */
 const NO_SCRIPT = /^\S*(python[\d.]*|sh|dash): (\d+: )?(can't open|cannot open) .*$/i
 
-/** `folder` is that of the configuration file. `env` is laid over the launcher's own environment. */
+/** `folder` is that of the configuration file. `env` is laid over the caller's environment. */
 export type Command = { command: string; timeout: number; folder: string; env?: Environment }
 
 function hasMembers(group: number): boolean {
@@ -43,15 +44,25 @@ function withheldHint({ command, env }: Command, stderr = ''): string {
 }
 
 /** The payload goes only to standard input, so nothing that a model wrote is ever read by the shell. */
-export async function runCommand(hook: Command, { payload, cwd = '', signal }: Delivery): Promise<HookOutcome> {
+export async function runCommand(
+  hook: Command,
+  { payload, cwd = '', signal }: Delivery,
+  caller: Caller,
+): Promise<HookOutcome> {
   const exists = (await stat(cwd).catch(() => undefined))?.isDirectory()
   signal.throwIfAborted()
-  const folder = exists ? cwd : process.cwd()
+  const folder = exists ? cwd : caller.cwd
   const guessed = exists ? undefined : '1'
   const child = spawn(hook.command, {
     shell: true,
     cwd: folder,
-    env: { ...process.env, ...hook.env, UPSHOT_CONFIG_DIR: hook.folder, UPSHOT_CWD_GUESSED: guessed },
+    env: {
+      ...caller.env,
+      ...hook.env,
+      CLAUDE_PROJECT_DIR: folder,
+      UPSHOT_CONFIG_DIR: hook.folder,
+      UPSHOT_CWD_GUESSED: guessed,
+    },
     detached: process.platform !== 'win32',
     windowsHide: true,
   })
@@ -78,6 +89,6 @@ export async function runCommand(hook: Command, { payload, cwd = '', signal }: D
   const failed = (text: string): HookOutcome => ({ status: 'failed', text, stderr: said, folder })
   if (isLate) return failed(`It was ended after its timeout of ${hook.timeout} s.`)
   if (code === 2 && !NO_SCRIPT.test(said ?? '')) return { status: 'blocked', text: said, folder }
-  if (code === 0) return { ...verdictIn(stdout.toString()), stderr: said, folder }
+  if (code === 0) return { ...verdictIn(stdout.toString(), payload.hook_event_name), stderr: said, folder }
   return failed(killer ? `It was ended by ${killer}.` : `It exited with status ${code}.${withheldHint(hook, said)}`)
 }

@@ -1,8 +1,8 @@
-import type { HookOutcome } from '../../transcript/events'
+import type { HookEvent, HookOutcome } from '../../transcript/events'
 import { parseJson } from '../../transcript/limits'
 import { withinAwake } from './awake-timeout'
-import { KEPT_BYTES, VERDICT_BYTES, verdictIn } from './deny'
 import { Excerpt } from './excerpt'
+import { KEPT_BYTES, VERDICT_BYTES, verdictIn } from './verdict'
 
 /** How long the rest of a body is awaited once it can no longer be a deny. */
 const LAST_OUTPUT_MS = 500
@@ -16,7 +16,11 @@ function isWholeJson(text: string): boolean {
 }
 
 /** The verdict of a 2xx answer. A server may leave its body open, so it is read only until the verdict is known. */
-export async function verdictOf({ body, headers }: Response, timeout: AbortSignal): Promise<HookOutcome> {
+export async function verdictOf(
+  { body, headers }: Response,
+  event: HookEvent,
+  timeout: AbortSignal,
+): Promise<HookOutcome> {
   const answer = new Excerpt(VERDICT_BYTES)
   const text = (): string => answer.toString().trim()
   let onPlainText = (): void => {}
@@ -39,7 +43,7 @@ export async function verdictOf({ body, headers }: Response, timeout: AbortSigna
   const isPromised = text() === '' && (headers.has('content-length') || /json/.test(headers.get('content-type') ?? ''))
   if (isCut && (!timeout.aborted || isPromised || text().startsWith('{')))
     return { status: 'failed', text: 'It answered, but its verdict broke off or did not come in time.' }
-  return verdictIn(text())
+  return verdictIn(text(), event)
 }
 
 /** What a server said with a status that is not 2xx. */
