@@ -1,6 +1,6 @@
 import { type UseMutationResult, useMutation } from '@tanstack/react-query'
-import type { Approvals, BackendInfo, Connect, NewConversation } from '../engine/api/contract'
-import type { Attachment, Reply } from '../transcript/events'
+import type { Answer, Approvals, BackendInfo, Connect, NewConversation } from '../engine/api/contract'
+import type { Attachment } from '../transcript/events'
 import { useChat } from './chat'
 import type { DraftFile } from './drafts'
 import type { EngineClient } from './engine-client'
@@ -81,7 +81,7 @@ export function useSkipHook(id: string, exchange: number): Action<string> {
   })
 }
 
-export function useReply(id: string, askId: string): Action<Reply> {
+export function useReply(id: string, askId: string): Action<Answer> {
   const { client } = useChat()
   return useMutation({
     mutationFn: (reply) => client.request('POST', `${pathOf(id)}/asks/${encodeURIComponent(askId)}`, reply),

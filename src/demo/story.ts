@@ -1,4 +1,5 @@
 import type { Protocol } from '../backends/protocols'
+import type { RuleLists } from '../engine/api/contract'
 import type { Topic } from '../mock/limits'
 import type { Scenario } from '../mock/scenario'
 import type { HookOutcome, Reply } from '../transcript/events'
@@ -28,6 +29,8 @@ export type Story = {
     readonly outcomes: readonly HookOutcome[]
     readonly followUps?: readonly Scenario[]
   }
+  /** The approval rules of the story's configuration. */
+  readonly rules?: RuleLists
   /** The story opens beside an ordinary client, for comparison. */
   readonly compare?: true
 }

@@ -153,7 +153,7 @@ export type EventBody =
   /** `auto` marks a standing approval. With neither that nor `by`, the reply is the person's. */
   | { type: 'reply'; askId: string; reply: Reply; auto?: boolean; by?: Decider }
   /** What hooks have added to the prompt, for the agent alone. */
-  | { type: 'context'; text: string }
+  | { type: 'augment'; text: string }
   | { type: 'withdraw'; askId: string }
   /** `moved` if the text that this takes away is about to be said again in another place. */
   | { type: 'revise'; sessionId: string; text: string; moved?: boolean }

@@ -191,7 +191,7 @@ function apply(exchange: Exchange, event: Exclude<AgentEvent, { type: 'prompt' |
       return moveCall(exchange, event)
     case 'ask':
       return { ...exchange, asks: [...exchange.asks, event.ask] }
-    case 'context':
+    case 'augment':
       return exchange.prompt ? { ...exchange, prompt: { ...exchange.prompt, context: event.text } } : exchange
     case 'plan':
       return { ...exchange, plan: event.entries }

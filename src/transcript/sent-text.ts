@@ -15,7 +15,7 @@ export function sentPrompts(events: readonly AgentEvent[]): string[] {
   for (const event of events) {
     if (event.type === 'prompt') prompts.push(event)
     const last = prompts.at(-1)
-    if (event.type === 'context' && last) prompts[prompts.length - 1] = { ...last, context: event.text }
+    if (event.type === 'augment' && last) prompts[prompts.length - 1] = { ...last, context: event.text }
   }
   return prompts.map(sentText)
 }

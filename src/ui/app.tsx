@@ -22,6 +22,7 @@ const DIALOGS = {
   // The palette is not lazy, because keys typed while it loaded would land in the composer.
   palette: Palette,
   shortcuts: lazyPart('The shortcuts', async () => (await import('./commands/shortcut-sheet')).ShortcutSheet),
+  rules: lazyPart('The rules', async () => (await import('./asks/rules-dialog')).RulesDialog),
   settings: lazyPart('Settings', async () => (await import('./settings-dialog')).SettingsDialog),
 }
 
@@ -47,6 +48,7 @@ export function App({ height = 'h-dvh' }: { height?: string }): ReactElement {
   useCommand('connect', useHost()?.canConnect && connect)
   useCommand('palette', () => setModal('palette'))
   useCommand('shortcuts', () => setModal('shortcuts'))
+  useCommand('rules', () => setModal('rules'))
   useCommand('settings', () => setModal('settings'))
   const Dialog = modal && modal !== 'drawer' ? DIALOGS[modal] : undefined
   const sidebar = <Sidebar openId={id} onConnect={connect} onNavigate={close} />

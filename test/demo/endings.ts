@@ -34,6 +34,7 @@ export const ENDINGS: Record<string, ExpectedEnding> = {
   'forced-hand-off': final('I shortened the draft'),
 
   'approve-command': final('I deleted the three branches'),
+  'approval-rules': final('the commit is pushed'),
   'approve-edit': final('the change is live on staging'),
   'nested-approval': final('14 accounts called it last week'),
   'reject-with-reason': final('I rebased your two commits'),

@@ -26,6 +26,7 @@ test.each([
   ['mock', 'port host protocol'],
   ['check', `json prompt agent timeout ${BACKEND}`],
   ['read', 'json'],
+  ['run', `json prompt agent cwd conversation data-dir ${BACKEND}`],
 ])('the options of upshot %s', async (command, names) => {
   const { status, stderr } = await runUpshot([command, '--not-an-option'].filter(Boolean))
   expect(status).toBe(2)
@@ -63,7 +64,7 @@ const ROUTES = `
   PATCH /conversations/ID/queue/KEY | DELETE /conversations/ID/queue/KEY | DELETE /conversations/ID/queue
   POST /conversations/ID/queue/KEY/steer | POST /conversations/ID/steers | POST /conversations/ID/forks
   GET /conversations/ID/files/FILE | POST /conversations/ID/asks/ASK | POST /conversations/ID/stop
-  DELETE /conversations/ID/hooks/HOOK
+  DELETE /conversations/ID/hooks/HOOK | GET /conversations/ID/asks/ASK/rules | GET /rules | DELETE /rules
   DELETE /conversations/ID/hooks | DELETE /conversations/ID | POST /conversations/ID/restore
   GET /conversations/ID/log | POST /imports | GET /search | GET /feed
   GET /audit/insights | GET /audit/export.jsonl | GET /audit/export.csv`

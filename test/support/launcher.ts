@@ -19,7 +19,7 @@ const ENV = {
   NODE_EXTRA_CA_CERTS: undefined,
 }
 
-export function runUpshot(args, { input = '', ...options } = {}) {
+export function runUpshot(args, { input = '', interrupt, ...options } = {}) {
   return new Promise((resolve) => {
     const child = execFile(
       process.execPath,
@@ -27,6 +27,7 @@ export function runUpshot(args, { input = '', ...options } = {}) {
       { timeout: 25_000, ...options, env: { ...ENV, ...options.env } },
       (error, stdout, stderr) => resolve({ status: error?.code ?? 0, stdout, stderr }),
     )
+    interrupt?.addEventListener('abort', () => child.kill('SIGINT'))
     child.stdin.on('error', () => {}).end(input)
   })
 }

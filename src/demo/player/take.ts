@@ -7,6 +7,7 @@ import { scriptedConnection } from '../../engine/connections/scripted-connection
 import { createEngine } from '../../engine/engine'
 import { createMemoryStore } from '../../engine/storage/memory-store'
 import { createMock } from '../../mock/create-mock'
+import { actionOf } from '../../transcript/action'
 import type { Ask, HookOutcome, Reply } from '../../transcript/events'
 import { settles } from '../../transcript/reduce'
 import { protocolOf, type Story } from '../story'
@@ -58,6 +59,12 @@ export async function recordTake(story: Story, given: readonly Reply[] = [], cho
   /** The last run ended on asks, so the exchange is still open although no run is live. */
   let waits = false
   const isUnderWay = (): boolean => waits || engine.liveRuns() > 0
+  const evaluator = story.rules && (await import('../../engine/approvals/evaluate'))
+  const isRuledOn = (ask: Ask): boolean =>
+    story.rules !== undefined &&
+    ask.kind === 'approval' &&
+    (evaluator?.evaluate(story.rules, actionOf({ name: ask.tool, args: ask.args }), { folder: STORY_CWD })?.kind ?? 'ask') !==
+      'ask'
   const watched: Backend = {
     ...backend,
     async *run(input, signal) {
@@ -65,7 +72,7 @@ export async function recordTake(story: Story, given: readonly Reply[] = [], cho
       for await (const item of backend.run(input, signal)) {
         waits = item.type === 'end' && item.kind === 'waiting'
         timeMoves = item.type !== 'end' || waits
-        if (item.type === 'ask') asks.push(item.ask)
+        if (item.type === 'ask' && !isRuledOn(item.ask)) asks.push(item.ask)
         else if (item.type !== 'frame') asks = asks.filter((ask) => !settles(item, ask))
         yield item
       }
@@ -79,6 +86,7 @@ export async function recordTake(story: Story, given: readonly Reply[] = [], cho
   }
   const engine = createEngine({
     hooks: story.hook ? [{ event: 'Stop', name: story.hook.name, maxBlocks: 1, run: check }] : [],
+    rules: story.rules,
     store: createMemoryStore(),
     audit: createMemoryAudit(),
     connections: [{ ...connection, open: async () => watched }],

@@ -16,6 +16,33 @@ const command: Story = {
   scenarios: [approval],
 }
 
+const byRules: Story = {
+  id: 'approval-rules',
+  title: 'Rules decide most calls',
+  about: 'approval',
+  notes:
+    'The configuration allows `shell(git status)` and `shell(npm test *)`, and denies `shell(rm -rf *)`. Only the push is left to you. Open the activity to see who decided each call.',
+  rules: { allow: ['shell(git status)', 'shell(npm test *)'], ask: [], deny: ['shell(rm -rf *)'] },
+  scenarios: [
+    exchange('Clean up, run the tests and push.', [
+      { calls: [{ ...shell('git status', ['Your branch is ahead of origin/main by 1 commit.']), approval: true }] },
+      { calls: [{ ...shell('git status; rm -rf build', []), approval: true }] },
+      {
+        text: 'I may not delete the build folder, so I will leave it.',
+        calls: [{ ...shell('npm test -- --run', ['24 tests passed'], { ms: 1200 }), approval: true }],
+      },
+      {
+        calls: [
+          asking(shell('git push', ['main -> main']), {
+            text: 'All 24 tests pass, but I have **not pushed**. A rule kept me from deleting `build`.',
+          }),
+        ],
+      },
+      { text: 'All 24 tests pass, and the commit is pushed. A rule kept me from deleting `build`.' },
+    ]),
+  ],
+}
+
 const retryEdit = editFile(
   'src/webhooks.ts',
   'const ATTEMPTS = 1\nconst wait = () => 0',
@@ -175,5 +202,5 @@ const url: Story = {
 
 export const asks: StoryGroup = {
   name: 'Asks',
-  stories: [command, twoInARow, nested, rejectWithReason, limit, fillIn, url],
+  stories: [command, twoInARow, byRules, nested, rejectWithReason, limit, fillIn, url],
 }

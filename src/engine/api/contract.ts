@@ -1,6 +1,6 @@
 import type { Choice, Entry, Settings } from '../../backends/backend'
 import type { Protocol } from '../../backends/protocols'
-import type { AgentEvent, Attachment } from '../../transcript/events'
+import type { AgentEvent, Attachment, Reply } from '../../transcript/events'
 
 /* The bodies of the engine's routes and feed. docs/engine.md describes them. */
 
@@ -81,6 +81,9 @@ export type Rules = {
 }
 
 export type RuleReach = 'conversation' | 'always'
+
+/** A reply to an ask. With `remember`, an approval also adds the rules that were offered for it. */
+export type Answer = Reply & { remember?: RuleReach }
 
 /** What the approval card can offer for one ask. */
 export type RuleOffer = {

@@ -25,6 +25,8 @@ const FIXED_PARTS = new Set(['Word', 'Literal', 'Glob', 'SingleQuoted', 'DoubleQ
 /** Shells disagree about these characters, and a person cannot see them. */
 const UNSEEN = /(?![\n\t])[\p{Cc}\p{Cf}]/u
 
+const BETWEEN_WORDS = /[ \t\n;&|]|\\\n|#.*/g
+
 function isFixed(node: SyntaxNode): boolean {
   let isKnown = FIXED_PARTS.has(node.type)
   forEachChild(node, (child) => {
@@ -59,7 +61,10 @@ function addCommand(script: Script, words: Words): void {
 }
 
 function addSource(script: Script, source: string): void {
+  let [unread, readUpTo] = ['', 0]
   function visit(node: SyntaxNode): void {
+    if ((node.type === 'Word' || node.type === 'Redirect') && node.pos >= readUpTo)
+      [unread, readUpTo] = [`${unread}${source.slice(readUpTo, node.pos)} `, node.end]
     script.isPlain &&= PLAIN_NODES.has(node.type) || FIXED_PARTS.has(node.type)
     // What follows a syntax error could be any command.
     if (node.type === 'Script' && node.errors?.length) addCommand(script, [undefined])
@@ -71,6 +76,9 @@ function addSource(script: Script, source: string): void {
   }
   script.isPlain &&= !UNSEEN.test(source)
   visit(parse(source))
+  // The parser is tolerant, and skips some malformed text such as `a (b` without an error.
+  const skipped = (unread + source.slice(readUpTo)).replace(BETWEEN_WORDS, '')
+  if (script.isPlain && skipped !== '') addCommand(script, [undefined])
 }
 
 /** Takes a command line, or the words of a command that runs without a shell. */

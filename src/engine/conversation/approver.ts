@@ -37,10 +37,10 @@ export class Approver {
     return { rules, cwd, isLocal: this.isLocal }
   }
 
-  /** Call it before each request. */
-  async prepare(backend: Backend): Promise<void> {
+  /** Call it before each request. Between two requests it needs no backend, since such a backend is a server. */
+  async prepare(backend?: Backend): Promise<void> {
     const address = this.services.connections.list().find(({ id }) => id === this.log.header.backend)?.address
-    this.isLocal = backend.runsHere ?? LOOPBACK.test(address ?? '')
+    this.isLocal = backend?.runsHere ?? LOOPBACK.test(address ?? '')
     this.watched.clear()
     await this.services.permissions.prepare(this.log.header.rules)
   }

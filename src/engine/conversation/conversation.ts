@@ -253,7 +253,7 @@ export class Conversation {
 
   async ruleOfferFor(askId: string): Promise<RuleOffer> {
     // After a restart, the rules have not been loaded yet.
-    if (this.log.isAwaitingReplies) await this.runner.prepareResume()
+    if (this.log.isAwaitingReplies) await this.runner.approver.prepare()
     return this.runner.approver.offerFor(this.runner.replies.find(askId))
   }
 

@@ -17,15 +17,15 @@ import { auditExchange } from './audit-exchange'
 import { catchUp } from './catch-up'
 import type { ConversationLog } from './conversation-log'
 import { deferred } from './deferred'
-import { checkPrompt, contextForPrompt } from './prompt-hooks'
-import { Traces } from './traces'
 import { HookEvents, PERMISSION_EVENTS } from './hook-events'
+import { checkPrompt, contextForPrompt } from './prompt-hooks'
 import { STEERS_KEPT, STEERS_RETURNED } from './recovery'
 import { Replies } from './replies'
 import { Run } from './run'
 import type { Services } from './services'
 import type { Effect, Prompt, Report } from './state'
 import { StoredHistory } from './stored-history'
+import { Traces } from './traces'
 import type { Vault } from './vault'
 
 const CATCH_UP_MS = 5000
@@ -199,7 +199,7 @@ export class Runner {
     const isSent = !isResume && !prompt?.hasStarted
     if (isSent && prompt?.from === 'user') await checkPrompt(log, this.hookEvents.firer, prompt.text)
     const context = isSent && this.live === live ? contextForPrompt(log) : ''
-    if (context) log.record({ at: this.services.now(), type: 'context', text: context })
+    if (context) log.record({ at: this.services.now(), type: 'augment', text: context })
     // The prompt or the replies are stored before the backend can act on them.
     await log.flush()
     const { sessionId, agent, cwd, settings: all = {} } = log.header

@@ -100,7 +100,7 @@ const FIELDS = {
     auto: v.optional(v.boolean()),
     by: v.optional(v.object({ kind: v.picklist(['rule', 'hook', 'unattended']), name: maybeText })),
   },
-  context: { text },
+  augment: { text },
   withdraw: { askId: text },
   revise: { sessionId: text, text, moved: v.optional(v.boolean()) },
   discard: { sessionId: text, only: v.optional(v.literal('reasoning')) },

@@ -1,6 +1,6 @@
 import { Ban, Check, ChevronDown, CircleDashed, CircleSlash, Ellipsis, Pause, X } from 'lucide-react'
 import { memo, type ReactElement, use } from 'react'
-import type { Call } from '../../transcript/model'
+import type { Call, Decision } from '../../transcript/model'
 import type { CallStatus } from '../../transcript/view'
 import { formatDuration } from '../format'
 import { Spinner } from '../spinner'
@@ -19,6 +19,23 @@ const LOOKS: Record<CallStatus, { icon: ReactElement; word: string; colour?: str
   interrupted: { icon: <CircleSlash />, word: 'interrupted', colour: 'italic' },
 }
 
+const DECIDERS: Record<Decision['by'], string> = {
+  person: 'you',
+  rule: 'a rule',
+  hook: 'a hook',
+  standing: 'Always allow',
+  unattended: 'default',
+}
+
+/** A rejected call already says "rejected". */
+function Decided({ decision: { by, name, isApproved } }: { decision: Decision }): ReactElement {
+  return (
+    <span title={name} className={`shrink-0 ${isApproved ? 'text-xs' : '-ms-1 text-wait'}`}>
+      {isApproved && <span className="@max-xl:sr-only">allowed </span>}by {DECIDERS[by]}
+    </span>
+  )
+}
+
 /** One call at a glance: its state, what it does, and how long it took. */
 export const CallLine = memo(function CallLine({ call }: { call: Call }) {
   const status = useCallStatus(call)
@@ -35,6 +52,7 @@ export const CallLine = memo(function CallLine({ call }: { call: Call }) {
       <span className={colour ? `shrink-0 ${colour}` : 'sr-only'}>
         {result?.exitCode ? `exit ${result.exitCode}` : word}
       </span>
+      {call.decision && <Decided decision={call.decision} />}
       {result && startedAt ? (
         <span className="ms-auto shrink-0 tabular-nums">{formatDuration(result.at - startedAt)}</span>
       ) : null}

@@ -1,26 +1,48 @@
 import { type ReactElement, useState } from 'react'
 import { useChat } from '../../chat/chat'
+import type { Answer, RuleOffer } from '../../engine/api/contract'
+import type { HookReport } from '../../transcript/events'
 import { LIMITS } from '../../transcript/limits'
+import { withoutEscapes } from '../../transcript/terminal-escapes'
 import { COMMANDS } from '../commands/catalog'
 import { labelOf } from '../commands/keys'
-import { runCommand, useRunnable } from '../commands/registry'
 import { isEnter } from '../enter-key'
-import { focusComposer } from '../focus-composer'
 import { ScrollBox } from '../scroll-box'
 import { Action } from '../tools/action'
 import { AskHeading, type AskProps } from './ask-heading'
+import { LastingApprovals } from './lasting-approvals'
 import { useAskKeys } from './use-ask-keys'
 
 /** A typed reason is kept while the person visits another conversation. */
 const REASONS = new WeakMap<object, string>()
 
-export function ApprovalAsk({ ask, onReply, isAtLimit }: AskProps<'approval'> & { isAtLimit: boolean }): ReactElement {
+type Props = Pick<AskProps<'approval'>, 'ask'> & {
+  onReply: (answer: Answer) => void
+  isAtLimit: boolean
+  offer?: RuleOffer
+  /** The report of a permission hook that left this call to the person. */
+  hook?: HookReport
+}
+
+function whyAsked({ offer, hook }: Props): string | undefined {
+  const { rule, isUnsure } = offer?.askedBy ?? {}
+  if (rule)
+    return isUnsure
+      ? `Upshot cannot tell whether the rule ${rule} covers this call, so it is yours to decide.`
+      : `The rule ${rule} leaves this call to you.`
+  if (hook?.status === 'passed')
+    return `The hook ${hook.name} leaves this call to you. ${withoutEscapes(hook.text ?? '')}`
+  return hook && `The hook ${hook.name} gave no verdict, so this call is yours to decide.`
+}
+
+export function ApprovalAsk(props: Props): ReactElement {
+  const { ask, onReply, isAtLimit, offer } = props
+  const why = whyAsked(props)
   const [reason, setReason] = useState(REASONS.get(ask) ?? '')
   const reject = (stop?: true): void => onReply({ decision: 'reject', reason: reason.trim() || undefined, stop })
-  const approve = (always?: true): void => onReply({ decision: 'approve', always })
+  const approve = (): void => onReply({ decision: 'approve' })
   useAskKeys(approve, reject)
   const { capabilities } = useChat()
-  const canApproveAll = useRunnable((it) => it.autoApprove !== undefined)
   return (
     <>
       <AskHeading agent={ask.agent}>
@@ -43,6 +65,7 @@ export function ApprovalAsk({ ask, onReply, isAtLimit }: AskProps<'approval'> & 
         </ScrollBox>
       )}
       {ask.risk && <p className="text-small text-wait">{ask.risk}</p>}
+      {why && <p className="text-small text-soft wrap-anywhere">{why}</p>}
       {isAtLimit && (
         <p className="text-small text-wait">
           {LIMITS.approvalsByRule} calls in a row have run without asking, so Upshot checks that you want this to go on.
@@ -82,25 +105,9 @@ export function ApprovalAsk({ ask, onReply, isAtLimit }: AskProps<'approval'> & 
           Reject and stop
         </button>
       </div>
-      <div hidden={!capabilities.prompts || isAtLimit} className="-mt-0.5 -mb-1 flex flex-wrap gap-x-4">
-        {(ask.always || ask.tool) && (
-          <button type="button" className="text-button text-start wrap-anywhere" onClick={() => approve(true)}>
-            {ask.always ?? `Always allow ${ask.tool} in this conversation`}
-          </button>
-        )}
-        {canApproveAll && (
-          <button
-            type="button"
-            className="text-button"
-            onClick={() => {
-              runCommand('autoApprove')
-              focusComposer()
-            }}
-          >
-            Allow every tool
-          </button>
-        )}
-      </div>
+      {capabilities.prompts && !isAtLimit && !offer?.needsPerson && (
+        <LastingApprovals ask={ask} offer={offer} onReply={onReply} />
+      )}
     </>
   )
 }

@@ -21,7 +21,8 @@ function wordsAtEnd(exchange: Exchange): string {
   return [label && `${label.title}. ${label.detail}`, answer].filter(Boolean).join(' ')
 }
 
-function wordsForHook({ name, status }: HookReport): string | undefined {
+function wordsForHook({ event, name, status }: HookReport): string | undefined {
+  if (status === 'blocked' && event !== 'Stop') return `The hook ${name} has blocked a step.`
   if (status === 'blocked') return `This answer was blocked by ${name}.`
   return status === 'failed' ? `The hook ${name} failed.` : undefined
 }

@@ -26,6 +26,7 @@ export const COMMANDS = {
   collapse: { title: 'Collapse all activity', keys: 'c', inMenu: true },
   autoApprove: { title: 'Allow every tool without asking', inMenu: true },
   askFirst: { title: 'Ask before each tool again', inMenu: true },
+  rules: { title: 'Approval rules', inMenu: true },
   rename: { title: 'Rename', inMenu: true },
   pin: { title: 'Pin', inMenu: true },
   unpin: { title: 'Unpin', inMenu: true },

@@ -2,7 +2,7 @@ import { memo, useEffect, useMemo, useRef } from 'react'
 import { useChat } from '../../chat/chat'
 import { judge } from '../../transcript/answer'
 import { latestTurn } from '../../transcript/edit'
-import { describeEnding } from '../../transcript/endings'
+import { describeEnding, isBlocked } from '../../transcript/endings'
 import { type Exchange, rootOf } from '../../transcript/model'
 import { previewOf, statusOf } from '../../transcript/view'
 import { Activity } from '../activity/activity'
@@ -10,7 +10,6 @@ import { chooseText, useChosenTexts } from '../activity/chosen-text'
 import { AnswerFooter } from '../answer/answer-footer'
 import { Preview } from '../answer/preview'
 import { isCheck } from '../hooks/hook-chips'
-import { HookNotices } from '../hooks/hook-notices'
 import { lazyPart } from '../lazy-part'
 import { LongMarkdown } from '../long-markdown'
 import { Notice } from '../notice'
@@ -19,6 +18,8 @@ import { Prompt } from './prompt'
 import { RetryButtons } from './retry-buttons'
 import { Silence } from './silence'
 
+const HookNotices = lazyPart('The hooks', async () => (await import('../hooks/hook-notices')).HookNotices)
+const HookPrompt = lazyPart('The hook’s reason', async () => (await import('./hook-prompt')).HookPrompt)
 const Sources = lazyPart('The sources', async () => (await import('../answer/sources')).Sources)
 const DataParts = lazyPart('The data', async () => (await import('../answer/data-parts')).DataParts)
 const ChangedFiles = lazyPart('The changed files', async () => (await import('../answer/changed-files')).ChangedFiles)
@@ -31,7 +32,7 @@ export const ExchangeView = memo(function ExchangeView({ id, exchange, isLast }:
   const { answer, ending } = verdict
   const label = describeEnding(exchange, verdict)
   const { prompt, notes } = exchange
-  const blocked = exchange.hooks.some(({ status }) => status === 'blocked')
+  const blocked = isBlocked(exchange)
   const checks = useMemo(() => exchange.hooks.filter(isCheck), [exchange.hooks])
   const foldKey = `${id}:${exchange.index}`
   const chosenIndex = useChosenTexts((all) => all[foldKey])
@@ -56,7 +57,7 @@ export const ExchangeView = memo(function ExchangeView({ id, exchange, isLast }:
   return (
     <article ref={article} data-exchange={exchange.index + 1} className="scroll-mt-6 space-y-3 pb-7">
       {prompt?.from === 'hook' ? (
-        <Prompt text={prompt.text} from="hook" />
+        <HookPrompt text={prompt.text} />
       ) : (
         prompt && <OwnPrompt id={id} index={exchange.index} prompt={prompt} />
       )}

@@ -8,7 +8,7 @@ const LOOKS = {
   user: { label: '', side: 'items-end', box: PERSON },
   steer: { label: 'Added while the agent worked', side: 'items-end', box: PERSON },
   hook: {
-    label: 'Sent to the agent by a Stop hook',
+    label: 'Sent to the agent by a hook',
     side: 'items-start',
     box: 'max-w-full border border-dashed border-wait-line bg-wait-wash text-small',
   },
@@ -19,11 +19,13 @@ export const Prompt = memo(function Prompt({
   text,
   from,
   readBy,
+  draw = (shown) => shown,
   children,
 }: {
   text: string
   from: keyof typeof LOOKS
   readBy?: string
+  draw?: (text: string) => ReactNode
   children?: ReactNode
 }) {
   const [whole, setWhole] = useState(false)
@@ -49,7 +51,7 @@ export const Prompt = memo(function Prompt({
           data-from={from}
           className={`rounded-[14px] px-3.5 py-2 whitespace-pre-wrap wrap-anywhere ${box}`}
         >
-          {long && !whole ? `${text.slice(0, SHOWN_CHARACTERS)}…` : text.trim()}
+          {draw(long && !whole ? `${text.slice(0, SHOWN_CHARACTERS)}…` : text.trim())}
         </div>
         {children}
       </div>

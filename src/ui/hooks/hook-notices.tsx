@@ -1,5 +1,6 @@
 import type { ReactElement, ReactNode } from 'react'
 import type { HookReport } from '../../transcript/events'
+import { withoutEscapes } from '../../transcript/terminal-escapes'
 import { Notice } from '../notice'
 import { Output } from '../tools/output'
 
@@ -7,6 +8,7 @@ const UNSENT = {
   limit: 'The hook has reached its limit of blocks, so its reason was not sent to the agent.',
   overtaken: 'The conversation had moved on, so its reason was not sent to the agent.',
   stopped: 'You had stopped this, so its reason was not sent to the agent.',
+  failed: 'The run did not end normally, or another hook stopped it, so its reason was not sent to the agent.',
 }
 
 function HookNotice({
@@ -23,12 +25,22 @@ function HookNotice({
       </div>
     )
   const place = folder ? ` It ran in ${folder}.` : ''
+  if (status === 'stopped')
+    return (
+      <Notice level="warning" title={`Stopped by ${name}`} text={withoutEscapes(text) || 'The hook gave no reason.'} />
+    )
+  if (status === 'blocked' && (event === 'PreToolUse' || event === 'PermissionRequest'))
+    return <Notice level="warning" title={`${name} denied a call`} text={withoutEscapes(text)} />
   if (status === 'blocked') {
     return (
       <Notice
         level="warning"
         title={`Blocked by ${name}`}
-        text={(unsent ? UNSENT[unsent] : 'The hook did not accept this answer.') + place}
+        text={
+          (unsent
+            ? UNSENT[unsent]
+            : `The hook did not accept ${event === 'Stop' ? 'this answer' : 'the result of a call'}.`) + place
+        }
       >
         {(unsent || isLast) && output('Its reason', text)}
       </Notice>
@@ -47,7 +59,24 @@ function HookNotice({
 
 /** A hook that fails the same way at each ask or child is reported once. */
 export function HookNotices({ hooks, isLast }: { hooks: readonly HookReport[]; isLast: boolean }): ReactNode {
-  const notable = hooks.filter(({ status }) => status !== 'running' && status !== 'passed')
-  const distinct = new Map(notable.map((report) => [[report.event, report.name, report.text].join('\n'), report]))
-  return [...distinct.values()].map((report) => <HookNotice key={report.id} report={report} isLast={isLast} />)
+  const distinct = (reports: HookReport[], textOf: (report: HookReport) => string | undefined): HookReport[] => [
+    ...new Map(reports.map((report) => [[report.event, report.name, textOf(report)].join('\n'), report])).values(),
+  ]
+  // A blocked prompt is the exchange's ending, which has a notice of its own.
+  const isTold = ({ event, status }: HookReport): boolean =>
+    event === 'UserPromptSubmit' && (status === 'blocked' || status === 'stopped')
+  const notable = hooks.filter((it) => it.status !== 'running' && it.status !== 'passed' && !isTold(it))
+  return (
+    <>
+      {distinct(notable, ({ text }) => text).map((report) => (
+        <HookNotice key={report.id} report={report} isLast={isLast} />
+      ))}
+      {distinct(
+        hooks.filter(({ message }) => message),
+        ({ message }) => message,
+      ).map(({ id, name, message = '' }) => (
+        <Notice key={id} level="info" title={name} text={withoutEscapes(message)} />
+      ))}
+    </>
+  )
 }

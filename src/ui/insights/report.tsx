@@ -21,7 +21,7 @@ export function Report({ insights, filters }: { insights: Insights; filters: Fil
         <TokensChart insights={insights} />
         <CostChart insights={insights} />
         <DurationChart insights={insights} />
-        {(['calls', 'error', 'rejected'] as const).map((by) => (
+        {(['calls', 'error', 'rejected', 'asked'] as const).map((by) => (
           <ToolsChart
             key={by}
             by={by}

@@ -7,6 +7,7 @@ const SHOWN = 6
 const RANKINGS = {
   calls: { title: 'Most used tools', colour: 'fill-accent', outcome: '', none: 'No tool was called.' },
   error: { title: 'Most failed tools', colour: 'fill-bad', outcome: 'error', none: 'No call failed.' },
+  asked: { title: 'Most asked about', colour: 'fill-wait', outcome: '', none: 'No call waited for a person.' },
   rejected: {
     title: 'Most rejected tools',
     colour: 'fill-agent-1',
@@ -21,12 +22,15 @@ export function ToolsChart({ tools, by, onPick }: Props): ReactElement {
   const { title, colour, outcome, none } = RANKINGS[by]
   const ranked = tools.filter((tool) => tool[by] > 0).sort((a, b) => b[by] - a[by])
   const most = ranked[0]?.[by] ?? 1
-  const rows = ranked.map(({ name, calls, error, rejected }) => [name, ...[calls, error, rejected].map(whole)])
+  const rows = ranked.map(({ name, calls, error, rejected, asked }) => [
+    name,
+    ...[calls, error, rejected, asked].map(whole),
+  ])
   return (
     <ChartCard
       title={title}
       note="Calls. Pick a tool to list its exchanges."
-      table={{ head: ['Tool', 'Calls', 'Failed', 'Rejected'], rows }}
+      table={{ head: ['Tool', 'Calls', 'Failed', 'Rejected', 'Asked'], rows }}
     >
       {ranked.length === 0 ? (
         <p className="m-auto py-6 text-small text-soft">{none}</p>

@@ -33,7 +33,7 @@ function resultOf({ call, live }: Pick<Props, 'call' | 'live'>, { view, args = {
 }
 
 function Fitted({ conversationId, call, live }: Props): ReactElement {
-  const { name, kind, args, result, startedAt } = call
+  const { name, kind, args, result, startedAt, decision } = call
   const streams = live && (result ?? startedAt) === undefined && args.length > PARSED_WHILE_STREAMING
   const fitting = useMemo(() => (streams ? {} : fit(name, kind, args)), [streams, name, kind, args])
   return (
@@ -43,6 +43,12 @@ function Fitted({ conversationId, call, live }: Props): ReactElement {
       {streams && <Output label="Arguments" text={args} streaming />}
       {fitting.rest && <TextOrTree label="Arguments" text={fitting.rest} />}
       {resultOf({ call, live }, fitting)}
+      {decision?.name && (
+        <p className="px-3 py-1.5 text-xs text-soft wrap-anywhere">
+          {decision.isApproved ? 'Allowed' : 'Denied'} by the {decision.by}{' '}
+          <code className="text-ink">{decision.name}</code>
+        </p>
+      )}
       {result?.images && <Pictures conversationId={conversationId} images={result.images} />}
     </>
   )

@@ -14,7 +14,7 @@ function endOf(text: string): string {
   return end.slice(end.slice(0, 500).indexOf('\n') + 1)
 }
 
-function coloured(text: string): ReactNode {
+export function coloured(text: string): ReactNode {
   return readAnsi(text.trimEnd()).map(({ text: run, className }, index) =>
     className ? (
       <span key={index} className={className}>
