@@ -76,8 +76,8 @@ const MIXED = [
 
 test('tools are counted by call', async () => {
   expect((await over(...MIXED).insights()).tools).toEqual([
-    { name: 'shell', calls: 3, error: 1, rejected: 1 },
-    { name: 'read', calls: 2, error: 1, rejected: 0 },
+    { name: 'shell', calls: 3, error: 1, rejected: 1, asked: 0 },
+    { name: 'read', calls: 2, error: 1, rejected: 0, asked: 0 },
   ])
 })
 

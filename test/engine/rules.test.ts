@@ -102,7 +102,8 @@ describe('shell rules', () => {
       'rm $FLAGS y',
       'eval "$X"',
       'cat x | sh',
-      'git status "', 'git status (b',
+      'git status "',
+      'git status (b',
       'npm test -- very long…',
       'cat [hidden]',
       'r? -rf x',
@@ -219,7 +220,7 @@ describe('properties', () => {
       .filter((command) => decide({ allow: ['shell(ok *)'] }, shell(command)) === 'allow')
     expect(allowed.length).toBeGreaterThan(300)
     const script =
-      'PATH=; ok() { :; }; command_not_found_handle() { echo "ran $1"; }; for c; do eval "$c"; done 2>&1; wait; echo *'
+      'PATH=; ok() { :; }; command_not_found_handle() { echo "ran $1"; }; for c; do eval "$c" || echo "in $c"; done 2>&1; wait; echo *'
     const cwd = join(top, 'outside/deep')
     expect(execFileSync('bash', ['-c', script, '-', ...allowed], { cwd, encoding: 'utf8' })).toBe('*\n')
   })

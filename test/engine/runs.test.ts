@@ -117,8 +117,8 @@ describe('asks', () => {
     await chat.reply(second, { decision: 'approve' })
     const { tools } = payloadsOf([await chat.ended()])[0]
     expect(tools.filter(({ name }) => name === 'shell')).toEqual([
-      { name: 'shell', agent: first.agent, outcome: 'rejected' },
-      { name: 'shell', agent: second.agent, outcome: 'ok' },
+      { name: 'shell', agent: first.agent, outcome: 'rejected', decided_by: 'person' },
+      { name: 'shell', agent: second.agent, outcome: 'ok', decided_by: 'person' },
     ])
   })
 

@@ -112,7 +112,7 @@ test('a stale lock is left to the launcher that is taking it over, however slow 
   writeFileSync(`${lock}.next`, living)
   renameSync(`${lock}.next`, lock)
   rmSync(`${lock}.takeover`)
-  expect(await outcome).toContain(`It is process ${process.pid}`)
+  expect(await outcome).toContain(`process ${process.pid} to end`)
 })
 
 test('a launcher that died while taking over a lock keeps nobody out', async () => {

@@ -71,7 +71,7 @@ test('exits with 0 when all is well, 1 for a departure and 3 for no answer', asy
   expect(good.requests.filter(({ method }) => method === 'POST')).toHaveLength(1)
   expect(odd.stdout).toMatch(/^fault Departure +The response's content type is text\/plain/m)
   expect(odd.stdout.match(/content type/g)).toHaveLength(1)
-  expect(none.stdout).toMatch(/401: it needs a valid token/)
+  expect(none.stdout).toMatch(/401. It needs a valid token/)
 })
 
 test('a protocol that was only named is not reported as found', async () => {

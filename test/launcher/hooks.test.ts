@@ -55,7 +55,7 @@ describe('a payload', () => {
     expect(app.received()).toMatchObject([
       { ...expected, session_id: chat.id, cwd: app.project, stop_hook_active: false },
     ])
-    const [payload] = app.received()
+    const [{ transcript_path, session_title, client_type, permission_mode, ...payload }] = app.received()
     expect(app.audited()).toEqual([
       {
         ...payload,
@@ -189,7 +189,7 @@ describe('a hook that misbehaves', () => {
       { status: 'failed', stderr: expect.stringMatching(/not found/) },
       { status: 'passed' },
       { status: 'failed', stderr: expect.stringMatching(/^flood.*bytes left out.*end$/s) },
-      { status: 'failed', text: expect.stringMatching(/mentions a deny/) },
+      { status: 'failed', text: expect.stringMatching(/mentions a verdict/) },
       { status: 'failed', text: 'It was ended by SIGKILL.' },
       { status: 'failed', stderr: expect.stringContaining('no-such-script.sh') },
     ])

@@ -36,7 +36,9 @@ test.each([
 })
 
 test('the keys of the configuration', () => {
-  const hooks = words('Stop StopFailure SubagentStop Notification').map(
+  const hooks = words(
+    'Stop StopFailure SubagentStop Notification UserPromptSubmit PreToolUse PermissionRequest PostToolUse',
+  ).map(
     (event) =>
       `[[hooks]]\nevent = "${event}"\ncommand = "true"\nmatcher = ".*"\ntimeout = 5\nname = "n"\nmax_blocks = 3\nenv = ["KEY"]`,
   )
@@ -50,7 +52,7 @@ test('the keys of the configuration', () => {
   ]
   const config = parseConfig('c.toml', ['max_blocks = 2', ...hooks, ...backends, ...others].join('\n'), { KEY: 'k1' })
   expect(config.warnings).toEqual([])
-  expect(config.hooks.map(({ maxBlocks }) => maxBlocks)).toEqual([3, 3, 3, 3, 2])
+  expect(config.hooks.map(({ maxBlocks }) => maxBlocks)).toEqual([3, 3, 3, 3, 3, 3, 3, 3, 2])
   expect(config.backends.slice(-2)).toMatchObject([
     { protocol: 'openai', model: 'm', headers: { authorization: 'Bearer k1', 'x-a': 'b' } },
     { command: 'k acp' },
@@ -167,8 +169,15 @@ describe('the fields of', () => {
     await chat.reply(ask, { decision: 'approve' })
     await eventually(() => expect(app.received()).toHaveLength(2))
     const [notification, subagent] = app.received()
-    expectNames(notification, 'hook_event_name session_id cwd sink notification_type title body severity agent')
-    expectNames(subagent, `${SHARED.replace(' prompt', '')} stop_reason finish_reason agent_name`)
+    const forHooks = 'session_title client_type permission_mode transcript_path'
+    expectNames(
+      notification,
+      `hook_event_name session_id cwd sink notification_type title body message severity agent ${forHooks}`,
+    )
+    expectNames(
+      subagent,
+      `${SHARED.replace(' prompt', '')} stop_reason finish_reason agent_name agent_id agent_type ${forHooks}`,
+    )
   })
 
   test('upshot check --json', async () => {
@@ -183,7 +192,7 @@ test("the types of event, the CSV's columns and the core's exports", async () =>
   expectNames(
     Object.fromEntries(EVENT_SCHEMAS),
     `prompt session text reasoning call finish usage source title plan execute output result ask reply withdraw revise
-     discard retract move compaction notice end hook`,
+     discard retract move compaction notice end hook augment data state`,
   )
   expect(CSV_HEAD.trim().split(',')).toEqual(
     words(`time backend agent conversation_id exchange_id ending hook_event_name stop_reason finish_reason error_type

@@ -63,8 +63,8 @@ export async function recordTake(story: Story, given: readonly Reply[] = [], cho
   const isRuledOn = (ask: Ask): boolean =>
     story.rules !== undefined &&
     ask.kind === 'approval' &&
-    (evaluator?.evaluate(story.rules, actionOf({ name: ask.tool, args: ask.args }), { folder: STORY_CWD })?.kind ?? 'ask') !==
-      'ask'
+    (evaluator?.evaluate(story.rules, actionOf({ name: ask.tool, args: ask.args }), { folder: STORY_CWD })?.kind ??
+      'ask') !== 'ask'
   const watched: Backend = {
     ...backend,
     async *run(input, signal) {

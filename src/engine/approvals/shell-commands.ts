@@ -76,9 +76,9 @@ function addSource(script: Script, source: string): void {
   }
   script.isPlain &&= !UNSEEN.test(source)
   visit(parse(source))
-  // The parser is tolerant, and skips some malformed text such as `a (b` without an error.
+  // The parser is tolerant, and gives no error for some malformed text, such as `a (b` and `a $[b`.
   const skipped = (unread + source.slice(readUpTo)).replace(BETWEEN_WORDS, '')
-  if (script.isPlain && skipped !== '') addCommand(script, [undefined])
+  if (script.isPlain && (skipped !== '' || source.includes('$['))) addCommand(script, [undefined])
 }
 
 /** Takes a command line, or the words of a command that runs without a shell. */

@@ -92,8 +92,12 @@ function follow(conversation: Conversation, { onEvents, ask: askPerson }: OneRun
 /** One prompt with no page. It resolves once the hooks are done, also with any exchange that they sent the agent back for. */
 export async function runOnce(services: Services, registry: Registry, run: OneRun): Promise<RunResult> {
   const { conversationId, signal } = run
-  const firstAgent = async (): Promise<string | undefined> => (await (await services.connections.use()).backend.agents?.())?.[0]?.id
-  const prompt = { ...run.prompt, agent: run.prompt.agent ?? (conversationId === undefined ? await firstAgent() : undefined) }
+  const firstAgent = async (): Promise<string | undefined> =>
+    (await (await services.connections.use()).backend.agents?.())?.[0]?.id
+  const prompt = {
+    ...run.prompt,
+    agent: run.prompt.agent ?? (conversationId === undefined ? await firstAgent() : undefined),
+  }
   const conversation = await (conversationId === undefined
     ? createConversation(services, registry, prompt, signal)
     : registry.open(conversationId))
