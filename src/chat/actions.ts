@@ -81,12 +81,8 @@ export function useSkipHook(id: string, exchange: number): Action<string> {
   })
 }
 
-export function useReply(id: string, askId: string): Action<Answer> {
-  const { client } = useChat()
-  return useMutation({
-    mutationFn: (reply) => client.request('POST', `${pathOf(id)}/asks/${encodeURIComponent(askId)}`, reply),
-    gcTime: 0,
-  })
+export function sendReply(client: EngineClient, id: string, askId: string, reply: Answer): Promise<void> {
+  return client.request('POST', `${pathOf(id)}/asks/${encodeURIComponent(askId)}`, reply)
 }
 
 export function useRename(id: string): Action<string> {

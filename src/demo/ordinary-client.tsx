@@ -1,6 +1,6 @@
 import { Wrench } from 'lucide-react'
 import { memo, type ReactElement, type ReactNode } from 'react'
-import { useTranscript } from '../chat/chat'
+import { useTranscript } from '../chat/view'
 import { EMPTY_LIST, newestFirst, toArray } from '../transcript/list'
 import { hasText, type Transcript, type Turn } from '../transcript/model'
 import { turnsInOrder } from '../transcript/view'

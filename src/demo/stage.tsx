@@ -8,6 +8,7 @@ import { runCommand } from '../ui/commands/registry'
 import { useShortcuts } from '../ui/commands/use-shortcuts'
 import { Log } from '../ui/conversation/log'
 import { Inspector } from '../ui/inspector/inspector'
+import { PageEnvironment } from '../ui/page-environment'
 import { CurrentPlan } from '../ui/plan/current-plan'
 import { Toggle } from '../ui/toggle'
 import { Usage } from '../ui/usage/usage'
@@ -84,69 +85,71 @@ export function Stage({ title, player, context, view, onView, onMenu, children }
   useShortcuts()
   return (
     <ChatProvider chat={player.chat}>
-      <div className="beside-inspector">
-        <main className="@container flex min-w-0 grow flex-col">
-          <StageHeader title={title} onMenu={onMenu}>
-            <select
-              aria-label="Width"
-              value={width}
-              onChange={({ target }) => onView({ width: target.value as View['width'] })}
-              className="field me-1 w-auto text-small @max-xl:hidden"
-            >
-              {Object.entries(WIDTHS).map(([value, { label }]) => (
-                <option key={value} value={value}>
-                  {label}
-                </option>
-              ))}
-            </select>
-            <button
-              type="button"
-              aria-label="Find"
-              title="Find"
-              className="icon-button"
-              onClick={() => runCommand('find')}
-            >
-              <Search />
-            </button>
-            <Usage id={PLAYED} />
-            <Toggle label="Compare" Icon={Columns2} on={compare} onClick={() => onView({ compare: !compare })} />
-            <Toggle label="Inspector" Icon={PanelRight} on={inspect} onClick={() => onView({ inspect: !inspect })} />
-          </StageHeader>
-          <div className={inspect ? 'max-lg:hidden' : ''}>{children}</div>
-          {compare && (
-            <div className="flex shrink-0 gap-1 border-b border-line p-1 text-small @lg:hidden">
-              {SIDES.map((side) => (
-                <button
-                  key={side}
-                  type="button"
-                  aria-pressed={side === front}
-                  onClick={() => setFront(side)}
-                  className="h-8 flex-1 rounded-lg font-medium text-soft aria-pressed:bg-wash aria-pressed:text-accent"
-                >
-                  {side}
-                </button>
-              ))}
-            </div>
-          )}
-          <div className="flex min-h-0 grow justify-center gap-px overflow-hidden bg-side">
+      <PageEnvironment>
+        <div className="beside-inspector">
+          <main className="@container flex min-w-0 grow flex-col">
+            <StageHeader title={title} onMenu={onMenu}>
+              <select
+                aria-label="Width"
+                value={width}
+                onChange={({ target }) => onView({ width: target.value as View['width'] })}
+                className="field me-1 w-auto text-small @max-xl:hidden"
+              >
+                {Object.entries(WIDTHS).map(([value, { label }]) => (
+                  <option key={value} value={value}>
+                    {label}
+                  </option>
+                ))}
+              </select>
+              <button
+                type="button"
+                aria-label="Find"
+                title="Find"
+                className="icon-button"
+                onClick={() => runCommand('find')}
+              >
+                <Search />
+              </button>
+              <Usage id={PLAYED} />
+              <Toggle label="Compare" Icon={Columns2} on={compare} onClick={() => onView({ compare: !compare })} />
+              <Toggle label="Inspector" Icon={PanelRight} on={inspect} onClick={() => onView({ inspect: !inspect })} />
+            </StageHeader>
+            <div className={inspect ? 'max-lg:hidden' : ''}>{children}</div>
             {compare && (
-              <Pane label={SIDES[0]} width={width} behind={front !== SIDES[0]}>
-                <OrdinaryClient />
-              </Pane>
-            )}
-            <Pane label={compare ? SIDES[1] : undefined} width={width} behind={compare && front !== SIDES[1]}>
-              <Log id={PLAYED} />
-              <div className="column flex min-h-0 flex-col gap-2 not-empty:pb-3">
-                <CurrentPlan id={PLAYED} />
-                <OpenAsk id={PLAYED} />
-                <AskHint player={player} />
+              <div className="flex shrink-0 gap-1 border-b border-line p-1 text-small @lg:hidden">
+                {SIDES.map((side) => (
+                  <button
+                    key={side}
+                    type="button"
+                    aria-pressed={side === front}
+                    onClick={() => setFront(side)}
+                    className="h-8 flex-1 rounded-lg font-medium text-soft aria-pressed:bg-wash aria-pressed:text-accent"
+                  >
+                    {side}
+                  </button>
+                ))}
               </div>
-            </Pane>
-          </div>
-          <Controls player={player} />
-        </main>
-        {inspect && <PlayedInspector player={player} context={context} onClose={() => onView({ inspect: false })} />}
-      </div>
+            )}
+            <div className="flex min-h-0 grow justify-center gap-px overflow-hidden bg-side">
+              {compare && (
+                <Pane label={SIDES[0]} width={width} behind={front !== SIDES[0]}>
+                  <OrdinaryClient />
+                </Pane>
+              )}
+              <Pane label={compare ? SIDES[1] : undefined} width={width} behind={compare && front !== SIDES[1]}>
+                <Log id={PLAYED} />
+                <div className="column flex min-h-0 flex-col gap-2 not-empty:pb-3">
+                  <CurrentPlan id={PLAYED} />
+                  <OpenAsk id={PLAYED} />
+                  <AskHint player={player} />
+                </div>
+              </Pane>
+            </div>
+            <Controls player={player} />
+          </main>
+          {inspect && <PlayedInspector player={player} context={context} onClose={() => onView({ inspect: false })} />}
+        </div>
+      </PageEnvironment>
     </ChatProvider>
   )
 }

@@ -8,11 +8,12 @@ import { Palette } from './commands/palette'
 import { useCommand } from './commands/registry'
 import { useShortcuts } from './commands/use-shortcuts'
 import { ConversationPage } from './conversation/conversation-page'
-import { focusComposer } from './focus-composer'
 import { lazyPart } from './lazy-part'
 import { Library } from './library/library'
 import { Modal } from './modal'
+import { PageEnvironment } from './page-environment'
 import { Sidebar } from './sidebar/sidebar'
+import { useFocus } from './use-focus'
 
 const LiveInspector = lazyPart('The inspector', async () => (await import('./inspector/live-inspector')).LiveInspector)
 const InsightsPage = lazyPart('Insights', async () => (await import('./insights/insights-page')).InsightsPage)
@@ -28,6 +29,7 @@ const DIALOGS = {
 
 /** `height` is a class, for a page that shows more than the chat. */
 export function App({ height = 'h-dvh' }: { height?: string }): ReactElement {
+  const { focusComposer } = useFocus()
   const id = useRoute('/c/:id')[1]?.id
   const [showsInsights] = useRoute('/insights')
   const [modal, setModal] = useState<'drawer' | keyof typeof DIALOGS>()
@@ -54,30 +56,32 @@ export function App({ height = 'h-dvh' }: { height?: string }): ReactElement {
   const sidebar = <Sidebar openId={id} onConnect={connect} onNavigate={close} />
 
   return (
-    <div className={`flex ${height}`}>
-      <div className="hidden w-62 shrink-0 border-e border-line md:block">{sidebar}</div>
-      <div className="beside-inspector">
-        {showsInsights ? (
-          <InsightsPage onMenu={() => setModal('drawer')} />
-        ) : (
-          <ConversationPage
-            id={id}
-            onMenu={() => setModal('drawer')}
-            onConnect={connect}
-            inspecting={inspecting}
-            onInspect={() => setInspecting(!inspecting)}
-          />
+    <PageEnvironment>
+      <div className={`flex ${height}`}>
+        <div className="hidden w-62 shrink-0 border-e border-line md:block">{sidebar}</div>
+        <div className="beside-inspector">
+          {showsInsights ? (
+            <InsightsPage onMenu={() => setModal('drawer')} />
+          ) : (
+            <ConversationPage
+              id={id}
+              onMenu={() => setModal('drawer')}
+              onConnect={connect}
+              inspecting={inspecting}
+              onInspect={() => setInspecting(!inspecting)}
+            />
+          )}
+          {inspecting && id !== undefined && <LiveInspector key={id} id={id} onClose={() => setInspecting(false)} />}
+        </div>
+        {modal === 'drawer' && (
+          <Modal label="Conversations" onClose={close} className="h-dvh max-h-none w-72 border-e">
+            {sidebar}
+          </Modal>
         )}
-        {inspecting && id !== undefined && <LiveInspector key={id} id={id} onClose={() => setInspecting(false)} />}
+        <Attention openId={id} />
+        <Library openId={id} onLeave={close} />
+        {Dialog && <Dialog onClose={close} />}
       </div>
-      {modal === 'drawer' && (
-        <Modal label="Conversations" onClose={close} className="h-dvh max-h-none w-72 border-e">
-          {sidebar}
-        </Modal>
-      )}
-      <Attention openId={id} />
-      <Library openId={id} onLeave={close} />
-      {Dialog && <Dialog onClose={close} />}
-    </div>
+    </PageEnvironment>
   )
 }

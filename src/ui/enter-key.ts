@@ -1,5 +1,5 @@
 import type { KeyboardEvent } from 'react'
-import { usePreferences } from './preferences'
+import type { Display } from './environment'
 
 /** Safari ends a composition before the Enter that confirms it, which then shows only in its key code. */
 function isComposing({ nativeEvent }: KeyboardEvent): boolean {
@@ -11,8 +11,7 @@ export function isEnter(event: KeyboardEvent): boolean {
 }
 
 /** Whether this key sends a message. With Ctrl or ⌘, Enter always does. */
-export function isSend(event: KeyboardEvent): boolean {
-  const { enter } = usePreferences.getState()
+export function isSend(event: KeyboardEvent, enter: Display['enter']): boolean {
   const sends = enter === 'auto' ? !matchMedia('(pointer: coarse)').matches : enter === 'send'
   return isEnter(event) && (sends || event.ctrlKey || event.metaKey)
 }

@@ -1,12 +1,10 @@
 import { create } from 'zustand'
 import { persist } from 'zustand/middleware'
 
-export type Preferences = {
+import type { Display } from './environment'
+
+export type Preferences = Display & {
   theme: 'system' | 'light' | 'dark'
-  /** How much activity is open until the reader chooses: one line, every step, or each step's detail too. */
-  activity: 'folded' | 'steps' | 'details'
-  /** `auto` sends with a keyboard, and makes a new line on a touch screen. */
-  enter: 'auto' | 'send' | 'newline'
   singleKeys: boolean
   notices: boolean
   sound: boolean

@@ -1,8 +1,8 @@
 import { useStore } from 'zustand'
-import { useChat } from '../chat/chat'
+import { useChatView } from '../chat/view'
 
 /** The reader's choice for one fold. It is undefined until the reader has opened or closed the fold. */
 export function useFold(key: string): [open: boolean | undefined, setOpen: (open: boolean) => void] {
-  const { folds } = useChat()
+  const { folds } = useChatView()
   return [useStore(folds, (state) => state[key]), (open) => folds.setState({ [key]: open })]
 }

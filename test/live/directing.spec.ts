@@ -158,7 +158,7 @@ for (const isLost of [false, true])
     await page.keyboard.press('Enter')
     await expect(ui.final).toHaveText(['Thought.', 'The notes say: ship on Friday.'])
     expect(promptsIn(rig.requests.at(-1))).toEqual(['Think hard.', 'What is in the notes?'])
-    expect(rig.requests.at(-1).messages.filter(({ role }) => role === 'tool')).toHaveLength(10)
+    expect(rig.requests.at(-1).messages.filter(({ role }) => role === 'tool')).toHaveLength(9 + 3)
   })
 
 test("a background job's recall shows its approval, its form and its answer", async ({ begin, ui }) => {

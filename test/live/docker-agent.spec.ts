@@ -148,7 +148,7 @@ test('the working directory is used, and a missing one is named', async ({ app, 
   mkdirSync(folder)
   await ui.message.press('Enter')
   await expect(ui.activity).toContainText('3 steps · 2 failed')
-  await expect(page.locator('header')).toContainText(`team · ${folder}`)
+  await expect(page.locator('header')).toContainText('team · …/elsewhere')
 })
 
 test("a prompt over the server's limit is explained and kept", async ({ app, rig, ui }) => {

@@ -1,6 +1,6 @@
 import { ChevronDown, ChevronRight, Pause } from 'lucide-react'
 import { type ReactElement, useMemo, useRef } from 'react'
-import { useChat } from '../../chat/chat'
+import { useChatView } from '../../chat/view'
 import type { Answer } from '../../transcript/answer'
 import { type Call, type Exchange, rootOf } from '../../transcript/model'
 import { hasActivity, statusOf, straysOf, tailOf } from '../../transcript/view'
@@ -19,7 +19,7 @@ const TAIL_UNTIL_CHARACTERS = 200
 type Props = { conversationId: string; foldKey: string; exchange: Exchange; answer?: Answer; shownIndex?: number }
 
 export function Activity({ conversationId, foldKey, exchange, answer, shownIndex }: Props): ReactElement | null {
-  const { folds } = useChat()
+  const { folds } = useChatView()
   const { open, chosen, setOpen } = useActivityFold(foldKey)
   const toggle = useRef<HTMLButtonElement>(null)
   const status = statusOf(exchange)
@@ -49,7 +49,7 @@ export function Activity({ conversationId, foldKey, exchange, answer, shownIndex
 
   return (
     <div data-part="activity" className="text-small text-soft">
-      <ScopeContext value={scope}>
+      <ScopeContext.Provider value={scope}>
         <button
           ref={toggle}
           type="button"
@@ -64,16 +64,16 @@ export function Activity({ conversationId, foldKey, exchange, answer, shownIndex
         </button>
         {showsTail && <Tail rows={tailOf(exchange, answer, TAIL_ROWS)} onOpen={openAt} />}
         {open && root && (
-          <SessionsContext value={exchange.sessions}>
+          <SessionsContext.Provider value={exchange.sessions}>
             <div className="steps">
               <Steps steps={root.steps} answerIndex={shownIndex} isRoot />
               {straysOf(exchange).map((session) => (
                 <StrayChild key={session.id} session={session} />
               ))}
             </div>
-          </SessionsContext>
+          </SessionsContext.Provider>
         )}
-      </ScopeContext>
+      </ScopeContext.Provider>
     </div>
   )
 }

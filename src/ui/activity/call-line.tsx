@@ -1,5 +1,5 @@
 import { Ban, Check, ChevronDown, CircleDashed, CircleSlash, Ellipsis, Pause, X } from 'lucide-react'
-import { memo, type ReactElement, use } from 'react'
+import { memo, type ReactElement, useContext } from 'react'
 import type { Call, Decision } from '../../transcript/model'
 import type { CallStatus } from '../../transcript/view'
 import { formatDuration } from '../format'
@@ -41,7 +41,7 @@ export const CallLine = memo(function CallLine({ call }: { call: Call }) {
   const status = useCallStatus(call)
   const { icon, word, colour } = LOOKS[status]
   // An ask can wait all night, and nothing should spin meanwhile.
-  const held = use(ScopeContext).asks.length > 0 && status === 'running'
+  const held = useContext(ScopeContext).asks.length > 0 && status === 'running'
   const { result, startedAt } = call
   return (
     <>

@@ -1,8 +1,13 @@
-import { create } from 'zustand'
+import { useStore } from 'zustand'
+import { useChatView } from '../../chat/view'
 
-/** By exchange, the index of the root's turn that the reader has chosen as the answer. It affects only what is shown. */
-export const useChosenTexts = create<Record<string, number | undefined>>(() => ({}))
+/** The index of the root's turn that the reader has chosen as this exchange's answer, if any. */
+export function useChosenText(foldKey: string): number | undefined {
+  return useStore(useChatView().chosenTexts, (all) => all[foldKey])
+}
 
-export function chooseText(foldKey: string, index?: number): void {
-  useChosenTexts.setState({ [foldKey]: index })
+/** Calling the function returned with no index undoes the choice. */
+export function useChooseText(foldKey: string): (index?: number) => void {
+  const { chosenTexts } = useChatView()
+  return (index) => chosenTexts.setState({ [foldKey]: index })
 }

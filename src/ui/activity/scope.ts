@@ -1,4 +1,4 @@
-import { createContext, use } from 'react'
+import { createContext, useContext } from 'react'
 import type { Ask } from '../../transcript/events'
 import type { Call, Session } from '../../transcript/model'
 import { Table } from '../../transcript/table'
@@ -19,7 +19,7 @@ export const ScopeContext = createContext<Scope>({ conversationId: '', foldKey: 
 export const SessionsContext = createContext<Table<Session>>(Table.from())
 
 export function useCallStatus(call: Call): CallStatus {
-  const { live, asks } = use(ScopeContext)
+  const { live, asks } = useContext(ScopeContext)
   return callStatus(
     call,
     live,

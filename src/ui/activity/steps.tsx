@@ -1,5 +1,5 @@
 import { ArrowDownToLine } from 'lucide-react'
-import { memo, type ReactElement, use, useMemo } from 'react'
+import { memo, type ReactElement, useContext, useMemo } from 'react'
 import type { List } from '../../transcript/list'
 import { toArray } from '../../transcript/list'
 import { type Call, hasText, type Note, type Session, type Step, type Turn } from '../../transcript/model'
@@ -9,19 +9,19 @@ import { lazyPart } from '../lazy-part'
 import { Markdown } from '../markdown/markdown'
 import { useFold } from '../use-fold'
 import { CallLine } from './call-line'
-import { chooseText } from './chosen-text'
+import { useChooseText } from './chosen-text'
 import { callFoldKey, ScopeContext, SessionsContext } from './scope'
 import { useOpenByDefault } from './use-activity-fold'
 
 const CallDetail = lazyPart('This step', async () => (await import('../tools/call-detail')).CallDetail)
 
 function ChildWork({ call }: { call: Call }): ReactElement {
-  const sessions = use(SessionsContext)
-  const outer = use(ScopeContext)
+  const sessions = useContext(SessionsContext)
+  const outer = useContext(ScopeContext)
   const live = outer.live && !call.result
   const scope = useMemo(() => ({ ...outer, live }), [outer, live])
   return (
-    <ScopeContext value={scope}>
+    <ScopeContext.Provider value={scope}>
       {call.children.map((id) => {
         const child = sessions.get(id)
         return (
@@ -30,12 +30,12 @@ function ChildWork({ call }: { call: Call }): ReactElement {
           </div>
         )
       })}
-    </ScopeContext>
+    </ScopeContext.Provider>
   )
 }
 
 const CallRow = memo(function CallRow({ call }: { call: Call }) {
-  const { conversationId, foldKey, live } = use(ScopeContext)
+  const { conversationId, foldKey, live } = useContext(ScopeContext)
   // Until a call starts, its arguments may be half written.
   const isOpenByDefault = useOpenByDefault(foldKey, 'details') && (call.result ?? call.startedAt) !== undefined
   const [open = isOpenByDefault, setOpen] = useFold(callFoldKey(foldKey, call))
@@ -60,7 +60,8 @@ const TurnRows = memo(function TurnRows({
   isAnswer: boolean
   isRoot?: boolean
 }) {
-  const { live, foldKey } = use(ScopeContext)
+  const { live, foldKey } = useContext(ScopeContext)
+  const chooseText = useChooseText(foldKey)
   const streaming = live && turn.finish === undefined && turn.calls.size === 0
   return (
     <>
@@ -78,11 +79,7 @@ const TurnRows = memo(function TurnRows({
           {isRoot && (
             <div className="w-7 shrink-0 group-hover/text:opacity-100 focus-within:opacity-100 pointer-coarse:w-9 pointer-fine:opacity-0">
               {!live && (
-                <IconButton
-                  label="Show as the answer"
-                  Icon={ArrowDownToLine}
-                  onClick={() => chooseText(foldKey, turn.index)}
-                />
+                <IconButton label="Show as the answer" Icon={ArrowDownToLine} onClick={() => chooseText(turn.index)} />
               )}
             </div>
           )}

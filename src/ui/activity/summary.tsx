@@ -1,5 +1,5 @@
 import { Fragment, type ReactElement, type ReactNode, useSyncExternalStore } from 'react'
-import { useChat } from '../../chat/chat'
+import { useChatView } from '../../chat/view'
 import type { Answer } from '../../transcript/answer'
 import { type Call, type Exchange, rootOf } from '../../transcript/model'
 import { durationOf } from '../../transcript/stop-payload'
@@ -12,7 +12,7 @@ import { useCallStatus } from './scope'
 const NAMED_AGENTS = 3
 
 function Elapsed({ since }: { since: number }): ReactNode {
-  const { clock } = useChat()
+  const { clock } = useChatView()
   const now = useSyncExternalStore(clock.subscribe, clock.now)
   return formatDuration(Math.max(1000, now - since))
 }

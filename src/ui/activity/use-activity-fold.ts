@@ -1,9 +1,10 @@
-import { usePreferences } from '../preferences'
+import { useEnvironment } from '../environment'
 import { useFold } from '../use-fold'
 
 /** Expand all and Collapse all store their state under `ID:steps` and `ID:details`. That state overrides the preference. */
 export function useOpenByDefault(foldKey: string, level: 'steps' | 'details'): boolean {
-  const preferred = usePreferences(({ activity }) => activity === level || activity === 'details')
+  const { activity } = useEnvironment()
+  const preferred = activity === level || activity === 'details'
   const [commanded] = useFold(foldKey.replace(/\d+$/, level))
   return commanded ?? preferred
 }

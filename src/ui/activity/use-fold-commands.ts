@@ -1,10 +1,10 @@
-import { useChat } from '../../chat/chat'
+import { useChatView } from '../../chat/view'
 import { useCommand } from '../commands/registry'
 import { usePreferences } from '../preferences'
 
 /** Expanding opens the steps and, once they are open, each step's detail. */
 export function useFoldCommands(id: string | undefined): void {
-  const { folds } = useChat()
+  const { folds } = useChatView()
 
   function setAll(open: boolean): void {
     const { activity } = usePreferences.getState()

@@ -3,8 +3,8 @@ import type { HookReport } from '../../transcript/events'
 import type { Tally } from '../../transcript/model'
 import { sumOf } from '../../transcript/reduce-usage'
 import { CopyButton } from '../copy-button'
+import { useEnvironment } from '../environment'
 import { formatCost, formatTokens } from '../format'
-import { HookChips } from '../hooks/hook-chips'
 
 /** `reason` is a finish reason that Upshot does not know. */
 type Props = {
@@ -19,6 +19,7 @@ type Props = {
 /** With no text, the footer only reserves its space, so that confirming an answer scrolls nothing. */
 export const AnswerFooter = memo(function AnswerFooter({ id, exchange, reason, text, spent, checks }: Props) {
   const { input, output, cost, unpriced } = sumOf([...spent.values()])
+  const { HookChips } = useEnvironment()
   const figures = [
     reason && `Ended with “${reason}”`,
     input + output > 0 && formatTokens(input + output),
@@ -31,7 +32,7 @@ export const AnswerFooter = memo(function AnswerFooter({ id, exchange, reason, t
           <CopyButton label="Copy answer" text={() => text.trim()} />
         </span>
       )}
-      {checks.length > 0 && <HookChips id={id} exchange={exchange} checks={checks} />}
+      {HookChips && checks.length > 0 && <HookChips id={id} exchange={exchange} checks={checks} />}
       {text && <span className="ms-auto">{figures.filter(Boolean).join(' · ')}</span>}
     </div>
   )

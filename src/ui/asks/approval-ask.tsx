@@ -1,5 +1,5 @@
 import { type ReactElement, useState } from 'react'
-import { useChat } from '../../chat/chat'
+import { useChatView } from '../../chat/view'
 import type { Answer, RuleOffer } from '../../engine/api/contract'
 import type { HookReport } from '../../transcript/events'
 import { LIMITS } from '../../transcript/limits'
@@ -7,11 +7,11 @@ import { withoutEscapes } from '../../transcript/terminal-escapes'
 import { COMMANDS } from '../commands/catalog'
 import { labelOf } from '../commands/keys'
 import { isEnter } from '../enter-key'
+import { useEnvironment } from '../environment'
 import { ScrollBox } from '../scroll-box'
 import { Action } from '../tools/action'
 import { AskHeading, type AskProps } from './ask-heading'
 import { LastingApprovals } from './lasting-approvals'
-import { useAskKeys } from './use-ask-keys'
 
 /** A typed reason is kept while the person visits another conversation. */
 const REASONS = new WeakMap<object, string>()
@@ -41,10 +41,11 @@ export function ApprovalAsk(props: Props): ReactElement {
   const [reason, setReason] = useState(REASONS.get(ask) ?? '')
   const reject = (stop?: true): void => onReply({ decision: 'reject', reason: reason.trim() || undefined, stop })
   const approve = (): void => onReply({ decision: 'approve' })
-  useAskKeys(approve, reject)
-  const { capabilities } = useChat()
+  const { AskKeys } = useEnvironment()
+  const { capabilities } = useChatView()
   return (
     <>
+      {AskKeys && <AskKeys approve={approve} reject={reject} />}
       <AskHeading agent={ask.agent}>
         {ask.tool ? (
           <>
@@ -75,7 +76,7 @@ export function ApprovalAsk(props: Props): ReactElement {
       <div className="flex flex-wrap items-center gap-2">
         <button
           type="button"
-          title={`Once (${labelOf(COMMANDS.approve.keys)})`}
+          title={AskKeys ? `Once (${labelOf(COMMANDS.approve.keys)})` : 'Once'}
           className="button button-main me-auto"
           onClick={() => approve()}
         >
@@ -98,7 +99,12 @@ export function ApprovalAsk(props: Props): ReactElement {
           }}
           className="field text-small @max-xl:order-first @xl:ms-6 @xl:w-0 @xl:grow"
         />
-        <button type="button" title={labelOf(COMMANDS.reject.keys)} className="button" onClick={() => reject()}>
+        <button
+          type="button"
+          title={AskKeys && labelOf(COMMANDS.reject.keys)}
+          className="button"
+          onClick={() => reject()}
+        >
           Reject
         </button>
         <button type="button" className="button" onClick={() => reject(true)}>

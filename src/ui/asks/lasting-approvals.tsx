@@ -1,14 +1,13 @@
 import type { ReactElement } from 'react'
 import type { Answer, RuleOffer } from '../../engine/api/contract'
-import { runCommand, useRunnable } from '../commands/registry'
-import { focusComposer } from '../focus-composer'
+import { useEnvironment } from '../environment'
 import type { AskProps } from './ask-heading'
 
 type Props = { ask: AskProps<'approval'>['ask']; offer?: RuleOffer; onReply: (answer: Answer) => void }
 
 /** The ways to approve more than this one call, from the narrowest to the widest. */
 export function LastingApprovals({ ask, offer, onReply }: Props): ReactElement {
-  const canApproveAll = useRunnable((it) => it.autoApprove !== undefined)
+  const { AllowEveryTool } = useEnvironment()
   const { conversation = [], always = [] } = offer?.rules ?? {}
   const isNarrow = conversation.some((rule) => rule.endsWith(')'))
   const rules = conversation.join(', ')
@@ -51,18 +50,7 @@ export function LastingApprovals({ ask, offer, onReply }: Props): ReactElement {
           </button>
         )}
         {!isNarrow && always.length > 0 && everywhere('Allow it for good')}
-        {canApproveAll && (
-          <button
-            type="button"
-            className="text-button"
-            onClick={() => {
-              runCommand('autoApprove')
-              focusComposer()
-            }}
-          >
-            Allow every tool
-          </button>
-        )}
+        {AllowEveryTool && <AllowEveryTool />}
       </div>
     </div>
   )

@@ -1,12 +1,12 @@
 import { ShieldOff } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { useChange } from '../../chat/actions'
-import { useLastExchange } from '../../chat/chat'
+import { useLastExchange } from '../../chat/view'
 import type { ConversationSummary } from '../../engine/api/contract'
 import { isAtApprovalLimit } from '../../transcript/model'
 import { runCommand, useCommand } from '../commands/registry'
-import { focusComposer } from '../focus-composer'
 import { Notice } from '../notice'
+import { useFocus } from '../use-focus'
 
 /** Shows that calls run without asking, with a button that turns this off. */
 export function StandingApprovals({
@@ -14,6 +14,7 @@ export function StandingApprovals({
 }: {
   summary: ConversationSummary
 }): ReactNode {
+  const { focusComposer } = useFocus()
   const { mutate, error } = useChange(id)
   const isPaused = useLastExchange(id, (last) => last.asks.length > 0 && isAtApprovalLimit(last))
   const on = approvesAll || approves.length > 0

@@ -1,6 +1,6 @@
 import { type ReactElement, useEffect, useRef, useState } from 'react'
-import { useChat } from '../../chat/chat'
 import type { ChatState } from '../../chat/store'
+import { useChatView } from '../../chat/view'
 import { judge } from '../../transcript/answer'
 import { describeEnding } from '../../transcript/endings'
 import type { HookReport } from '../../transcript/events'
@@ -29,7 +29,7 @@ function wordsForHook({ event, name, status }: HookReport): string | undefined {
 
 /** Tells a screen reader when work starts and how it ends. An ask announces itself. */
 export function Announcer({ id }: { id?: string }): ReactElement {
-  const { store } = useChat()
+  const { store } = useChatView()
   const [said, setSaid] = useState<readonly { key: string; text: string }[]>([])
   const lastId = useRef(id)
   useEffect(() => {

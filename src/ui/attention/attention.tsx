@@ -1,8 +1,8 @@
 import { type ReactElement, useEffect, useEffectEvent, useState } from 'react'
 import { useLocation } from 'wouter'
 import { useChange } from '../../chat/actions'
-import { useChat, useChatState } from '../../chat/chat'
 import { useConversations } from '../../chat/lists'
+import { useChatState, useChatView } from '../../chat/view'
 import type { Attention as Need } from '../../engine/api/contract'
 import { useCommand } from '../commands/registry'
 import { usePreferences } from '../preferences'
@@ -14,7 +14,7 @@ const NONE = {}
 
 /** Reports on conversations that are out of sight: in the tab's title and icon, to a screen reader, and by enabled alerts. */
 export function Attention({ openId = '' }: { openId?: string }): ReactElement {
-  const { store } = useChat()
+  const { store } = useChatView()
   const all: Readonly<Record<string, Need>> = useChatState((state) => state.attention) ?? NONE
   const running = useChatState((state) => state.running)
   const conversations = useConversations()

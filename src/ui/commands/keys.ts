@@ -1,4 +1,4 @@
-const IS_MAC = /Mac|iPhone|iPad/.test(navigator.platform)
+const IS_MAC = typeof navigator === 'object' && /Mac|iPhone|iPad/.test(navigator.platform)
 
 /** Caps Lock changes nothing, and a letter of another script stands for the Latin one on its key. */
 function nameOf({ key, code, shiftKey }: KeyboardEvent): string {

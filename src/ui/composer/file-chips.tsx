@@ -1,8 +1,6 @@
-import { useQuery } from '@tanstack/react-query'
 import { FileText, Image, X } from 'lucide-react'
 import { type ReactElement, useState } from 'react'
-import { loadFile } from '../../chat/actions'
-import { useChat } from '../../chat/chat'
+import { useChatView } from '../../chat/view'
 import { formatBytes, kindOf } from '../../transcript/attachments'
 import { fromBase64 } from '../../transcript/base64'
 import type { Attachment } from '../../transcript/events'
@@ -10,21 +8,17 @@ import { Dialog } from '../dialog'
 import { download } from '../download'
 import { Notice } from '../notice'
 import { Output } from '../tools/output'
+import { useBlob } from '../use-blob'
 
 type ChipProps = { id: string; file: Attachment; onRemove?: (file: Attachment) => void }
 
 function Chip({ id, file, onRemove }: ChipProps): ReactElement {
-  const { client, capabilities } = useChat()
+  const { capabilities } = useChatView()
   const [open, setOpen] = useState(false)
   const { name, mediaType, size } = file
   const kind = kindOf(mediaType)
-  const stored = useQuery({
-    queryKey: ['file', id, file.id],
-    queryFn: () => loadFile(client, id, file),
-    enabled: capabilities.prompts && file.data === undefined && (open || kind === 'image'),
-    staleTime: Number.POSITIVE_INFINITY,
-  })
-  const data = file.data ?? stored.data?.data
+  const stored = useBlob(id, file.id, capabilities.prompts && file.data === undefined && (open || kind === 'image'))
+  const data = file.data ?? stored.data
   const picture = kind === 'image' && data ? `data:${mediaType};base64,${data}` : undefined
   const Icon = kind === 'image' ? Image : FileText
   return (
@@ -56,7 +50,7 @@ function Chip({ id, file, onRemove }: ChipProps): ReactElement {
       )}
       {open && (
         <Dialog title={name} onClose={() => setOpen(false)}>
-          {stored.error && <Notice alert level="error" text={stored.error.message} />}
+          {stored.error && <Notice alert level="error" text={stored.error} />}
           {picture && <img src={picture} alt={name} className="mx-auto max-h-[60dvh] rounded-lg" />}
           {kind === 'text' && data && (
             <div className="panel">

@@ -1,15 +1,14 @@
 import { ArrowDown, ArrowUp, CornerLeftUp, Paperclip, Pencil, X } from 'lucide-react'
-import { type ReactElement, useEffect, useEffectEvent, useRef, useState } from 'react'
+import { type ComponentProps, type ReactElement, useEffect, useEffectEvent, useRef, useState } from 'react'
 import { useChange, useQueueChange } from '../../chat/actions'
-import { useChat, useChatState, useLastExchange } from '../../chat/chat'
 import { restoreDraft } from '../../chat/drafts'
+import { useChatState, useChatView, useLastExchange } from '../../chat/view'
 import type { ConversationSummary } from '../../engine/api/contract'
-import { focusComposer } from '../focus-composer'
-import { leavesFocusToLog } from '../focus-log'
 import { firstWords, formatCount } from '../format'
 import { IconButton } from '../icon-button'
 import { Notice } from '../notice'
 import { dropSecondClick } from '../second-click'
+import { useFocus, useFocusRescue } from '../use-focus'
 import { TextEditor } from './text-editor'
 
 type Item = NonNullable<ConversationSummary['queue']>[number]
@@ -24,12 +23,14 @@ type RowProps = {
 }
 
 /** If the message is sent during an edit, the focus follows the edited text to the composer. */
-function handsOnFocus(part: HTMLElement | null): () => void {
-  return () => (part?.querySelector('textarea:focus') ? focusComposer() : leavesFocusToLog(part)())
+function Item(props: ComponentProps<'li'>): ReactElement {
+  const ref = useFocusRescue<HTMLLIElement>('textarea')
+  return <li ref={ref} {...props} />
 }
 
 function Row({ id, item: { key, text, files }, index, count, steers, change, onEditing }: RowProps): ReactElement {
-  const { drafts } = useChat()
+  const { focusComposer } = useFocus()
+  const { drafts } = useChatView()
   const [edited, setEdited] = useState<string>()
   const isSaving = useRef(false)
   // The row can disappear during an edit, as when another tab removes the message. The new words then go to the draft.
@@ -62,7 +63,7 @@ function Row({ id, item: { key, text, files }, index, count, steers, change, onE
         .finally(() => (isSaving.current = false))
     }
     return (
-      <li key="editor" ref={handsOnFocus} className="py-1">
+      <Item key="editor" className="py-1">
         <TextEditor
           label="Queued message"
           action="Save"
@@ -71,7 +72,7 @@ function Row({ id, item: { key, text, files }, index, count, steers, change, onE
           onDone={save}
           onCancel={cancel}
         />
-      </li>
+      </Item>
     )
   }
 
@@ -79,7 +80,7 @@ function Row({ id, item: { key, text, files }, index, count, steers, change, onE
     position >= 0 && position < count && (() => change.mutate({ method: 'PATCH', key, body: { position } }))
   const take = (method: 'POST' | 'DELETE') => () => change.mutate({ method, key }, { onSuccess: focusComposer })
   return (
-    <li ref={handsOnFocus} className="flex items-center">
+    <Item className="flex items-center">
       <span className="w-5 shrink-0 text-xs text-soft tabular-nums">{index + 1}</span>
       {files && <Paperclip role="img" aria-label={formatCount(files.length, 'file')} className="me-1.5 text-soft" />}
       <bdi title={text.slice(0, 500)} className="mr-auto truncate">
@@ -92,11 +93,12 @@ function Row({ id, item: { key, text, files }, index, count, steers, change, onE
       )}
       <IconButton label="Edit" Icon={Pencil} onClick={startEditing} />
       <IconButton label="Remove" Icon={X} onClick={take('DELETE')} />
-    </li>
+    </Item>
   )
 }
 
 export function QueueList({ summary, canSteer }: { summary: ConversationSummary; canSteer: boolean }): ReactElement {
+  const { focusComposer } = useFocus()
   const { id, queue = [], steering = [], paused } = summary
   const isRunning = useLastExchange(id, ({ end }) => !end)
   const status = useChatState((state) => state.running[id])
@@ -107,6 +109,7 @@ export function QueueList({ summary, canSteer }: { summary: ConversationSummary;
   // A tab that closed during an edit leaves its mark on the message. Resume clears the mark.
   const isEditedElsewhere = !isEditedHere && !change.isPending && queue.some(({ editing }) => editing)
   const needsResume = paused || isEditedElsewhere
+  const section = useFocusRescue<HTMLElement>('textarea')
   function describeWait(): string {
     if (paused) return 'Paused'
     if (isEditedHere) return 'Waits for your edit'
@@ -115,7 +118,7 @@ export function QueueList({ summary, canSteer }: { summary: ConversationSummary;
   }
   return (
     <section
-      ref={handsOnFocus}
+      ref={section}
       aria-label="Queue"
       onClickCapture={dropSecondClick}
       className="max-h-[30dvh] min-h-10.5 shrink-1000 overflow-y-auto has-[textarea]:shrink-0 pointer-coarse:min-h-12.5 rounded-[14px] border border-line bg-side py-1.5 ps-3.5 pe-2 text-small [&:not(:has(ol))]:min-h-0"

@@ -1,7 +1,7 @@
 import { ArrowUp, Square } from 'lucide-react'
 import type { MouseEvent, ReactElement } from 'react'
 import type { SendMode } from '../../chat/actions'
-import { focusComposer } from '../focus-composer'
+import { useFocus } from '../use-focus'
 
 type Props = {
   busy: boolean
@@ -12,13 +12,14 @@ type Props = {
   onStop?: () => void
 }
 
-/** These buttons replace each other, so the second click of a double click would land on another button. */
-const once = (act?: () => void) => (event: MouseEvent) => {
-  if (event.detail < 2) act?.()
-  focusComposer()
-}
-
 export function SendButtons({ busy, ways, onSend, onStop }: Props): ReactElement {
+  const { focusComposer } = useFocus()
+  /** These buttons replace each other, so the second click of a double click would land on another button. */
+  const once = (act?: () => void) => (event: MouseEvent) => {
+    if (event.detail < 2) act?.()
+    focusComposer()
+  }
+
   if (!busy) {
     const [way] = ways
     return (

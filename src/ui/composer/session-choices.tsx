@@ -2,7 +2,7 @@ import { Bot, Cpu, Folder, type LucideIcon, SlidersHorizontal } from 'lucide-rea
 import type { ReactElement } from 'react'
 import { useStore } from 'zustand'
 import type { Choice } from '../../backends/backend'
-import { useChat } from '../../chat/chat'
+import { useChatView } from '../../chat/view'
 import type { Sender } from './use-sender'
 
 const CHOICE =
@@ -40,7 +40,7 @@ function Pick({ name, Icon, value, options, onChange }: PickProps): ReactElement
 
 /** What the next prompt runs on. A session fixes its agent and its folder at its start. */
 export function SessionChoices({ sender }: { sender: Sender }): ReactElement {
-  const { drafts } = useChat()
+  const { drafts } = useChatView()
   const cwd = useStore(drafts, (state) => state.cwd)
   return (
     <>

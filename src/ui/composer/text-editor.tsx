@@ -1,5 +1,6 @@
 import type { KeyboardEvent, ReactElement } from 'react'
 import { isSend } from '../enter-key'
+import { useEnvironment } from '../environment'
 import { MessageBox } from './message-box'
 
 type Props = {
@@ -19,17 +20,18 @@ function focusEnd(box: HTMLTextAreaElement | null): void {
 
 /** Edits a message in place. */
 export function TextEditor({ label, action, note, text, onChange, onDone, onCancel }: Props): ReactElement {
+  const { enter } = useEnvironment()
   const filled = /\S/.test(text)
   function onKeyDown(event: KeyboardEvent): void {
     if (event.key === 'Escape' && !event.nativeEvent.isComposing) onCancel()
-    if (!isSend(event)) return
+    if (!isSend(event, enter)) return
     event.preventDefault()
     if (filled) onDone()
   }
   return (
     <div className="w-full rounded-[14px] border border-soft bg-card">
       <MessageBox
-        ref={focusEnd}
+        boxRef={focusEnd}
         aria-label={label}
         value={text}
         onChange={({ target }) => onChange(target.value)}

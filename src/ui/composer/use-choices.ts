@@ -1,8 +1,8 @@
 import { useEffect } from 'react'
 import { useStore } from 'zustand'
-import { useChat, useLastExchange } from '../../chat/chat'
 import { NEW_DRAFT } from '../../chat/drafts'
 import { useAgents, useBackend, useOffer } from '../../chat/lists'
+import { useChatView, useLastExchange } from '../../chat/view'
 import type { ConversationSummary } from '../../engine/api/contract'
 import { agentChoice, type Choices, otherChoices, settingsKeyOf } from './choices'
 
@@ -12,7 +12,7 @@ export type Chooser = Choices & {
 }
 
 export function useChoices(id: string | undefined, summary: ConversationSummary | undefined): Chooser {
-  const { drafts } = useChat()
+  const { drafts } = useChatView()
   const key = id ?? NEW_DRAFT
   const target = { id, summary, backend: useBackend(summary?.backend).data }
   const preferred = useStore(drafts, (state) => state.agents[key])

@@ -1,5 +1,5 @@
 import { type KeyboardEvent, useRef } from 'react'
-import { useChat } from '../../chat/chat'
+import { useChatView } from '../../chat/view'
 import { newestFirst } from '../../transcript/list'
 
 /**
@@ -10,7 +10,7 @@ export function useRecall(
   id: string | undefined,
   write: (text: string) => void,
 ): (event: KeyboardEvent<HTMLTextAreaElement>) => boolean {
-  const { store } = useChat()
+  const { store } = useChatView()
   const place = useRef(-1)
 
   function prompts(): string[] {

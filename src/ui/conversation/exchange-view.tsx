@@ -1,24 +1,23 @@
 import { memo, useEffect, useMemo, useRef } from 'react'
-import { useChat } from '../../chat/chat'
+import { useChatView } from '../../chat/view'
 import { judge } from '../../transcript/answer'
 import { latestTurn } from '../../transcript/edit'
 import { describeEnding, isBlocked } from '../../transcript/endings'
 import { type Exchange, rootOf } from '../../transcript/model'
 import { previewOf, statusOf } from '../../transcript/view'
 import { Activity } from '../activity/activity'
-import { chooseText, useChosenTexts } from '../activity/chosen-text'
+import { useChooseText, useChosenText } from '../activity/chosen-text'
 import { AnswerFooter } from '../answer/answer-footer'
 import { Preview } from '../answer/preview'
+import { useEnvironment } from '../environment'
 import { isCheck } from '../hooks/hook-chips'
 import { lazyPart } from '../lazy-part'
 import { LongMarkdown } from '../long-markdown'
 import { Notice } from '../notice'
 import { OwnPrompt } from './own-prompt'
 import { Prompt } from './prompt'
-import { RetryButtons } from './retry-buttons'
 import { Silence } from './silence'
 
-const HookNotices = lazyPart('The hooks', async () => (await import('../hooks/hook-notices')).HookNotices)
 const HookPrompt = lazyPart('The hook’s reason', async () => (await import('./hook-prompt')).HookPrompt)
 const Sources = lazyPart('The sources', async () => (await import('../answer/sources')).Sources)
 const DataParts = lazyPart('The data', async () => (await import('../answer/data-parts')).DataParts)
@@ -35,7 +34,9 @@ export const ExchangeView = memo(function ExchangeView({ id, exchange, isLast }:
   const blocked = isBlocked(exchange)
   const checks = useMemo(() => exchange.hooks.filter(isCheck), [exchange.hooks])
   const foldKey = `${id}:${exchange.index}`
-  const chosenIndex = useChosenTexts((all) => all[foldKey])
+  const chosenIndex = useChosenText(foldKey)
+  const chooseText = useChooseText(foldKey)
+  const { Retry, HookNotices } = useEnvironment()
   const chosen =
     chosenIndex === undefined || chosenIndex === answer?.turn.index
       ? undefined
@@ -51,7 +52,7 @@ export const ExchangeView = memo(function ExchangeView({ id, exchange, isLast }:
     const find = (selector: string): HTMLElement | null | undefined => article.current?.querySelector(selector)
     ;(find('[data-undo-choice]') ?? find('[data-part=activity] > button'))?.focus()
   }, [chosenIndex])
-  const { capabilities } = useChat()
+  const { capabilities } = useChatView()
   const retries = isLast && capabilities.prompts && ending?.event === 'StopFailure'
 
   return (
@@ -84,7 +85,7 @@ export const ExchangeView = memo(function ExchangeView({ id, exchange, isLast }:
       )}
       {chosen && (
         <Notice level="info" text="You chose this text from the activity. Hooks and the audit are not changed.">
-          <button type="button" data-undo-choice className="text-button" onClick={() => chooseText(foldKey)}>
+          <button type="button" data-undo-choice className="text-button" onClick={() => chooseText()}>
             Undo
           </button>
         </Notice>
@@ -104,13 +105,13 @@ export const ExchangeView = memo(function ExchangeView({ id, exchange, isLast }:
       {label && (
         <Notice level={label.level} title={label.title} text={label.detail} raw={exchange.end?.raw}>
           {retries && prompt && (
-            <RetryButtons id={id} index={exchange.index} prompt={prompt} editOnly={ending?.reason === 'http_413'} />
+            <Retry id={id} index={exchange.index} prompt={prompt} editOnly={ending?.reason === 'http_413'} />
           )}
         </Notice>
       )}
       {exchange.end && exchange.changes && <ChangedFiles foldKey={foldKey} calls={exchange.changes} />}
       {statusOf(exchange) === 'working' && <Silence id={id} />}
-      {exchange.hooks.length > 0 && <HookNotices hooks={exchange.hooks} isLast={isLast} />}
+      {HookNotices && exchange.hooks.length > 0 && <HookNotices hooks={exchange.hooks} isLast={isLast} />}
       {(answer || checks.length > 0) && (
         <AnswerFooter
           id={id}

@@ -1,10 +1,11 @@
 import type { ReactElement } from 'react'
 import { useChange } from '../../chat/actions'
-import { focusComposer } from '../focus-composer'
 import { Notice } from '../notice'
+import { useFocus } from '../use-focus'
 
 /** Hooks and agents run a folder's scripts, so the person must confirm a folder that another client or an import named. */
 export function FolderNotice({ id, folder }: { id: string; folder: string }): ReactElement {
+  const { focusComposer } = useFocus()
   const { mutate, error } = useChange(id)
   const decide = (confirmsCwd: boolean): void => mutate({ confirmsCwd }, { onSuccess: focusComposer })
   return (

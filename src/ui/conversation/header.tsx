@@ -5,8 +5,8 @@ import { useRename } from '../../chat/actions'
 import { useTitle } from '../attention/use-title'
 import { useCommand } from '../commands/registry'
 import { isEnter } from '../enter-key'
-import { focusComposer } from '../focus-composer'
 import { shortPath } from '../format'
+import { useFocus } from '../use-focus'
 
 const selectAll = (input: HTMLInputElement | null): void => {
   input?.focus()
@@ -14,6 +14,7 @@ const selectAll = (input: HTMLInputElement | null): void => {
 }
 
 function Title({ id, title }: { id: string; title: string }): ReactElement {
+  const { focusComposer } = useFocus()
   const [edited, setEdited] = useState<string>()
   const rename = useRename(id)
   useCommand('rename', () => setEdited(title))

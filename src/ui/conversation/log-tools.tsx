@@ -1,17 +1,29 @@
 import { type ReactElement, useEffect, useState } from 'react'
 import { flushSync } from 'react-dom'
-import { useChat } from '../../chat/chat'
+import { useChatView } from '../../chat/view'
 import { useCommand } from '../commands/registry'
 import { type FindRequest, useFindRequest } from '../find/find-request'
 import { lazyPart } from '../lazy-part'
 import type { Scroller } from '../scrolling/scroller'
+import { useCopyAll } from './use-copy-all'
 import { useExchangeLink } from './use-exchange-link'
 
 const FindBar = lazyPart('Find', async () => (await import('../find/find-bar')).FindBar)
 const Outline = lazyPart('The outline', async () => (await import('../outline/outline')).Outline)
 
 /** Navigation within a conversation: find, the outline, and the previous and next exchange. */
-export function LogTools({ id, size, scroller }: { id: string; size: number; scroller: Scroller }): ReactElement {
+export function LogTools({
+  id,
+  size,
+  scroller,
+  isPartial,
+}: {
+  id: string
+  size: number
+  scroller: Scroller
+  isPartial: boolean
+}): ReactElement {
+  useCopyAll(id, scroller.box, isPartial)
   const [finding, setFinding] = useState<FindRequest>()
   const [outlining, setOutlining] = useState(false)
   const copyLink = useExchangeLink(id)
@@ -36,7 +48,7 @@ export function LogTools({ id, size, scroller }: { id: string; size: number; scr
   useCommand('outline', () => setOutlining(true))
   useCommand('previous', () => goTo(scroller.place.index - Number(scroller.place.offset <= 0)))
   useCommand('next', () => goTo(scroller.place.index + 1))
-  useCommand('link', useChat().capabilities.prompts && (() => copyLink(scroller.current)))
+  useCommand('link', useChatView().capabilities.prompts && (() => copyLink(scroller.current)))
   return (
     <>
       {finding && <FindBar request={finding} scroller={scroller} onClose={() => setFinding(undefined)} />}

@@ -1,19 +1,19 @@
 import { ArrowDown } from 'lucide-react'
 import { memo, type ReactElement, useLayoutEffect, useRef, useState } from 'react'
 import { useShallow } from 'zustand/react/shallow'
-import { useChat, useChatState } from '../../chat/chat'
+import { useChatState, useChatView } from '../../chat/view'
 import { lastItem } from '../../transcript/list'
+import { useEnvironment } from '../environment'
 import { Notice } from '../notice'
 import { useFollow } from '../scrolling/use-follow'
 import { between, heightOf } from '../scrolling/window'
 import { usePrinting } from '../use-printing'
-import { LogTools } from './log-tools'
 import { Slot } from './slot'
-import { useCopyAll } from './use-copy-all'
 
 /** `target` is the number of an exchange to show in place of the end. */
 export const Log = memo(function Log({ id, target }: { id: string; target?: number }): ReactElement {
-  const { capabilities } = useChat()
+  const { capabilities, elements } = useChatView()
+  const { LogTools } = useEnvironment()
   const problem = useChatState((state) => (state.problem?.id === id ? state.problem.message : undefined))
   // The selector picks only values that a delta does not change. Each slot subscribes to its own exchange.
   const { known, size, first, byHook } = useChatState(
@@ -26,6 +26,8 @@ export const Log = memo(function Log({ id, target }: { id: string; target?: numb
   const printing = usePrinting()
   const [whole, setWhole] = useState(false)
   const { box, list, heights, scroller, mounted, away } = useFollow(id, size, printing)
+
+  useLayoutEffect(() => void elements.set('log', box.current), [elements, box])
 
   const seen = useRef({ size: 0, target: 0 })
   useLayoutEffect(() => {
@@ -41,7 +43,6 @@ export const Log = memo(function Log({ id, target }: { id: string; target?: numb
 
   const wanted = whole || printing ? between(0, size) : [...mounted.filter((index) => index < size - 1), size - 1]
   const indexes = wanted.filter((index) => index >= first && index < size)
-  useCopyAll(id, box, indexes.length < size)
   const rows = indexes.flatMap((index, at) => {
     const height = heightOf(heights, (indexes[at - 1] ?? -1) + 1, index)
     return [
@@ -52,7 +53,9 @@ export const Log = memo(function Log({ id, target }: { id: string; target?: numb
 
   return (
     <div className="flex min-h-0 grow flex-col">
-      {scroller && size > 0 && <LogTools id={id} size={size} scroller={scroller} />}
+      {LogTools && scroller && size > 0 && (
+        <LogTools id={id} size={size} scroller={scroller} isPartial={indexes.length < size} />
+      )}
       <div className="relative min-h-0 grow">
         {(whole || indexes.length < size) && (
           <button

@@ -1,14 +1,15 @@
 import type { ReactNode } from 'react'
 import { useChange } from '../../chat/actions'
-import { useLastExchange } from '../../chat/chat'
 import { useAgents, useBackend } from '../../chat/lists'
+import { useLastExchange } from '../../chat/view'
 import type { ConversationSummary } from '../../engine/api/contract'
-import { focusComposer } from '../focus-composer'
 import { backendName, formatBackend } from '../format'
 import { Notice } from '../notice'
+import { useFocus } from '../use-focus'
 
 /** Offers to move a conversation whose server is gone to the server that this tab is connected to. */
 export function MoveNotice({ summary: { id, backend: ownId } }: { summary: ConversationSummary }): ReactNode {
+  const { focusComposer } = useFocus()
   const { mutate, isPending, error } = useChange(id)
   const own = useBackend(ownId).data
   const current = useBackend().data

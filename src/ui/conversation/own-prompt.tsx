@@ -1,5 +1,5 @@
 import { GitFork, Pencil, RotateCcw } from 'lucide-react'
-import { memo, use, useRef, useState } from 'react'
+import { memo, useContext, useRef, useState } from 'react'
 import { flushSync } from 'react-dom'
 import type { Exchange } from '../../transcript/model'
 import { FileChips } from '../composer/lazy-chips'
@@ -7,13 +7,13 @@ import { TextEditor } from '../composer/text-editor'
 import { IconButton } from '../icon-button'
 import { Notice } from '../notice'
 import { Prompt } from './prompt'
-import { RewindContext } from './rewind'
+import { RewindContext } from './rewind-context'
 
 type Props = { id: string; index: number; prompt: NonNullable<Exchange['prompt']> }
 
 /** A person's prompt, with buttons to edit it or ask again. Each makes a fork, so nothing that was said is lost. */
 export const OwnPrompt = memo(function OwnPrompt({ id, index, prompt: { text, files } }: Props) {
-  const rewind = use(RewindContext)
+  const rewind = useContext(RewindContext)
   const [edited, setEdited] = useState<string>()
   const [error, setError] = useState<string>()
   const pending = useRef(false)

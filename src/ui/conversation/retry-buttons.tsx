@@ -1,43 +1,38 @@
-import { useMutation } from '@tanstack/react-query'
 import type { ReactElement } from 'react'
-import { loadFile, useSend } from '../../chat/actions'
-import { useChat } from '../../chat/chat'
 import { restoreDraft } from '../../chat/drafts'
-import { useConversations } from '../../chat/lists'
-import type { Exchange } from '../../transcript/model'
-import { readChoices } from '../composer/choices'
-import { focusComposer } from '../focus-composer'
-
-type Props = { id: string; index: number; prompt: NonNullable<Exchange['prompt']>; editOnly: boolean }
+import { useChatView } from '../../chat/view'
+import { type RetryProps, useEnvironment } from '../environment'
+import { useAction } from '../use-action'
+import { useFocus } from '../use-focus'
 
 /** A prompt is never retried automatically, because the agent may already have acted on it. */
-export function RetryButtons({ id, index, prompt: { text, files: stored = [] }, editOnly }: Props): ReactElement {
-  const chat = useChat()
-  const { client, drafts } = chat
-  const summary = useConversations().find((conversation) => conversation.id === id)
-  const { mutateAsync: send } = useSend()
-  const { mutate, isPending, error } = useMutation({
-    async mutationFn(way: 'send' | 'edit') {
-      const files = await Promise.all(stored.map((file) => loadFile(client, id, file)))
-      if (way === 'send') {
-        const { changed: settings } = await readChoices(chat, { id, summary }, text)
-        await send({ id, text, files, settings, key: `retry-${index}` })
-      } else restoreDraft(drafts, id, text, files)
-      focusComposer()
-    },
-  })
+export function RetryButtons({
+  id,
+  prompt,
+  editOnly,
+  onRetry,
+}: RetryProps & { onRetry: () => Promise<void> }): ReactElement {
+  const { drafts } = useChatView()
+  const { loadBlob } = useEnvironment()
+  const { focusComposer } = useFocus()
+  const { start, status, error } = useAction()
+  async function edit(): Promise<void> {
+    const files = (prompt.files ?? []).map(async (file) => ({ ...file, data: await loadBlob(id, file.id) }))
+    restoreDraft(drafts, id, prompt.text, await Promise.all(files))
+  }
+  const run = (work: () => Promise<void>) => () => start(() => work().then(focusComposer))
 
   return (
     <>
-      <button type="button" className="button" hidden={editOnly} disabled={isPending} onClick={() => mutate('send')}>
+      <button type="button" className="button" hidden={editOnly} disabled={status === 'pending'} onClick={run(onRetry)}>
         Retry
       </button>
-      <button type="button" className="button" onClick={() => mutate('edit')}>
+      <button type="button" className="button" onClick={run(edit)}>
         Edit prompt
       </button>
       {error && (
         <p role="alert" className="w-full text-bad">
-          {error.message}
+          {error}
         </p>
       )}
     </>

@@ -1,21 +1,11 @@
-import { createContext, type ReactElement, type ReactNode, useEffect, useMemo, useRef } from 'react'
+import { type ReactElement, type ReactNode, useEffect, useMemo, useRef } from 'react'
 import { useLocation } from 'wouter'
 import { fork, loadFile } from '../../chat/actions'
 import { useChat } from '../../chat/chat'
 import { restoreDraft } from '../../chat/drafts'
-import type { Attachment } from '../../transcript/events'
 import type { Sender } from '../composer/use-sender'
-import { focusComposer } from '../focus-composer'
-
-export type Rewind = {
-  /** Whether the backend can fork. Without that, only the first prompt can be edited, by starting a new session. */
-  forks: boolean
-  /** Opens a new conversation that ends before the exchange at `index`, with this message sent or ready to be. */
-  to: (index: number, message: { text: string; files?: readonly Attachment[]; sends: boolean }) => Promise<void>
-}
-
-/** Undefined where a conversation is read-only. */
-export const RewindContext = createContext<Rewind | undefined>(undefined)
+import { useFocus } from '../use-focus'
+import { type Rewind, RewindContext } from './rewind-context'
 
 export function RewindProvider({
   id,
@@ -26,6 +16,7 @@ export function RewindProvider({
   sender: Sender
   children: ReactNode
 }): ReactElement {
+  const { focusComposer } = useFocus()
   const { client, drafts } = useChat()
   const [, navigate] = useLocation()
   const forks = sender.backend?.can.fork ?? false
@@ -46,7 +37,7 @@ export function RewindProvider({
         focusComposer()
       },
     }),
-    [client, drafts, forks, id, navigate],
+    [client, drafts, forks, id, navigate, focusComposer],
   )
   return <RewindContext value={rewind}>{children}</RewindContext>
 }

@@ -1,12 +1,12 @@
 import { memo, useSyncExternalStore } from 'react'
-import { useChat, useChatState } from '../../chat/chat'
 import { SILENCE_MS } from '../../chat/clock'
+import { useChatState, useChatView } from '../../chat/view'
 import { formatDuration } from '../format'
 import { Notice } from '../notice'
 
 /** Reports a long silence, but never ends the run. It is hidden while the feed is lost, since the agent may not be silent. */
 export const Silence = memo(function Silence({ id }: { id: string }) {
-  const { clock, store } = useChat()
+  const { clock, store } = useChatView()
   function silence(): number {
     const { transcripts, feedLost } = store.getState()
     const lastAt = feedLost ? 0 : (transcripts.get(id)?.lastAt ?? 0)

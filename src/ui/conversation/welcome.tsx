@@ -2,11 +2,12 @@ import { ArrowUpRight } from 'lucide-react'
 import type { ReactElement } from 'react'
 import { useAgents, useBackend, useHost } from '../../chat/lists'
 import type { Sender } from '../composer/use-sender'
-import { focusComposer } from '../focus-composer'
 import { Notice } from '../notice'
 import { TabOnlyNote } from '../tab-only-note'
+import { useFocus } from '../use-focus'
 
 export function Welcome({ sender, onConnect }: { sender: Sender; onConnect: () => void }): ReactElement {
+  const { focusComposer } = useFocus()
   const backend = useBackend().data
   const agents = useAgents()
   const canConnect = useHost()?.canConnect !== false

@@ -1,5 +1,5 @@
 import { useEffect, useEffectEvent, useRef, useState } from 'react'
-import { useChat } from '../../chat/chat'
+import { useChatView } from '../../chat/view'
 import type { Scroller } from '../scrolling/scroller'
 import { elementOfPassage, findIn, locate } from './locate'
 import type { Match } from './matches'
@@ -29,7 +29,7 @@ export function useHighlight(
   match: Match | undefined,
   visit: unknown,
 ): boolean {
-  const { folds } = useChat()
+  const { folds } = useChatView()
   const [drawn, setDrawn] = useState(true)
   const opened = useRef<Record<string, boolean | undefined>>({})
   const reached = useRef<'nothing' | 'home' | 'match'>('nothing')

@@ -1,12 +1,12 @@
 import { useEffect, useState } from 'react'
-import { useChat } from '../../chat/chat'
+import { useChatView } from '../../chat/view'
 import { EMPTY_TRANSCRIPT, type Transcript } from '../../transcript/model'
 
 const EVERY_MS = 400
 
 /** The transcript, throttled to a few updates a second, for work that is too expensive to do on each delta. */
 export function useThrottledTranscript(id: string): Transcript {
-  const { store } = useChat()
+  const { store } = useChatView()
   const [transcript, setTranscript] = useState(store.getState().transcripts.get(id)?.transcript)
   useEffect(() => {
     let timer: ReturnType<typeof setTimeout> | undefined

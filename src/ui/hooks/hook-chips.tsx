@@ -1,11 +1,11 @@
 import { Check } from 'lucide-react'
 import type { ReactElement } from 'react'
 import { useSkipHook } from '../../chat/actions'
-import { useChat } from '../../chat/chat'
+import { useChatView } from '../../chat/view'
 import type { HookReport } from '../../transcript/events'
-import { focusComposer } from '../focus-composer'
 import { shortPath } from '../format'
 import { Spinner } from '../spinner'
+import { useFocus } from '../use-focus'
 
 /** A Stop hook that is running or has passed. Any other outcome is a notice, and other hooks are silent when they work. */
 export function isCheck({ event, status }: HookReport): boolean {
@@ -15,7 +15,8 @@ export function isCheck({ event, status }: HookReport): boolean {
 type Props = { id: string; exchange: number; checks: readonly HookReport[] }
 
 export function HookChips({ id, exchange, checks }: Props): ReactElement {
-  const { capabilities } = useChat()
+  const { focusComposer } = useFocus()
+  const { capabilities } = useChatView()
   const skip = useSkipHook(id, exchange)
   return (
     <>

@@ -1,7 +1,7 @@
 import { ChevronLeft, ChevronRight, X } from 'lucide-react'
 import { type ReactElement, useState } from 'react'
-import { useTranscript } from '../../chat/chat'
 import type { EntryLog } from '../../chat/use-entries'
+import { useTranscript } from '../../chat/view'
 import { itemAt } from '../../transcript/list'
 import type { Exchange } from '../../transcript/model'
 import type { PayloadContext } from '../../transcript/stop-payload'

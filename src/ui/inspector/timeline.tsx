@@ -1,5 +1,5 @@
 import { type ReactElement, useSyncExternalStore } from 'react'
-import { useChat } from '../../chat/chat'
+import { useChatView } from '../../chat/view'
 import type { Exchange } from '../../transcript/model'
 import { formatDuration } from '../format'
 import { ScrollBox } from '../scroll-box'
@@ -41,7 +41,7 @@ function Bars({
 }
 
 export function Timeline({ exchange, lanes }: { exchange: Exchange; lanes: Lanes }): ReactElement {
-  const { clock } = useChat()
+  const { clock } = useChatView()
   const ticking = useSyncExternalStore(clock.subscribe, clock.now)
   const start = exchange.startedAt
   const now = exchange.end?.at ?? ticking

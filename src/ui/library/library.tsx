@@ -1,6 +1,6 @@
 import { type ReactElement, useEffect, useState } from 'react'
-import { useChatState } from '../../chat/chat'
 import { useConversations } from '../../chat/lists'
+import { useChatState } from '../../chat/view'
 import { useCommand } from '../commands/registry'
 import { lazyPart } from '../lazy-part'
 import { showToast, useToast } from '../toast'

@@ -1,13 +1,14 @@
 import { X } from 'lucide-react'
 import { type ReactElement, useEffect, useRef } from 'react'
 import { runCommand } from '../commands/registry'
-import { focusComposer } from '../focus-composer'
 import { showToast, type Toast } from '../toast'
+import { useFocus } from '../use-focus'
 
 const BRIEF_MS = 4000
 const LONG_MS = 20_000
 
 export function ToastView({ toast }: { toast: Toast }): ReactElement {
+  const { focusComposer } = useFocus()
   const box = useRef<HTMLDivElement>(null)
   useEffect(() => {
     const leave = (): unknown => box.current?.matches(':hover, :focus-within') || showToast()

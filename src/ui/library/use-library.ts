@@ -2,8 +2,8 @@ import { useLocation } from 'wouter'
 import { useChat } from '../../chat/chat'
 import { readBackend, useConversations, useHost } from '../../chat/lists'
 import type { ConversationSummary } from '../../engine/api/contract'
-import { focusComposer } from '../focus-composer'
 import { showToast, useToast } from '../toast'
+import { useFocus } from '../use-focus'
 import { deleteMessage } from './delete-message'
 
 export type LibraryActions = {
@@ -18,6 +18,7 @@ function reporting<Input>(work: (input: Input) => Promise<unknown>): (input: Inp
 }
 
 export function useLibrary(): LibraryActions {
+  const { focusComposer } = useFocus()
   const chat = useChat()
   const { client, store } = chat
   const host = useHost()

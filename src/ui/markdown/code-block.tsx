@@ -48,7 +48,7 @@ export function CodeBlock({ block, file }: Props): ReactElement {
       {/* oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- the keyboard must be able to scroll it */}
       <pre role="group" aria-label="Code" tabIndex={0}>
         <code>
-          <ColouringContext value={colouring}>{grouped(pieces, LINES)}</ColouringContext>
+          <ColouringContext.Provider value={colouring}>{grouped(pieces, LINES)}</ColouringContext.Provider>
         </code>
       </pre>
     </div>

@@ -1,4 +1,4 @@
-import { createContext, memo, type ReactElement, use, useEffect, useLayoutEffect, useRef, useState } from 'react'
+import { createContext, memo, type ReactElement, useContext, useEffect, useLayoutEffect, useRef, useState } from 'react'
 import type { Colouring } from './highlight/colouring'
 import type { ColouredLine } from './highlight/messages'
 import { KeepSelection } from './keep-selection'
@@ -7,7 +7,7 @@ import { useNear } from './use-near'
 export const ColouringContext = createContext<Colouring | undefined>(undefined)
 
 export const CodeLines = memo(function CodeLines({ source, index }: { source: string; index: number }): ReactElement {
-  const colouring = use(ColouringContext)
+  const colouring = useContext(ColouringContext)
   const element = useRef<HTMLSpanElement>(null)
   const [follows] = useState(() => colouring?.follows(index))
   const near = useNear(element, colouring !== undefined && !follows) || follows

@@ -1,5 +1,5 @@
 import type { Token } from 'markdown-it'
-import { createContext, createElement, memo, type ReactNode, use } from 'react'
+import { createContext, createElement, memo, type ReactNode } from 'react'
 import { Image } from './image'
 import { Link } from './link'
 import { Maths } from './maths'
@@ -12,8 +12,8 @@ const MAX_DEPTH = 16
 
 export const Inline = memo(function Inline({ source, inCell }: { source: string; inCell?: boolean }): ReactNode {
   // Only text that may use a link definition subscribes, so a new definition does not render the other text again.
-  const references = /\](?!\()/.test(source) ? use(ReferencesContext) : undefined
-  return draw(inlineTokens(source, references), inCell ?? false)
+  const drawWith = (references?: References): ReactNode => draw(inlineTokens(source, references), inCell ?? false)
+  return /\](?!\()/.test(source) ? <ReferencesContext.Consumer>{drawWith}</ReferencesContext.Consumer> : drawWith()
 })
 
 function draw(tokens: Token[], inCell: boolean): ReactNode[] {

@@ -17,15 +17,20 @@ const HOLDERS = '.md-lines, p, h1, h2, h3, h4, h5, h6, td, th'
 
 // Reading the selection can force a layout, so it is read when it changes and not on each delta.
 let selecting = false
-document.addEventListener('selectionchange', () => {
+function noteSelection(): void {
   selecting = document.getSelection()?.isCollapsed === false
-})
+}
 
 /**
  * React rewrites a whole text node, which moves a selection inside it to the node's start. This component restores the
  * selection.
  */
 export class KeepSelection extends Component<Props> {
+  override componentDidMount(): void {
+    // Adding the same listener again has no effect, so all instances share one.
+    document.addEventListener('selectionchange', noteSelection)
+  }
+
   override getSnapshotBeforeUpdate(): [Place, Place] | null {
     const selection = selecting ? document.getSelection() : null
     const root = this.props.within.current

@@ -30,5 +30,5 @@ function Blocks({ text, streaming }: Props): ReactElement {
   // harmless.
   const [read] = useState(createReader)
   const { blocks, references } = read(text, streaming)
-  return <ReferencesContext value={references}>{grouped(blocks, OUTER_BLOCKS)}</ReferencesContext>
+  return <ReferencesContext.Provider value={references}>{grouped(blocks, OUTER_BLOCKS)}</ReferencesContext.Provider>
 }

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react'
-import { useLastExchange } from '../../chat/chat'
+import { useLastExchange } from '../../chat/view'
 import { lazyPart } from '../lazy-part'
 
 const PlanPanel = lazyPart('The plan', async () => (await import('./plan-panel')).PlanPanel)

@@ -1,6 +1,6 @@
 import { ChevronDown, ChevronUp, ListChecks } from 'lucide-react'
 import { type ReactElement, useLayoutEffect, useRef, useSyncExternalStore } from 'react'
-import { useLastExchange } from '../../chat/chat'
+import { useLastExchange } from '../../chat/view'
 import type { PlanEntry } from '../../transcript/events'
 import { ScrollBox } from '../scroll-box'
 import { useFold } from '../use-fold'

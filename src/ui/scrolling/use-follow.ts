@@ -1,5 +1,5 @@
 import { type RefObject, useLayoutEffect, useRef, useState } from 'react'
-import { type Chat, useChat } from '../../chat/chat'
+import { type ChatView, useChatView } from '../../chat/view'
 import { type Memory, Scroller, type View } from './scroller'
 import type { Heights } from './window'
 
@@ -10,9 +10,9 @@ export type Follow = View & {
   scroller?: Scroller
 }
 
-const memories = new WeakMap<Chat, Map<string, Memory>>()
+const memories = new WeakMap<ChatView, Map<string, Memory>>()
 
-function memoryOf(chat: Chat, id: string): Memory {
+function memoryOf(chat: ChatView, id: string): Memory {
   const all = memories.get(chat) ?? new Map<string, Memory>()
   const memory = all.get(id) ?? { heights: [] }
   memories.set(chat, all.set(id, memory))
@@ -21,7 +21,7 @@ function memoryOf(chat: Chat, id: string): Memory {
 
 /** Connects a scroller to a conversation of `size` exchanges. It is `paused` while the page is laid out for printing. */
 export function useFollow(id: string, size: number, paused: boolean): Follow {
-  const memory = memoryOf(useChat(), id)
+  const memory = memoryOf(useChatView(), id)
   const box = useRef<HTMLDivElement>(null)
   const list = useRef<HTMLDivElement>(null)
   const [view, setView] = useState<View>({ mounted: [], away: false })

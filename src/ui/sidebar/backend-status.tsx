@@ -2,8 +2,8 @@ import { ChevronsUpDown, Plug } from 'lucide-react'
 import { type ReactElement, useEffect } from 'react'
 import { useLocation } from 'wouter'
 import { useConnect } from '../../chat/actions'
-import { useChatState, useLastExchange } from '../../chat/chat'
 import { useAgents, useBackend, useBackends, useHost } from '../../chat/lists'
+import { useChatState, useLastExchange } from '../../chat/view'
 import { backendName, formatBackend } from '../format'
 
 /** The backend that new conversations go to, and the switch between those that are known. */

@@ -1,6 +1,6 @@
 import { type ReactElement, type UIEvent, useState } from 'react'
-import { useChatState } from '../../chat/chat'
 import { useBackend, useConversations } from '../../chat/lists'
+import { useChatState } from '../../chat/view'
 import type { ConversationSummary } from '../../engine/api/contract'
 import { ConversationRow } from './conversation-row'
 

@@ -1,7 +1,7 @@
 import { Pin, PinOff, Trash2 } from 'lucide-react'
 import { memo, type ReactElement, type ReactNode, useState } from 'react'
 import { Link } from 'wouter'
-import { useChatState } from '../../chat/chat'
+import { useChatState } from '../../chat/view'
 import type { ConversationSummary } from '../../engine/api/contract'
 import { formatBackend } from '../format'
 import { useLibrary } from '../library/use-library'

@@ -1,10 +1,8 @@
-import { useQuery } from '@tanstack/react-query'
 import { type ReactElement, useState } from 'react'
-import { loadBlob } from '../../chat/actions'
-import { useChat } from '../../chat/chat'
 import { fromBase64 } from '../../transcript/base64'
 import type { Picture } from '../../transcript/events'
 import { download } from '../download'
+import { useBlob } from '../use-blob'
 
 const SHOWN_TYPES = /^image\/(png|jpeg|gif|webp|avif|bmp|svg)(?:\+xml)?$/
 
@@ -39,15 +37,9 @@ type StoredProps = { conversationId: string; blobId: string; mediaType: string; 
 
 /** A large picture is stored apart from the log, and is read only while it is on the page. */
 function StoredFigure({ conversationId, blobId, mediaType, number }: StoredProps): ReactElement {
-  const { client } = useChat()
-  const { data, error } = useQuery({
-    queryKey: ['file', conversationId, blobId],
-    queryFn: () => loadBlob(client, conversationId, blobId),
-    staleTime: Number.POSITIVE_INFINITY,
-    gcTime: 0,
-  })
+  const { data, error } = useBlob(conversationId, blobId)
   if (data !== undefined) return <Figure image={{ mediaType, data }} number={number} />
-  if (error) return <p className="px-3 py-1.5 text-xs">The image cannot be shown. {error.message}</p>
+  if (error) return <p className="px-3 py-1.5 text-xs">The image cannot be shown. {error}</p>
   return <p className="grid h-40 place-items-center text-xs">Loading the image…</p>
 }
 

@@ -1,6 +1,6 @@
 import { Gauge } from 'lucide-react'
 import { type ReactElement, useState } from 'react'
-import { useLastExchange } from '../../chat/chat'
+import { useLastExchange } from '../../chat/view'
 import { Dialog } from '../dialog'
 import { NEARLY_FULL, percentOf } from './figures'
 import { UsageReport } from './usage-report'

@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react'
-import { useChat, useIsPartlyLoaded, useLastExchange } from '../../chat/chat'
+import { useChatView, useIsPartlyLoaded, useLastExchange } from '../../chat/view'
 import { toArray } from '../../transcript/list'
 import { type Context, EMPTY_TRANSCRIPT, type Exchange, type Spend } from '../../transcript/model'
 import { sumOf } from '../../transcript/reduce-usage'
@@ -60,7 +60,7 @@ export function UsageReport({ id }: { id: string }): ReactElement {
   const context = useLastExchange(id, (exchange) => exchange.context)
   useLastExchange(id, ({ tally }) => tally.spent)
   const isPartlyLoaded = useIsPartlyLoaded(id)
-  const exchanges = toArray(useChat().store.getState().transcripts.get(id)?.transcript ?? EMPTY_TRANSCRIPT)
+  const exchanges = toArray(useChatView().store.getState().transcripts.get(id)?.transcript ?? EMPTY_TRANSCRIPT)
   if (isPartlyLoaded) return <p className="text-small text-soft">Still reading the earlier exchanges…</p>
   const agents = new Map<string, Spend>()
   for (const [agent, spend] of exchanges.flatMap(({ tally }) => [...tally.spent])) {

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react'
-import { useLastExchange } from '../../chat/chat'
+import { useLastExchange } from '../../chat/view'
 import { lazyPart } from '../lazy-part'
 
 const UsageButton = lazyPart('The usage', async () => (await import('./usage-button')).UsageButton)

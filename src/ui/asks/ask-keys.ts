@@ -7,7 +7,8 @@ const SETTLE_MS = 700
 
 const isTyping = ({ target }: Event): boolean => isTextField(target) && target.value !== ''
 
-export function useAskKeys(approve: () => void, reject: () => void): void {
+/** Registers the page's shortcuts for the open approval. It draws nothing. */
+export function AskKeys({ approve, reject }: { approve: () => void; reject: () => void }): null {
   const busyAt = useRef(0)
   useEffect(() => {
     const note = (): void => void (busyAt.current = performance.now())
@@ -25,4 +26,5 @@ export function useAskKeys(approve: () => void, reject: () => void): void {
     }
   useCommand('approve', guarded(approve))
   useCommand('reject', guarded(reject))
+  return null
 }
