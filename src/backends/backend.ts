@@ -1,6 +1,7 @@
 import type { FileRules } from '../transcript/attachments'
 import type { AgentEvent, Ask, Attachment, Reply } from '../transcript/events'
 import type { Exchange } from '../transcript/model'
+import type { ClientSide } from './client-side'
 
 /** One frame as the backend sent it. It comes before the events that it became, which `events` counts unless there are none. */
 export type Frame = { type: 'frame'; at: number; data: string; events?: number }
@@ -34,6 +35,7 @@ export type RunInput = {
   past?: readonly PastExchange[]
   /** Present when the last run ended on asks, and this request carries their replies in place of a prompt. */
   resume?: Resume
+  client?: ClientSide
   /** The backend has started this run by itself, so the adapter sends nothing and only follows it. */
   hasStarted?: boolean
 }

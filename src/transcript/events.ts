@@ -148,7 +148,16 @@ export type EventBody =
   | { type: 'state'; value?: unknown }
   | { type: 'execute'; callId: string; args?: string }
   | { type: 'output'; callId: string; delta: string }
-  | { type: 'result'; callId: string; output: string; outcome: Outcome; exitCode?: number; images?: Picture[] }
+  | {
+      type: 'result'
+      callId: string
+      output: string
+      outcome: Outcome
+      exitCode?: number
+      images?: Picture[]
+      /** The client ran the call, so the backend has yet to learn the result. */
+      byClient?: boolean
+    }
   | { type: 'ask'; ask: Ask }
   /** `auto` marks a standing approval. With neither that nor `by`, the reply is the person's. */
   | { type: 'reply'; askId: string; reply: Reply; auto?: boolean; by?: Decider }

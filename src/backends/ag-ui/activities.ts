@@ -6,7 +6,7 @@ import type { EventOfType } from './wire'
 
 const VALUE_LENGTH = 160
 
-type Activity = { sessionId: string; type: string; content: unknown; told?: string }
+type Activity = { sessionId: string; type: string; content: unknown; told?: string; isDrawn: boolean }
 
 function describe({ type, content }: Activity): string {
   const fields = Object.entries(recordOf(content)).flatMap(([name, value]) =>
@@ -21,15 +21,23 @@ function describe({ type, content }: Activity): string {
 export class Activities {
   private readonly all = new Map<string, Activity>()
 
-  push(sessionId: string, event: EventOfType<'ACTIVITY_SNAPSHOT' | 'ACTIVITY_DELTA'>): EventBody[] {
-    const known = this.all.get(event.messageId)
-    if (known && event.type === 'ACTIVITY_DELTA') known.content = patched(known.content, event.patch)
-    if (event.type === 'ACTIVITY_DELTA') return []
-    if (known && event.replace) known.content = event.content
-    if (known) return []
-    const activity = { sessionId, type: event.activityType, content: event.content }
-    this.all.set(event.messageId, activity)
-    return this.tell(activity)
+  /** The client draws the activities of `drawnTypes`, so it gets each change of those as a data part. */
+  push(
+    sessionId: string,
+    event: EventOfType<'ACTIVITY_SNAPSHOT' | 'ACTIVITY_DELTA'>,
+    drawnTypes: readonly string[],
+  ): EventBody[] {
+    const id = event.messageId
+    const known = this.all.get(id)
+    if (event.type === 'ACTIVITY_DELTA') {
+      if (known) known.content = patched(known.content, event.patch)
+    } else if (!known) {
+      const { activityType: type, content } = event
+      this.all.set(id, { sessionId, type, content, isDrawn: drawnTypes.includes(type) })
+    } else if (event.replace) known.content = event.content
+    const activity = this.all.get(id)
+    if (activity?.isDrawn) return [{ type: 'data', name: activity.type, id, value: activity.content }]
+    return activity && !known ? this.tell(activity) : []
   }
 
   end(): EventBody[] {
@@ -38,7 +46,7 @@ export class Activities {
 
   private tell(activity: Activity): EventBody[] {
     const text = describe(activity)
-    if (text === activity.told) return []
+    if (activity.isDrawn || text === activity.told) return []
     activity.told = text
     return [{ type: 'notice', level: 'info', text, sessionId: activity.sessionId }]
   }

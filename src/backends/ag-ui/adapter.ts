@@ -5,6 +5,7 @@ import { HttpError, postForStream } from '../http'
 import { requireProtocol, streamRun } from '../stream-run'
 import { AgUiDecoder } from './decoder'
 import { resumeFor } from './interrupts'
+import { replaceState } from './shared-state'
 import { Thread } from './thread'
 import { type Message, newRunId } from './wire'
 
@@ -12,7 +13,7 @@ export type AgUiRun = { body: { messages: Message[] } & Record<string, unknown>;
 
 /** Without `resumes`, the request does not name the interrupts that are still open. */
 export function agUiRun({ now, onViolation, model }: BackendOptions, input: RunInput, resumes = true): AgUiRun {
-  const { sessionId, past = [] } = input
+  const { sessionId, past = [], client } = input
   const thread = new Thread(past, sessionId)
   if (!resumes) thread.interrupts = []
   const open = thread.interrupts.filter(({ expiresAt }) => !(Date.parse(expiresAt) < now()))
@@ -32,14 +33,15 @@ export function agUiRun({ now, onViolation, model }: BackendOptions, input: RunI
   )
   const [runId, messages] = [newRunId(), thread.messages()]
   const known = messages.flatMap(({ id, toolCalls }) => [id, ...(toolCalls ?? []).map((call) => call.id)])
+  const state = client?.state === undefined ? thread.state : replaceState(thread.state, client.state)
   return {
     body: {
       threadId: thread.id,
       runId,
       protocolVersion: '1.0',
-      state: thread.state,
+      state,
       messages,
-      tools: [],
+      tools: client?.tools ?? [],
       context: [],
       forwardedProps: { model },
       resume: resume.length > 0 ? resume : undefined,
@@ -48,7 +50,8 @@ export function agUiRun({ now, onViolation, model }: BackendOptions, input: RunI
       rootId: sessionId,
       runId,
       known,
-      state: thread.state,
+      activityTypes: client?.activityTypes,
+      state,
       onViolation,
       waiting: input.resume?.openCalls,
     }),

@@ -68,9 +68,18 @@ export class AgUiDecoder extends Decoder {
   /** The ids of the messages and calls that a snapshot brings nothing new about. */
   private readonly known: Set<string>
   private readonly state: SharedState
+  private readonly activityTypes: readonly string[]
 
-  constructor(options: DecoderOptions & { runId?: string; known?: Iterable<string>; state?: unknown }) {
+  constructor(
+    options: DecoderOptions & {
+      runId?: string
+      known?: Iterable<string>
+      state?: unknown
+      activityTypes?: readonly string[]
+    },
+  ) {
     super(options)
+    this.activityTypes = options.activityTypes ?? []
     this.state = new SharedState(options.state)
     this.runId = options.runId
     this.isLive = options.rootId !== undefined
@@ -164,7 +173,7 @@ export class AgUiDecoder extends Decoder {
         return
       case 'ACTIVITY_SNAPSHOT':
       case 'ACTIVITY_DELTA':
-        return run.activities.push(sessionId, event).forEach((note) => this.emit(note))
+        return run.activities.push(sessionId, event, this.activityTypes).forEach((note) => this.emit(note))
       case 'STATE_SNAPSHOT':
       case 'STATE_DELTA':
         return this.state.push(event).forEach((change) => this.emit(change))

@@ -13,6 +13,12 @@ function withoutBookkeeping(state: unknown): unknown {
   return Object.fromEntries(Object.entries(recordOf(state)).filter(([key]) => !BOOKKEEPING.test(key)))
 }
 
+/** The client's state, with the bookkeeping that the client was never shown. */
+export function replaceState(old: unknown, state: unknown): unknown {
+  const kept = Object.entries(recordOf(old)).filter(([key]) => BOOKKEEPING.test(key))
+  return kept.length > 0 ? { ...Object.fromEntries(kept), ...recordOf(state) } : state
+}
+
 /** https://docs.ag-ui.com/concepts/state */
 export class SharedState {
   private state: unknown

@@ -100,6 +100,14 @@ export class Thread implements HistoryBuilder {
   push(entry: Entry): void {
     if (entry.type === 'ask') this.asks.set(entry.ask.id, entry.ask)
     if (entry.type === 'ask') this.replies.delete(entry.ask.id)
+    if (entry.type === 'result' && entry.byClient)
+      this.addResult({
+        messageId: '',
+        toolCallId: entry.callId,
+        content: entry.output,
+        subagentRunId: '',
+        metadata: undefined,
+      })
     if (entry.type === 'reply') this.replies.set(entry.askId, entry.reply)
     try {
       const event = entry.type === 'frame' && parseEvent(entry.data).frame
@@ -203,7 +211,10 @@ export class Thread implements HistoryBuilder {
     content,
     subagentRunId,
     metadata,
-  }: EventOfType<'TOOL_CALL_RESULT'>): void {
+  }: Pick<
+    EventOfType<'TOOL_CALL_RESULT'>,
+    'messageId' | 'toolCallId' | 'content' | 'subagentRunId' | 'metadata'
+  >): void {
     const holder = this.all.findLastIndex(({ toolCalls }) => toolCalls?.some(({ id }) => id === toolCallId))
     if (holder < 0 || this.all.slice(holder).some((it) => it.toolCallId === toolCallId)) return
     let next = holder + 1

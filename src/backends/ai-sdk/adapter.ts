@@ -6,12 +6,23 @@ import { AiSdkDecoder } from './decoder'
 import { buildHistory, type Message, messagesOf } from './messages'
 
 export function aiSdkRequest(
-  { sessionId: id, past = [] }: RunInput,
+  { sessionId: id, past = [], client }: RunInput,
   model?: string,
 ): { messages: Message[] } & Record<string, unknown> {
   const messages = messagesOf(id, past)
   const last = messages.at(-1)
-  return { id, messages, trigger: 'submit-message', messageId: last?.role === 'assistant' ? last.id : undefined, model }
+  // The protocol has no field for tools. This is the shape that `streamText` takes, so that a route can pass them on.
+  const tools = client?.tools.length
+    ? Object.fromEntries(client.tools.map(({ name, ...tool }) => [name, tool]))
+    : undefined
+  return {
+    id,
+    tools,
+    messages,
+    trigger: 'submit-message',
+    messageId: last?.role === 'assistant' ? last.id : undefined,
+    model,
+  }
 }
 
 export function createAiSdk(options: BackendOptions): Backend {

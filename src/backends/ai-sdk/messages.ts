@@ -1,5 +1,6 @@
+import type { EventOf } from '../../transcript/events'
 import type { HistoryBuilder, PastExchange } from '../backend'
-import { recordOf } from '../fields'
+import { jsonIn, recordOf } from '../fields'
 import { NO_RESULT, savedReply, savedText } from '../history'
 import { partsOf } from '../prompt-parts'
 import { type Chunk, parseChunk } from './wire'
@@ -91,6 +92,15 @@ class Assistant {
     }
   }
 
+  addClientResult({ callId, output, outcome }: EventOf<'result'>): void {
+    const part = this.message.parts.findLast(({ toolCallId }) => toolCallId === callId)
+    const result =
+      outcome === 'ok'
+        ? { state: 'output-available', output: jsonIn(output) ?? output }
+        : { state: 'output-error', errorText: output }
+    if (part) Object.assign(part, result)
+  }
+
   decide(approvalId: string, approved: boolean, reason?: string): void {
     const part = this.message.parts.findLast(({ approval }) => approval?.id === approvalId)
     if (part)
@@ -116,6 +126,7 @@ export function buildHistory(past: readonly PastExchange[]): HistoryBuilder {
   const assistant = new Assistant(savedReply<Message>(past.at(-1) as PastExchange, 'ai-sdk'))
   return {
     push(entry) {
+      if (entry.type === 'result' && entry.byClient) assistant.addClientResult(entry)
       if (entry.type === 'reply') {
         const { askId, reply } = entry
         assistant.decide(askId, reply.decision === 'approve', reply.decision === 'reject' ? reply.reason : undefined)

@@ -1,9 +1,9 @@
-import { type Backend, BackendError, type BackendOptions, type RunInput } from '../backend'
+import { type Backend, BackendError, type BackendOptions, type PastExchange, type RunInput } from '../backend'
 import { takesPost } from '../endpoint'
 import { HttpError, postForStream } from '../http'
 import { requireProtocol, streamRun } from '../stream-run'
 import { OpenAiDecoder } from './decoder'
-import { buildHistory, messagesOf } from './messages'
+import { buildHistory, messagesOf, toolMessagesOf } from './messages'
 import { basesOf, findModels } from './models'
 
 /** Servers list these beside the models that can chat, and say nothing else to tell them apart. */
@@ -12,8 +12,12 @@ const NO_LIST = /^(http_(?!401)[34]\d\d|not_an_agent)$/
 
 type Server = { endpoint: string; models: string[] }
 
-export function openAiRequest({ past = [] }: RunInput, model?: string): object {
-  return { model, messages: messagesOf(past), stream: true }
+export function openAiRequest({ past = [], client }: RunInput, model?: string): object {
+  const tools = client?.tools.length ? client.tools.map((tool) => ({ type: 'function', function: tool })) : undefined
+  const toolTurns = client?.toolTurns ?? []
+  // The tool turns hold this exchange's texts too, so its saved reply is left out.
+  const before = toolTurns.length > 0 ? past.with(-1, { prompt: (past.at(-1) as PastExchange).prompt }) : past
+  return { model, messages: [...messagesOf(before), ...toolTurns.flatMap(toolMessagesOf)], tools, stream: true }
 }
 
 /** A gateway need not list its models, and an application may stream completions from any route of its own. */

@@ -167,7 +167,7 @@ export class OpenAiDecoder extends Decoder {
     if (run.stop === 'pending') this.finish('stop')
     if (this.ending && !this.over) this.onViolation('The stream did not end with [DONE].')
     if (this.ending?.kind === 'done') {
-      // Upshot offers no tools, so a call was either run by the server, which then went on, or by nobody.
+      // A call was either run by the server, which then went on, or left to the client.
       for (const call of turns.unanswered()) turns.answer(call.id, run.overtaken.has(call) ? 'unreported' : 'not_run')
     }
     const usage = usageIn(run.usage)

@@ -1,4 +1,5 @@
 import type { HistoryBuilder, PastExchange } from '../backend'
+import type { ClientSide } from '../client-side'
 import { buildTextHistory, savedText } from '../history'
 import { partsOf } from '../prompt-parts'
 
@@ -25,4 +26,17 @@ export function messagesOf(past: readonly PastExchange[]): Message[] {
     role,
     content: images.length > 0 ? [{ type: 'text', text }, ...images] : text,
   }))
+}
+
+/** A turn whose calls the client has run, and the results. */
+export function toolMessagesOf({ text, calls }: ClientSide['toolTurns'][number]): object[] {
+  const toolCalls = calls.map(({ id, name, args }) => ({
+    id,
+    type: 'function',
+    function: { name, arguments: args || '{}' },
+  }))
+  return [
+    { role: 'assistant', content: text || null, tool_calls: toolCalls },
+    ...calls.map(({ id, output }) => ({ role: 'tool', tool_call_id: id, content: output })),
+  ]
 }

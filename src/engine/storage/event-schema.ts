@@ -91,6 +91,7 @@ const FIELDS = {
     output: text,
     outcome: v.picklist(['ok', 'error', 'rejected', 'not_run', 'unreported']),
     exitCode: maybeNumber,
+    byClient: v.optional(v.boolean()),
     images: v.optional(v.array(v.object({ mediaType: text, data: text, id: maybeText }))),
   },
   ask: { ask },
