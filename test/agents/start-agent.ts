@@ -6,7 +6,7 @@ import { tmpdir } from 'node:os'
 import { delimiter, dirname, join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { stringify } from 'smol-toml'
-import { serve, startUpshot } from '../support/launcher'
+import { runUpshot, serve, startUpshot } from '../support/launcher'
 import { DEFINITIONS } from './catalog.mjs'
 import { startHttpTap } from './http-tap.mjs'
 import { environmentsOf } from './install.mjs'
@@ -145,6 +145,16 @@ export async function startAgent(agent, onStop) {
     project,
     payloads,
     launcherFor,
+    /** Sends one prompt with `upshot run`, under these rules. */
+    runWith(permissions, prompt) {
+      const own = join(scratch, 'rules.toml')
+      fs.writeFileSync(own, stringify({ permissions }))
+      const options = ['--json', '--prompt', prompt, '--config', own, '--data-dir', join(scratch, 'data-run')]
+      return runUpshot(['run', ...backend.launcherArgs(agent.path ?? ''), ...options], {
+        cwd: project,
+        timeout: 120_000,
+      })
+    },
     reset() {
       writeFiles(project, PROJECT_FILES)
       payloads.length = 0

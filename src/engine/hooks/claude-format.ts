@@ -12,7 +12,7 @@ const CLAUDES_OWN = /^(Bash|Read|Edit|MultiEdit|Write|NotebookEdit|Glob|Grep|Web
 
 function commandLine(command: Action['command']): string | undefined {
   if (!Array.isArray(command)) return command
-  if (command.length === 3 && /sh$/.test(command[0] ?? '') && /^-l?c$/.test(command[1] ?? '')) return command[2]
+  if (command.length === 3 && command[0]?.endsWith('sh') && /^-l?c$/.test(command[1] ?? '')) return command[2]
   return command.map((word) => (/^[\w./=:-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`)).join(' ')
 }
 

@@ -22,7 +22,7 @@ export type OneRun = {
   /** Stops the agent. */
   signal: AbortSignal
   /** Gets the events once they are written, with the latest exchange. */
-  onEvents(events: readonly AgentEvent[], exchange: Exchange): void
+  onEvents: (events: readonly AgentEvent[], exchange: Exchange) => void
   /** Puts an ask to the person. `signal` aborts if it is answered elsewhere. Without this, each ask is rejected. */
   ask?: (ask: Ask, signal: AbortSignal) => Promise<Reply>
 }

@@ -2,10 +2,10 @@ import { createInterface } from 'node:readline/promises'
 import { Writable } from 'node:stream'
 import { jsonIn, recordOf } from '../../backends/fields'
 import type { Ask, Reply } from '../../transcript/events'
-import { isSecret as isSecretField } from '../../transcript/secret-field'
+import { isSecret } from '../../transcript/secret-field'
 import { escapeControlChars, tell } from '../terminal'
 
-type Question = (text: string, isSecret?: boolean) => Promise<string>
+type Question = (text: string, isMasked?: boolean) => Promise<string>
 type Field = Record<string, unknown>
 
 const REJECT: Reply = { decision: 'reject' }
@@ -53,9 +53,11 @@ async function fillIn(question: Question, schema: Field): Promise<Reply> {
   for (const [name, given] of fields.length > 0 ? fields : [['response', schema] as const]) {
     const field = recordOf(given)
     for (const [at, { label }] of optionsOf(field).entries()) tell(`  ${at + 1}. ${label}`)
-    const label = String(field.title ?? field.description ?? name) + (field.type === 'boolean' ? ' (y or n)' : '')
+    const label =
+      ([field.title, field.description].find((it) => typeof it === 'string') ?? name) +
+      (field.type === 'boolean' ? ' (y or n)' : '')
     while (!(name in content)) {
-      const typed = await question(`${label}: `, isSecretField(name, field))
+      const typed = await question(`${label}: `, isSecret(name, field))
       if (typed === '' && field.default === undefined && (required.includes(name) || fields.length === 0)) return REJECT
       const value = typed === '' ? field.default : valueOf(typed, field)
       if (value !== undefined) content[name] = value
@@ -83,13 +85,16 @@ function replyTo(ask: Ask, question: Question): Promise<Reply> {
 export async function askAtTerminal(ask: Ask, signal: AbortSignal, onInterrupt: () => void): Promise<Reply> {
   let isMuted = false
   const output = new Writable({
-    write: (chunk: Buffer, _, done) => done(void (isMuted || process.stderr.write(chunk))),
+    write(chunk: Buffer, _, done) {
+      if (!isMuted) process.stderr.write(chunk)
+      done()
+    },
   })
   const lines = createInterface({ input: process.stdin, output, terminal: true, signal }).on('SIGINT', onInterrupt)
   const closed = new Promise<Reply>((resolve) => lines.on('close', () => resolve(REJECT)))
-  async function question(text: string, isSecret = false): Promise<string> {
+  async function question(text: string, isMasked = false): Promise<string> {
     const typed = lines.question(escapeControlChars(text))
-    isMuted = isSecret
+    isMuted = isMasked
     return typed.finally(() => {
       if (isMuted) process.stderr.write('\n')
       isMuted = false

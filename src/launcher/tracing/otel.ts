@@ -74,10 +74,10 @@ export function createTracing(env: Environment, protocol: 'http/protobuf' | 'htt
       propagator.inject(current.getStore() ?? ROOT_CONTEXT, headers, defaultTextMapSetter)
       return headers
     },
-    close: async () =>
-      void (await withTimeout(
+    close: () =>
+      withTimeout(
         CLOSE_MS,
         provider.shutdown().catch(() => {}),
-      )),
+      ),
   }
 }
