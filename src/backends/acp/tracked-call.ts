@@ -3,7 +3,7 @@ import { parseJson } from '../../transcript/limits'
 import { recordOf } from '../fields'
 import { imagesIn, textIn, unfenced } from './content'
 import { argumentsOf, kindOf, nameOf } from './describe-call'
-import { terminalIn } from './vendors'
+import { inputInTitle, terminalIn } from './vendors'
 import type { CallContent, CallUpdate } from './wire'
 
 function parsed(text: string): unknown {
@@ -61,6 +61,7 @@ export class TrackedCall {
   private merge(update: CallUpdate): void {
     const given = Object.entries(update).filter(([, value]) => value !== undefined && value !== null)
     this.state = { ...this.state, ...Object.fromEntries(given) }
+    this.state.rawInput ??= inputInTitle(this.id, update.title, textIn(update.content))
     const diffs = update.content?.filter(({ type }) => type === 'diff')
     if (diffs?.length) this.diffs = diffs
   }

@@ -60,3 +60,9 @@ export function goesOnAfterCut(before: string, delta: string): boolean {
 export function isNotice(chunk: string): boolean {
   return /^\W{0,4}((config )?warning:|context compacted)/i.test(chunk)
 }
+
+/** Gemini CLI sends no input. A command's title is the whole command, and the content names its folder: gemini-tool. */
+export function inputInTitle(id: string, title: string | null | undefined, content: string): object | undefined {
+  if (!id.startsWith('run_shell_command__') || !title) return undefined
+  return { command: title, directory: /^\[in (.*?)\]( \(| \[|$)/s.exec(content)?.[1] }
+}
