@@ -53,7 +53,11 @@ export function notices() {
       generateBundle(_, bundle) {
         const isPage = this.environment.name === 'client'
         const modules = [...modulesIn(bundle), ...(isPage ? inWorkers : [])]
-        const styles = isPage ? THROUGH_CSS.map((name) => join(root, 'node_modules', name)) : []
+        const styles = isPage
+          ? THROUGH_CSS.filter((name) => !this.environment.config.build.lib || name === 'tailwindcss').map((name) =>
+              join(root, 'node_modules', name),
+            )
+          : []
         const folders = new Set([...modules.flatMap((id) => PACKAGE.exec(id)?.[1] ?? []), ...styles])
         const sections = [
           "# Third-party notices\n\nThese files bundle what is listed below, each under its own licence. The rest is Upshot's:",

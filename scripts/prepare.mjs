@@ -65,6 +65,7 @@ export function build() {
     'LICENSE',
     'index.html',
     'vite.config.ts',
+    'vite.react.config.ts',
     'package.json',
     'package-lock.json',
   ]

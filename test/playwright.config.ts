@@ -23,6 +23,7 @@ export default defineConfig({
     { name: 'browser', testDir: 'browser', fullyParallel: true, grepInvert: /@long/ },
     { name: 'long', testDir: 'browser', fullyParallel: true, grep: /@long/ },
     { name: 'live', testDir: 'live' },
+    { name: 'apps', testDir: 'apps', outputDir: '../test-results/apps', timeout: 300_000 },
     { name: 'nginx', testDir: 'nginx' },
     { name: 'agents', testDir: 'agents', outputDir: '../test-results/agents', timeout: 180_000 },
   ],

@@ -26,7 +26,8 @@ install()
 build()
 const here = { cwd: import.meta.dirname, stdio: 'inherit' }
 if (!existsSync(join(here.cwd, 'node_modules'))) mustRun('npm ci', here)
-if (!existsSync(join(here.cwd, 'dist'))) mustRun('npm run build', here)
+// One of the pages holds Upshot's library, so they are built on every run.
+mustRun('npm run build', here)
 // These import what has only now been installed.
 const [{ startServer }, { PAGES, stream }, growth, pace, { launch }] = await Promise.all(
   ['server', 'streaming', 'growth', 'pace', 'measure'].map((name) => import(`./${name}.mjs`)),

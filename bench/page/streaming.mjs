@@ -10,6 +10,7 @@ export const PAGES = {
   floor: 'f.html',
   useChat: 'a.html?tuned',
   'assistant-ui': 'b.html?tuned',
+  Chat: 'u.html',
   launcher: undefined,
   static: 'static/index.html',
 }

@@ -16,6 +16,7 @@ export function targetsOf({ streams, long, idle, updates, launcher }, isWhole) {
     ...COMPARED.flatMap((it) => [
       [`${it}: main thread, ms`, own(it, 'cpuMs'), peer(it, 'cpuMs') / 3],
       [`${it}: main thread of the static build, ms`, of('static', it, 'cpuMs'), peer(it, 'cpuMs')],
+      [`${it}: main thread of <Chat>, ms`, of('Chat', it, 'cpuMs'), peer(it, 'cpuMs')],
       [`${it}: last byte to paint, ms`, own(it, 'lagMs'), Math.max(peer(it, 'lagMs'), of('floor', it, 'lagMs') + 60)],
     ]),
     ...[...COMPARED, ...SHAPE_NAMES, ...SCALED.map((it) => `${it}x10`)].map((it) => [
@@ -39,7 +40,7 @@ export function targetsOf({ streams, long, idle, updates, launcher }, isWhole) {
     ['Time between updates of the text, ms', 1000 / updates?.perSecond, 50],
   ]
   const failures = Object.entries(streams).flatMap(([workload, pages]) =>
-    ['launcher', 'static'].flatMap((page) =>
+    ['launcher', 'static', 'Chat'].flatMap((page) =>
       pages[page]?.note ? [[`${workload}, ${page}: ${pages[page].note}`, 1, 0]] : [],
     ),
   )

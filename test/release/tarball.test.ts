@@ -1,10 +1,21 @@
 import { execSync, spawn } from 'node:child_process'
 import { once } from 'node:events'
-import { copyFileSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import {
+  copyFileSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { text } from 'node:stream/consumers'
-import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest'
+import { gzipSync } from 'node:zlib'
+import { build } from 'vite'
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest'
 import { capture } from '../support/captures'
 
 const ROOT = join(import.meta.dirname, '../..')
@@ -15,6 +26,7 @@ const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !/
 const run = (command, options = {}) =>
   execSync(command, { cwd: folder, env, encoding: 'utf8', stdio: 'pipe', ...options })
 let files
+let tarball
 
 async function serving(...args) {
   const child = spawn(process.execPath, [join(installed, 'dist/launcher/upshot.js'), ...args, '--port', '0'], {
@@ -31,6 +43,7 @@ async function serving(...args) {
 beforeAll(() => {
   const [packed] = JSON.parse(run(`npm pack --json --ignore-scripts --pack-destination "${folder}"`, { cwd: ROOT }))
   files = packed.files.map(({ path }) => path)
+  tarball = join(folder, packed.filename)
   writeFileSync(join(folder, 'package.json'), '{"type":"module"}')
   run(`npm install --offline --no-audit --no-fund ./${packed.filename}`)
 }, 180_000)
@@ -50,6 +63,7 @@ test.each([
   ['static', ['react', 'idb', 'katex']],
   ['launcher', ['hono', '@agentclientprotocol/sdk']],
   ['core', ['eventsource-parser']],
+  ['react', ['zustand', 'markdown-it', 'shiki', 'tailwindcss', 'Grammars:']],
 ])('dist/%s has the notices of what it bundles, and none is under the GPL', (part, names) => {
   const notices = readFileSync(join(installed, 'dist', part, 'THIRD-PARTY-NOTICES.md'), 'utf8')
   expect(names.filter((name) => !notices.includes(`\n## ${name} `))).toEqual([])
@@ -103,4 +117,79 @@ test('an older Node is told what it needs', () => {
   expect(() => run('node -r ./old.cjs node_modules/upshot-chat/dist/launcher/upshot.js --version')).toThrow(
     /this is Node 18\.20\.0, and Upshot needs 20\.19 or later/,
   )
+})
+
+describe('the React library', () => {
+  beforeAll(() => {
+    mkdirSync(join(folder, 'node_modules/@types'))
+    for (const name of ['react', 'react-dom', '@types/react'])
+      symlinkSync(join(ROOT, 'node_modules', name), join(folder, 'node_modules', name), 'junction')
+  })
+  const bundle = async (root, options) =>
+    (await build({ root, logLevel: 'error', build: { write: false, reportCompressedSize: false, ...options } })).output
+
+  test('publint and attw find nothing wrong with the package', () => {
+    expect(run(`npx --no publint run "${tarball}" --strict`, { cwd: ROOT })).toMatch(/All good/)
+    expect(run(`npx --no attw "${tarball}" --profile esm-only --no-color`, { cwd: ROOT })).toMatch(/upshot-chat\/react/)
+  })
+
+  test.each([
+    ['Chat', 110_000, "import 'upshot-chat/react.css'"],
+    ['useAgentChat', 45_000, ''],
+  ])('%s adds at most %i bytes gzipped at first load', async (name, most, styles) => {
+    writeFileSync(
+      join(folder, `${name}.js`),
+      `${styles}\nimport { ${name} } from 'upshot-chat/react'\nwindow.used = ${name}`,
+    )
+    const output = await bundle(folder, {
+      rolldownOptions: { input: join(folder, `${name}.js`), external: /^react(-dom)?(\/|$)/ },
+    })
+    const first = new Set(output.filter(({ isEntry, fileName }) => isEntry || fileName.endsWith('.css')))
+    for (const { imports = [] } of first)
+      for (const file of output) if (imports.includes(file.fileName)) first.add(file)
+    const bytes = [...first].reduce((sum, { code, source }) => sum + gzipSync(code ?? source).length, 0)
+    console.info(`${name}: ${bytes} bytes`)
+    expect(bytes).toBeLessThanOrEqual(most)
+    expect(bytes).toBeGreaterThan(5000)
+  })
+
+  test('it imports nothing that React 18 lacks', () => {
+    const code = files
+      .filter((path) => /^dist\/react\/.*\.js$/.test(path))
+      .map((path) => readFileSync(join(installed, path), 'utf8'))
+    const names = code
+      .flatMap((text) => [...text.matchAll(/import\s*\{([^}]*)\}\s*from\s*["']react["']/g)].map(([, list]) => list))
+      .join()
+    expect(names).toMatch(/\buseSyncExternalStore\b/)
+    expect(names).not.toMatch(/\b(use|useEffectEvent|useActionState|useOptimistic|Activity)\b/)
+  })
+
+  test('it renders on a server', () => {
+    writeFileSync(
+      join(folder, 'server.js'),
+      `import { createElement } from 'react'
+      import { renderToString } from 'react-dom/server'
+      import { Chat } from 'upshot-chat/react'
+      console.log(renderToString(createElement(Chat, { url: '/api/chat' })))`,
+    )
+    expect(run('node server.js')).toMatch(/<textarea[^>]*aria-label="Message"/)
+  })
+
+  test('the example builds against the package', async () => {
+    const output = await bundle(join(installed, 'examples/react-app'), { minify: false })
+    expect(output.find(({ fileName }) => fileName.endsWith('.css')).source).toContain('.upshot')
+  })
+
+  test("the documentation's examples compile", () => {
+    const page = readFileSync(join(installed, 'docs/react.md'), 'utf8')
+    const names = [...page.matchAll(/```tsx\n([^]*?)```/g)].map(([, code], index) => {
+      writeFileSync(join(folder, `doc-${index}.tsx`), code)
+      return `doc-${index}.tsx`
+    })
+    expect(names.length).toBeGreaterThan(3)
+    const tsc = join(ROOT, 'node_modules/typescript/bin/tsc')
+    expect(
+      run(`node "${tsc}" --strict --noEmit --jsx react-jsx --module nodenext --target es2022 ${names.join(' ')}`),
+    ).toBe('')
+  })
 })

@@ -5,15 +5,15 @@ import { toArray } from '../../transcript/list'
 import { type Call, hasText, type Note, type Session, type Step, type Turn } from '../../transcript/model'
 import { AgentName } from '../agent-name'
 import { IconButton } from '../icon-button'
-import { lazyPart } from '../lazy-part'
 import { Markdown } from '../markdown/markdown'
+import { CallDetail } from '../tools/lazy-detail'
 import { useFold } from '../use-fold'
+import { CallView } from '../views/custom-view'
+import { useView } from '../views/views'
 import { CallLine } from './call-line'
 import { useChooseText } from './chosen-text'
-import { callFoldKey, ScopeContext, SessionsContext } from './scope'
+import { callFoldKey, ScopeContext, SessionsContext, useCallStatus } from './scope'
 import { useOpenByDefault } from './use-activity-fold'
-
-const CallDetail = lazyPart('This step', async () => (await import('../tools/call-detail')).CallDetail)
 
 function ChildWork({ call }: { call: Call }): ReactElement {
   const sessions = useContext(SessionsContext)
@@ -38,13 +38,21 @@ const CallRow = memo(function CallRow({ call }: { call: Call }) {
   const { conversationId, foldKey, live } = useContext(ScopeContext)
   // Until a call starts, its arguments may be half written.
   const isOpenByDefault = useOpenByDefault(foldKey, 'details') && (call.result ?? call.startedAt) !== undefined
-  const [open = isOpenByDefault, setOpen] = useFold(callFoldKey(foldKey, call))
+  const view = useView(call.name)
+  const render = view?.outsideFold ? undefined : view?.render
+  const status = useCallStatus(call)
+  const [open = isOpenByDefault || render !== undefined, setOpen] = useFold(callFoldKey(foldKey, call))
   return (
     <div data-call={call.order}>
       <button type="button" aria-expanded={open} onClick={() => setOpen(!open)} className="step-row">
         <CallLine call={call} />
       </button>
-      {open && <CallDetail conversationId={conversationId} call={call} live={live} />}
+      {open && render && (
+        <div className="ms-[23px] mt-0.5 mb-2">
+          <CallView render={render} call={call} status={status} conversationId={conversationId} live={live} />
+        </div>
+      )}
+      {open && !render && <CallDetail conversationId={conversationId} call={call} live={live} />}
       {call.children.length > 0 && <ChildWork call={call} />}
     </div>
   )

@@ -1,12 +1,17 @@
 import { ChevronDown, ChevronRight } from 'lucide-react'
-import { memo, type ReactElement, useMemo } from 'react'
+import { memo, type ReactElement, useContext, useMemo } from 'react'
 import type { DataPart } from '../../transcript/events'
 import { escapeControlChars } from '../tools/escape-control-chars'
 import { TextOrTree } from '../tools/tree'
 import { useFold } from '../use-fold'
+import { CustomView } from '../views/custom-view'
+import { findView, ViewsContext } from '../views/views'
 
 /** Only the latest parts are listed, since a server may send one for every step. */
 const MOST_LISTED = 50
+
+const NO_ARGUMENTS = {}
+const PANEL = 'panel divide-y divide-line text-small text-soft'
 
 type RowProps = { foldKey: string; label: string; value: unknown; startsOpen: boolean }
 
@@ -39,17 +44,40 @@ type Props = { foldKey: string; parts?: readonly DataPart[]; state?: unknown; ha
 
 /** A reply's data parts and the agent's shared state. They are folded, unless they are all that the reply holds. */
 export const DataParts = memo(function DataParts({ foldKey, parts = [], state, hasEnded, hasAnswer }: Props) {
-  const listed = [...parts.entries()].filter(([, part]) => !(hasEnded && part.isTransient)).slice(-MOST_LISTED)
-  if (listed.length === 0 && state === undefined) return null
+  const views = useContext(ViewsContext)
   const startsOpen = hasEnded && !hasAnswer
+  const shown = [...parts.entries()].flatMap(([index, { name, value, isTransient }]) => {
+    if (hasEnded && isTransient) return []
+    const row = (
+      <Row key={index} foldKey={`${foldKey}:data:${index}`} label={name} value={value} startsOpen={startsOpen} />
+    )
+    return { index, name, value, row, view: findView(views, `data-${name}`) ?? findView(views, name) }
+  })
+  const rows = shown.flatMap(({ view, row }) => (view ? [] : row)).slice(-MOST_LISTED)
   return (
-    <ul data-part="data" aria-label="Data" className="panel divide-y divide-line text-small text-soft">
-      {listed.map(([index, { name, value }]) => (
-        <Row key={index} foldKey={`${foldKey}:data:${index}`} label={name} value={value} startsOpen={startsOpen} />
-      ))}
-      {state !== undefined && (
-        <Row foldKey={`${foldKey}:state`} label="Shared state" value={state} startsOpen={startsOpen} />
+    <>
+      {shown.map(
+        ({ index, name, value, row, view }) =>
+          view && (
+            <CustomView
+              key={index}
+              render={view.render}
+              name={name}
+              args={NO_ARGUMENTS}
+              output={value}
+              status={hasEnded ? 'ok' : 'running'}
+              fallback={<ul className={PANEL}>{row}</ul>}
+            />
+          ),
       )}
-    </ul>
+      {(rows.length > 0 || state !== undefined) && (
+        <ul data-part="data" aria-label="Data" className={PANEL}>
+          {rows}
+          {state !== undefined && (
+            <Row foldKey={`${foldKey}:state`} label="Shared state" value={state} startsOpen={startsOpen} />
+          )}
+        </ul>
+      )}
+    </>
   )
 })

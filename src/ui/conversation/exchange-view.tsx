@@ -1,19 +1,19 @@
 import { memo, useEffect, useMemo, useRef } from 'react'
 import { useChatView } from '../../chat/view'
 import { judge } from '../../transcript/answer'
-import { latestTurn } from '../../transcript/edit'
 import { describeEnding, isBlocked } from '../../transcript/endings'
-import { type Exchange, rootOf } from '../../transcript/model'
+import { type Exchange } from '../../transcript/model'
 import { previewOf, statusOf } from '../../transcript/view'
 import { Activity } from '../activity/activity'
-import { useChooseText, useChosenText } from '../activity/chosen-text'
+import { useChooseText, useChosenTurn } from '../activity/chosen-text'
 import { AnswerFooter } from '../answer/answer-footer'
+import { AnswerText } from '../answer/answer-text'
 import { Preview } from '../answer/preview'
 import { useEnvironment } from '../environment'
-import { isCheck } from '../hooks/hook-chips'
+import { isCheck } from '../hooks/is-check'
 import { lazyPart } from '../lazy-part'
-import { LongMarkdown } from '../long-markdown'
 import { Notice } from '../notice'
+import { OutsideCalls } from '../views/outside-calls'
 import { OwnPrompt } from './own-prompt'
 import { Prompt } from './prompt'
 import { Silence } from './silence'
@@ -34,13 +34,10 @@ export const ExchangeView = memo(function ExchangeView({ id, exchange, isLast }:
   const blocked = isBlocked(exchange)
   const checks = useMemo(() => exchange.hooks.filter(isCheck), [exchange.hooks])
   const foldKey = `${id}:${exchange.index}`
-  const chosenIndex = useChosenText(foldKey)
   const chooseText = useChooseText(foldKey)
   const { Retry, HookNotices } = useEnvironment()
-  const chosen =
-    chosenIndex === undefined || chosenIndex === answer?.turn.index
-      ? undefined
-      : latestTurn(rootOf(exchange), ({ index }) => index === chosenIndex)
+  const chosen = useChosenTurn(foldKey, exchange)
+  const chosenIndex = chosen?.index
   const shown = chosen ?? answer?.turn
   const preview = chosen ? undefined : previewOf(exchange, answer)
   const article = useRef<HTMLElement>(null)
@@ -68,21 +65,11 @@ export const ExchangeView = memo(function ExchangeView({ id, exchange, isLast }:
           note.kind === 'steer' && <Prompt key={note.index} text={note.text} readBy={note.readBy} from="steer" />,
       )}
       <Activity conversationId={id} shownIndex={shown?.index} foldKey={foldKey} exchange={exchange} answer={answer} />
+      <OutsideCalls conversationId={id} exchange={exchange} />
       {preview && (
         <Preview key={`preview:${preview.index}`} foldKey={foldKey} label="Written earlier" text={preview.text} />
       )}
-      {shown && (
-        <div
-          key={shown.index}
-          data-part="answer"
-          data-state={answer?.state ?? 'stand-in'}
-          data-chosen={chosen && ''}
-          data-blocked={blocked || undefined}
-          className="text-prose data-blocked:text-soft"
-        >
-          <LongMarkdown text={shown.text} streaming={!ending && shown.finish === undefined} />
-        </div>
-      )}
+      {shown && <AnswerText key={shown.index} turn={shown} verdict={verdict} isBlocked={blocked} />}
       {chosen && (
         <Notice level="info" text="You chose this text from the activity. Hooks and the audit are not changed.">
           <button type="button" data-undo-choice className="text-button" onClick={() => chooseText()}>

@@ -7,11 +7,6 @@ import { shortPath } from '../format'
 import { Spinner } from '../spinner'
 import { useFocus } from '../use-focus'
 
-/** A Stop hook that is running or has passed. Any other outcome is a notice, and other hooks are silent when they work. */
-export function isCheck({ event, status }: HookReport): boolean {
-  return event === 'Stop' && (status === 'running' || status === 'passed')
-}
-
 type Props = { id: string; exchange: number; checks: readonly HookReport[] }
 
 export function HookChips({ id, exchange, checks }: Props): ReactElement {

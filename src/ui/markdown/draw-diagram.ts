@@ -5,7 +5,7 @@ export type Drawing = { src: string; width: number; height: number }
 /** Layout runs on the main thread, and grows faster than the graph does. */
 const MOST = { characters: 8000, links: 150 }
 
-// An image cannot read the page's variables, so these repeat theme.css.
+// An image cannot read the page's variables, so these repeat look.css.
 const COLOURS = {
   bg: 'light-dark(#ffffff, #20201e)',
   fg: 'light-dark(#1d1b18, #eeece7)',

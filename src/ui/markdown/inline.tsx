@@ -1,12 +1,12 @@
 import type { Token } from 'markdown-it'
-import { createContext, createElement, memo, type ReactNode } from 'react'
+import { type Context, createContext, createElement, memo, type ReactNode } from 'react'
 import { Image } from './image'
 import { Link } from './link'
 import { Maths } from './maths'
 import { inlineTokens } from './parse/inline-tokens'
 import type { References } from './parse/parser'
 
-export const ReferencesContext = createContext<References>({})
+export const ReferencesContext: Context<References> = createContext<References>({})
 
 const MAX_DEPTH = 16
 

@@ -4,7 +4,7 @@ import { between, type Heights, heightOf, indexAt, windowOf } from './window'
 const NEAR_END_PX = 40
 const HEADROOM_PX = 24
 /** Without scroll anchoring, as in Safari, content that mounts above the view would push the text down. */
-const BROWSER_ANCHORS = CSS.supports('overflow-anchor', 'auto')
+const BROWSER_ANCHORS = typeof CSS === 'object' && CSS.supports('overflow-anchor', 'auto')
 
 /** The top of the view lies `offset` pixels into an exchange. */
 export type Place = { index: number; offset: number }

@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest'
 import { colour } from '../../../src/ui/markdown/highlight/colour'
-import { GRAMMARS } from '../../../src/ui/markdown/highlight/grammars'
+import { GRAMMARS, loadGrammar } from '../../../src/ui/markdown/highlight/grammars'
 import { type Language, languageOf } from '../../../src/ui/markdown/highlight/languages'
 
 async function tones(fence: number, piece: number, continues: boolean, code: string): Promise<string[][]> {
-  const lines = await colour({ fence, language: 'json', piece, continues, code })
+  const lines = await colour({ fence, language: 'json', piece, continues, code }, loadGrammar)
   return lines.map((line) => line.runs.map((run) => run.tone))
 }
 

@@ -1,8 +1,7 @@
 import { createHighlighterCoreSync, type GrammarState, type ThemedToken } from 'shiki/core'
 // oxlint-disable-next-line no-restricted-imports -- this is shiki's engine, not the app's
 import { createJavaScriptRegexEngine } from 'shiki/engine/javascript'
-import { GRAMMARS } from './grammars'
-import type { ColouredLine, ColourRequest } from './messages'
+import type { ColouredLine, ColourRequest, LoadGrammar } from './messages'
 import { THEME, toneOf } from './theme'
 
 const HUGE_LINE = 2000
@@ -16,8 +15,8 @@ const shiki = createHighlighterCoreSync({
 /** For each fence, the grammar's state after the lines seen of each piece. */
 const states = new Map<number, (GrammarState | undefined)[]>()
 
-export async function colour(request: ColourRequest): Promise<ColouredLine[]> {
-  const tokens = await tokenize(request).catch(() => [])
+export async function colour(request: ColourRequest, loadGrammar: LoadGrammar): Promise<ColouredLine[]> {
+  const tokens = await tokenize(request, loadGrammar).catch(() => [])
   const lines = request.code.slice(0, -1).split('\n')
   return lines.map((line, index) => ({ text: `${line}\n`, runs: runsOf(tokens[index] ?? []) }))
 }
@@ -26,8 +25,11 @@ export function release(fence: number): void {
   states.delete(fence)
 }
 
-async function tokenize({ fence, language, piece, continues, code }: ColourRequest): Promise<ThemedToken[][]> {
-  if (!shiki.getLoadedLanguages().includes(language)) await shiki.loadLanguage(GRAMMARS[language]())
+async function tokenize(
+  { fence, language, piece, continues, code }: ColourRequest,
+  loadGrammar: LoadGrammar,
+): Promise<ThemedToken[][]> {
+  if (!shiki.getLoadedLanguages().includes(language)) await shiki.loadLanguage(await loadGrammar(language))
   const after = states.get(fence) ?? []
   states.set(fence, after)
   const tokens = shiki.codeToTokensBase(code.slice(0, -1), {

@@ -1,5 +1,6 @@
 import type { LanguageRegistration } from 'shiki/core'
 import type { Language } from './languages'
+import type { LoadGrammar } from './messages'
 
 export const GRAMMARS: Record<Language, () => Promise<{ default: LanguageRegistration[] }>> = {
   c: () => import('shiki/langs/c.mjs'),
@@ -47,3 +48,5 @@ export const GRAMMARS: Record<Language, () => Promise<{ default: LanguageRegistr
   yaml: () => import('shiki/langs/yaml.mjs'),
   zig: () => import('shiki/langs/zig.mjs'),
 }
+
+export const loadGrammar: LoadGrammar = async (language) => (await GRAMMARS[language]()).default

@@ -1,3 +1,4 @@
+import type { LanguageRegistration } from 'shiki/core'
 import type { Language } from './languages'
 
 export interface ColouredLine {
@@ -18,3 +19,5 @@ export interface ColourRequest {
 
 /** The worker answers each colour request with its lines, in order. A release has no answer. */
 export type Request = ColourRequest | { release: number }
+
+export type LoadGrammar = (language: Language) => Promise<LanguageRegistration[]>

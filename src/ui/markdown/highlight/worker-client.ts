@@ -1,30 +1,30 @@
 import type { ColouredLine, ColourRequest, Request } from './messages'
+import { startWorker } from './start-worker'
 
-let worker: Worker | 'unavailable' | undefined
+let post: ((request: Request) => void) | 'unavailable' | undefined
 const waiting: ((lines: ColouredLine[]) => void)[] = []
 
 /** Without a working worker `done` is never called, and the code stays plain. */
 export function requestColours(request: ColourRequest, done: (lines: ColouredLine[]) => void): void {
-  worker ??= start()
-  if (worker === 'unavailable') return
+  post ??= start()
+  if (post === 'unavailable') return
   waiting.push(done)
-  worker.postMessage(request)
+  post(request)
 }
 
 export function releaseFence(fence: number): void {
-  if (typeof worker === 'object') worker.postMessage({ release: fence } satisfies Request)
+  if (typeof post === 'function') post({ release: fence })
 }
 
-function start(): Worker | 'unavailable' {
+function start(): NonNullable<typeof post> {
   try {
-    const started = new Worker(new URL('./worker.ts', import.meta.url), { type: 'module' })
-    started.addEventListener('message', (event: MessageEvent<ColouredLine[]>) => waiting.shift()?.(event.data))
-    started.addEventListener('error', () => {
-      started.terminate()
-      worker = 'unavailable'
-      waiting.length = 0
+    return startWorker({
+      onLines: (lines) => waiting.shift()?.(lines),
+      onFailure() {
+        post = 'unavailable'
+        waiting.length = 0
+      },
     })
-    return started
   } catch {
     return 'unavailable'
   }

@@ -1,9 +1,5 @@
-import { colour, release } from './colour'
+import { loadGrammar } from './grammars'
 import type { Request } from './messages'
+import { serve } from './serve'
 
-// Answers are matched to requests by their order, which loading a grammar must not disturb.
-let queue = Promise.resolve()
-
-self.addEventListener('message', ({ data }: MessageEvent<Request>) => {
-  queue = queue.then(async () => ('release' in data ? release(data.release) : self.postMessage(await colour(data))))
-})
+self.addEventListener('message', ({ data }: MessageEvent<Request>) => serve(data, loadGrammar))

@@ -1,0 +1,13 @@
+// The entry of upshot-chat/react. It only re-exports, so that a bundler leaves the components out when only the hook is used.
+export type { Protocol } from '../backends/protocols'
+export type { Ask as ChatAsk, Call, Turn } from '../core/exchange'
+export type { DataPart, Reply } from '../transcript/events'
+export type { StopPayload } from '../transcript/stop-payload'
+export type { View, ViewProps, ViewStatus, Views } from '../ui/views/view-types'
+export type { AgentChat } from './agent-chat'
+export { Chat, type ChatProps } from './chat'
+export type { ChatExchange } from './exchanges'
+export type { LookProps } from './look-props'
+export type { AgentChatOptions, SavedConversation, Tool } from './options'
+export { Activity, Answer, Ask, type ChatPartProps, Composer, Exchange, type ExchangeProps } from './parts'
+export { useAgentChat } from './use-agent-chat'
