@@ -22,7 +22,8 @@ const scopedStyles: Plugin = {
   generateBundle(_, bundle) {
     const sheet = bundle['react.css']
     if (sheet?.type !== 'asset') throw new Error('The build made no react.css.')
-    sheet.source = scopeCss(String(sheet.source).replaceAll('?no-inline', ''))
+    // Vite writes the fonts' paths as if the style sheet lay among the chunks.
+    sheet.source = scopeCss(String(sheet.source).replaceAll('?no-inline', '').replaceAll('url(../', 'url(./'))
     delete bundle['styles.js']
   },
 }

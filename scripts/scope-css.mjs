@@ -36,6 +36,12 @@ const inPixels = (text) =>
   text.replace(/(?<![\w\\.-])(-?\d*\.?\d+)rem\b/g, (_, size) => `${Number((size * 16).toFixed(3))}px`)
 const withOwnNames = (text) => text.replaceAll('--tw-', '--upshot-tw-')
 
+/**
+ * Vite and Next.js rewrite light-dark() into variables that are undefined when the colour scheme is inherited. They
+ * leave it alone if both colours come from the fallback of one variable, which is never set.
+ */
+const keepLightDark = (value) => value.replace(/light-dark\(([^()]*)\)/g, 'light-dark(var(--upshot-unset,$1))')
+
 /** The theme declares no variables. A colour or a font reads `--upshot-NAME` with its default, and the rest are inlined. */
 function inlineTheme(value, theme) {
   // The pattern takes a fallback with one level of parentheses. An outer variable that is not the theme's is searched inside.
@@ -69,7 +75,7 @@ export function scopeCss(css) {
   root.walkAtRules('layer', (layer) => void layer.replaceWith(layer.nodes ?? []))
   root.walkDecls((declaration) => {
     declaration.prop = withOwnNames(declaration.prop)
-    declaration.value = inPixels(withOwnNames(inlineTheme(declaration.value, theme)))
+    declaration.value = keepLightDark(inPixels(withOwnNames(inlineTheme(declaration.value, theme))))
     if (declaration.prop === 'animation')
       declaration.value = declaration.value.replace(/[\w-]+/g, (word) =>
         animations.includes(word) ? `upshot-${word}` : word,

@@ -36,6 +36,7 @@ export async function checkHost(page, url) {
   await expect(answer.locator('.md-keyword')).toHaveText(/const/)
   await expect(answer.locator('.katex')).toBeVisible()
   await expect(answer.getByRole('img', { name: /^Diagram/ })).toBeVisible()
+  expect(await page.evaluate(async () => (await document.fonts.load('1em KaTeX_Main')).length)).toBe(1)
   await expect(message).toBeFocused()
   await expect(second.getByRole('textbox')).toHaveValue('Unsent')
 

@@ -18,7 +18,7 @@ test('the built React library works in an app whose styles clash with its own', 
     configFile: false,
     logLevel: 'error',
     resolve: { alias: [{ find: /^upshot-chat\//, replacement: join(PROJECT, 'dist/react/') }] },
-    build: { minify: false, reportCompressedSize: false },
+    build: { minify: false, cssMinify: 'lightningcss', reportCompressedSize: false },
     preview: { host: '127.0.0.1', port: 0 },
   }
   await build(config)
