@@ -1,20 +1,18 @@
 import { type ReactElement, type ReactNode, useMemo } from 'react'
 import { loadBlob, sendReply } from '../chat/actions'
 import { useChat } from '../chat/chat'
-import { AllowEveryTool } from './asks/allow-every-tool'
-import { AskKeys } from './asks/ask-keys'
 import { ExchangeLink } from './conversation/exchange-link'
 import { LogTools } from './conversation/log-tools'
-import { PageRetry } from './conversation/page-retry'
 import { type Environment, EnvironmentContext } from './environment'
-import { HookChips } from './hooks/hook-chips'
 import { lazyPart } from './lazy-part'
 import { usePreferences } from './preferences'
 
 const AskCard = lazyPart('The request', async () => (await import('./asks/page-ask-card')).PageAskCard)
+const Retry = lazyPart('Retry', async () => (await import('./conversation/page-retry')).PageRetry)
+const HookChips = lazyPart('The hooks', async () => (await import('./hooks/hook-chips')).HookChips)
 const HookNotices = lazyPart('The hooks', async () => (await import('./hooks/hook-notices')).HookNotices)
 
-const PARTS = { AskCard, Retry: PageRetry, LogTools, ExchangeLink, AskKeys, AllowEveryTool, HookChips, HookNotices }
+const PARTS = { AskCard, Retry, LogTools, ExchangeLink, HookChips, HookNotices }
 
 /** Connects the chat's components to the engine, the browser's preferences, the router and the page's commands. */
 export function PageEnvironment({ children }: { children: ReactNode }): ReactElement {

@@ -12,8 +12,7 @@ const LONG = Array.from({ length: 300 }, (_, at) =>
 
 async function openLong(app, page, path, long = LONG) {
   mkdirSync(join(app.dataDir, 'conversations'))
-  for (const [id, log] of logsOf({ long, short: [said('Hello', 'Hi')] }))
-    writeFileSync(join(app.dataDir, 'conversations', `${id}.jsonl`), log)
+  for (const [file, log] of logsOf({ long, short: [said('Hello', 'Hi')] })) writeFileSync(join(app.dataDir, file), log)
   await page.goto((await app.launch()).at(path))
 }
 

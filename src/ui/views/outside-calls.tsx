@@ -2,7 +2,7 @@ import { type ReactNode, useContext } from 'react'
 import { placesOf } from '../../transcript/edit'
 import type { Exchange } from '../../transcript/model'
 import { callStatus } from '../../transcript/view'
-import { CallView } from './custom-view'
+import { CallView } from './lazy-call-view'
 import { findView, ViewsContext } from './views'
 
 /** The calls whose views have asked to stand outside the fold, in the order in which they were made. */
