@@ -3,8 +3,11 @@ import type { AgentEvent, Ask, Attachment, Reply } from '../transcript/events'
 import type { Exchange } from '../transcript/model'
 import type { ClientSide } from './client-side'
 
-/** One frame as the backend sent it. It comes before the events that it became, which `events` counts unless there are none. */
-export type Frame = { type: 'frame'; at: number; data: string; events?: number }
+/** One frame as the backend sent it. `event` and `id` are the fields of a server-sent event. */
+export type WireFrame = { event?: string; id?: string; data: string }
+
+/** A frame comes before the events that it became, which `events` counts unless there are none. */
+export type Frame = WireFrame & { type: 'frame'; at: number; events?: number }
 
 /** A frame or an event, as a conversation's log holds them. */
 export type Entry = AgentEvent | Frame
@@ -20,7 +23,7 @@ export type Command = { name: string; description?: string; hint?: string; templ
 export type Offer = { settings: Setting[]; commands: Command[]; files?: FileRules }
 export type Settings = Readonly<Record<string, string>>
 
-export type SessionSummary = { id: string; title: string; createdAt: number; cwd?: string }
+export type SessionSummary = { id: string; title: string; createdAt: number; cwd?: string; agent?: string }
 
 export type RunInput = {
   sessionId: string
@@ -35,16 +38,25 @@ export type RunInput = {
   past?: readonly PastExchange[]
   /** Present when the last run ended on asks, and this request carries their replies in place of a prompt. */
   resume?: Resume
+  /** The conversation's latest bookmark, from any earlier request. */
+  bookmark?: string
+  /** The agent has worked in this session before. */
+  hasPast?: boolean
   client?: ClientSide
   /** The backend has started this run by itself, so the adapter sends nothing and only follows it. */
   hasStarted?: boolean
 }
+
+/** `seen` holds the events that the lost request has given so far. */
+export type RejoinInput = RunInput & { bookmark: string; seen: readonly AgentEvent[] }
 
 export type Resume = {
   /** What was typed into each form, by the id of its ask. The history has only the decisions. */
   forms: Readonly<Record<string, Record<string, unknown>>>
   /** The names of the calls that waited, by id. */
   openCalls: Map<string, string>
+  /** The asks that the last run ended on. A form's reply has its content. */
+  answers: readonly { ask: Ask; reply: Reply }[]
 }
 
 /** An exchange as an adapter needs it for its next request. */
@@ -65,13 +77,24 @@ export type Backend = {
   readonly protocol: string
   /** The agent runs on this machine, in whichever folder it is given. */
   readonly runsHere?: boolean
-  /** Rejects unless the backend can be used. It starts no run. */
-  check(): Promise<void>
+  /** The server keeps the history, though its sessions need no `create`. */
+  readonly keepsHistory?: boolean
+  /** Why nothing has shown yet that an agent is at the address. `check` sets it. */
+  readonly doubt?: string
+  /** Rejects if the backend cannot be used. It starts no run. It resolves with a doubt, if it could not tell. */
+  check(): Promise<string | void>
   /**
    * Yields everything but the prompt, and closes with an `end` event or a `BackendError`. After an end of the kind
    * `waiting` it is called again with `resume`, once every ask has its reply.
    */
   run(input: RunInput, signal: AbortSignal): AsyncIterable<Entry>
+  /**
+   * Goes on with a run that has given a bookmark. It starts with a `connection` event, which says whether the events
+   * in `seen` come again. A `BackendError` with the code `gone` means that trying again cannot help.
+   */
+  rejoin?(input: RejoinInput, signal: AbortSignal): AsyncIterable<Entry>
+  /** Ends a run that hanging up does not end. There is no bookmark if the run has not given one yet. */
+  cancel?(sessionId: string, bookmark?: string): Promise<void>
   /** For a protocol whose client keeps the history. The builder goes on from the last of these exchanges. */
   buildHistory?(past: readonly PastExchange[], sessionId: string): HistoryBuilder
   /** For an ask inside a run. Resolves once the backend has taken the reply. */
@@ -105,20 +128,33 @@ export type Backend = {
 
 export type Fetch = (url: string, init: RequestInit) => Promise<Response>
 
-export type BackendOptions = {
+/** What `[[backends]]` can add to a request. */
+export type Extras = {
+  system?: string
+  /** Merged into each prompt's body. Its texts may hold placeholders, such as `{{prompt}}`. */
+  body?: Record<string, unknown>
+  /** For a person's own endpoint: the request's method, the path to the text in a frame, and the end marker. */
+  method?: string
+  textPath?: string
+  endMarker?: string
+}
+
+export type BackendOptions = Extras & {
   url: string
   /** With its `?`. It follows the path of every request. */
   query?: string
   fetch: Fetch
   now: () => number
   headers?: Record<string, string>
+  /** The headers that the protocol itself requires. Unlike `headers`, they hold no secret. */
+  protocolHeaders?: Record<string, string>
   model?: string
   /** Hears of each way in which the server departs from its protocol. */
   onViolation?: (what: string) => void
 }
 
-export function withFrame(data: string, at: number, events: readonly AgentEvent[]): Entry[] {
-  return [{ type: 'frame', at, data, events: events.length || undefined }, ...events]
+export function withFrame(frame: WireFrame, at: number, events: readonly AgentEvent[]): Entry[] {
+  return [{ type: 'frame', at, ...frame, events: events.length || undefined }, ...events]
 }
 
 /** Its message names the cause and what to do, and is fit to show as it is. */

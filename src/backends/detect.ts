@@ -1,33 +1,46 @@
 import * as v from 'valibot'
 import { BackendError, type BackendOptions } from './backend'
-import { Api } from './docker-agent/api'
 import { checkEndpoint, findEndpoint, probe, takesPost } from './endpoint'
+import { recordOf } from './fields'
 import { HttpError, readJson, refusalIn } from './http'
 import { isHtml } from './http-advice'
-import { findModels } from './openai/models'
-import { PROTOCOL_IDS, type Protocol } from './protocols'
+import type { Match, Site } from './protocol-module'
+import { PROTOCOL_IDS, type Protocol, REGISTRY } from './protocols'
 
-/** With no `protocol`, the address takes posts as AG-UI, the AI SDK and Chat Completions all do. Only a reply can tell which it speaks. */
+/** With no `protocol`, the address takes posts, as several protocols do. Only a reply can tell which it speaks. */
 export type Detected = { url: string; protocol?: Protocol }
 
-const OpenApi = v.object({ paths: v.record(v.string(), v.object({ post: v.optional(v.unknown()) })) })
+const MOST_ROUTES_NAMED = 8
 
-/** FastAPI, which most AG-UI servers use, describes its own routes. */
-async function describedEndpoint(options: BackendOptions): Promise<string | undefined> {
-  const { origin, pathname } = new URL(options.url)
-  const { paths } = await readJson({ ...options, url: origin }, 'FastAPI', OpenApi, '/openapi.json')
-  const found = Object.keys(paths).filter((path) => JSON.stringify(paths[path]).includes('RunAgentInput'))
-  const ours = found.find((path) => path.replace(/(.)\/$/, '$1') === pathname)
-  const path = ours ?? (pathname === '/' && found.length === 1 ? found[0] : undefined)
-  return path && origin + path.replace(/\/$/, '')
+/** Names a server that Upshot recognises but does not speak, with the way to connect it. */
+async function refuseIfUnspoken({ options, json }: Site): Promise<void> {
+  const { healthy, version } = recordOf(await json(`${new URL(options.url).origin}/global/health`))
+  if (healthy === true && typeof version === 'string')
+    throw new BackendError(
+      'unspoken_protocol',
+      `${options.url} is "opencode serve", whose API Upshot does not speak. Start opencode over ACP instead: upshot --acp "opencode acp".`,
+    )
+}
+
+/** For an address that answers 404. A server that describes its routes has then shown that the path is wrong. */
+async function refuseIfUndescribed(site: Site): Promise<void> {
+  const { url } = site.options
+  const paths = Object.entries(recordOf((await site.openApi()).paths))
+  const routes = paths.flatMap(([path, methods]) => ('post' in recordOf(methods) ? path : []))
+  if (routes.length > 0)
+    throw new BackendError(
+      'no_such_route',
+      `${url} answered 404, and the server describes no such route. It takes posts at ${routes.slice(0, MOST_ROUTES_NAMED).join(', ')}. Give the agent's full endpoint.`,
+    )
 }
 
 /** Asks only this server, and only with GET and OPTIONS, so it starts no run. */
 export async function detect(options: BackendOptions): Promise<Detected> {
   const { url } = options
-  if (url.endsWith('/chat/completions')) return { url, protocol: 'openai' }
+  const named = PROTOCOL_IDS.find((id) => REGISTRY[id].address?.test(url))
+  if (named) return { url, protocol: named }
   let refusal: HttpError | undefined
-  async function attempt<Result>(work: Promise<Result>): Promise<Result | undefined> {
+  async function attempt<Result>(work: Promise<Result> | undefined): Promise<Result | undefined> {
     try {
       return await work
     } catch (error) {
@@ -36,23 +49,33 @@ export async function detect(options: BackendOptions): Promise<Detected> {
       return undefined
     }
   }
-  const agents = await attempt(new Api(options).agents())
-  // Other servers list their agents at the same path, and serve each one below it.
-  if (agents && /\/api\/(agents|v1)\/./.test(url) && (await attempt(takesPost(options, '')))) return { url }
-  if (agents?.length) return { url, protocol: 'docker-agent' }
-  if (await attempt(findModels(options))) return { url, protocol: 'openai' }
-  const described = await attempt(describedEndpoint(options))
-  if (described) return { url: described, protocol: 'ag-ui' }
+  const json = (at: string): Promise<unknown> => attempt(readJson({ ...options, url: at }, 'an API', v.unknown(), ''))
+  let description: Promise<Record<string, unknown>> | undefined
+  const site: Site = {
+    options,
+    json,
+    openApi: () => (description ??= json(`${new URL(url).origin}/openapi.json`).then(recordOf)),
+  }
+
+  const matches: Partial<Record<Match['confidence'], Detected>> = {}
+  for (const protocol of PROTOCOL_IDS) {
+    const match = await attempt(REGISTRY[protocol].detect?.(site))
+    if (match) matches[match.confidence] ??= { url: match.url, protocol }
+    if (matches.sure) return matches.sure
+  }
+  if (matches.likely) return matches.likely
   const path = await attempt(findEndpoint(options))
   if (path) return { url: url + path }
   if (await attempt(takesPost(options, ''))) return { url }
-  if (agents) return { url, protocol: 'docker-agent' }
+  if (matches.unlikely) return matches.unlikely
+  await refuseIfUnspoken(site)
   if (refusal) throw refusal
 
   await checkEndpoint(options)
   const response = await probe(options, '', 'GET')
   if (response.status >= 300 && response.status < 400) throw await refusalIn(options, response)
   if (response.status === 404 && (await attempt(takesPost(options, '/')))) return { url: `${url}/` }
+  if (response.status === 404) await refuseIfUndescribed(site)
   if (!response.ok || !isHtml(response)) return { url }
   throw new BackendError(
     'unknown_protocol',

@@ -37,9 +37,16 @@ export async function findEndpoint(options: BackendOptions): Promise<string> {
   return isBase && (await takesPost(options, USUAL_PATH)) ? USUAL_PATH : ''
 }
 
-/** For a protocol that has nothing to ask but a run. Rejects if the server is away, or wants a key. */
-export async function checkEndpoint(options: BackendOptions): Promise<void> {
+/**
+ * For a protocol that has nothing to ask but a run. Rejects if the server is away, or wants a key. Some servers answer a
+ * GET of a good route with 404 or 500, so that gives only a doubt.
+ */
+export async function checkEndpoint(options: BackendOptions): Promise<string | void> {
   const response = await get(options, '')
-  if (response.status === 401 || response.status >= 502) throw await refusalIn(options, response)
+  const { status } = response
+  if (status === 401 || status >= 502) throw await refusalIn(options, response)
   void response.body?.cancel().catch(() => {})
+  if (status !== 404 && status < 500) return
+  if ((await takesPost(options, '')) || (await takesPost(options, '/')) || (await findEndpoint(options))) return
+  return `${options.url} answered ${status}, and nothing shows that an agent is there. Check the address and its path. Only a prompt can prove it.`
 }

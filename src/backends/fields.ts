@@ -33,6 +33,15 @@ export function recordOf(value: unknown): Record<string, unknown> {
   return typeof value === 'object' && value !== null ? (value as Record<string, unknown>) : {}
 }
 
+export function recordsIn(value: unknown): Record<string, unknown>[] {
+  return Array.isArray(value) ? value.map(recordOf) : []
+}
+
+/** The first of these values that is a text and not empty. */
+export function stringIn(...values: unknown[]): string {
+  return values.find((it): it is string => typeof it === 'string' && it !== '') ?? ''
+}
+
 export function jsonIn(text: string): unknown {
   try {
     return JSON.parse(text)

@@ -7,4 +7,5 @@ export type FileItem =
   | { type: 'fault'; line: number; message: string }
 
 export type Emit = (item: FileItem) => void
-export type FormatReader = { line(text: string, number: number): void; end(): void }
+/** `isBroken` says that the source failed before its end. */
+export type FormatReader = { line(text: string, number: number): void; end(isBroken?: boolean): void }

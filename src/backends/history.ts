@@ -1,7 +1,7 @@
 import { EMPTY_LIST, toArray } from '../transcript/list'
 import { EMPTY_TRANSCRIPT, rootOf } from '../transcript/model'
 import { reduce } from '../transcript/reduce'
-import type { Backend, Entry, HistoryBuilder, PastExchange } from './backend'
+import type { Backend, Entry, HistoryBuilder, PastExchange, Resume } from './backend'
 
 /** What the model reads for a call that has no result, since providers refuse a history with such a call. */
 export const NO_RESULT = 'This call did not finish, so it has no result.'
@@ -79,7 +79,7 @@ export function savedReply<Data>({ reply }: PastExchange, protocol: string): Dat
 }
 
 /** The names of the calls that were open when an exchange last began to wait, by id. */
-export function openCallsIn(exchange: readonly Entry[]): Map<string, string> {
+function openCallsIn(exchange: readonly Entry[]): Map<string, string> {
   const paused = exchange.findLastIndex((entry) => entry.type === 'end' && entry.kind === 'waiting')
   const open = new Map<string, string>()
   for (const entry of exchange.slice(0, paused + 1)) {
@@ -87,4 +87,21 @@ export function openCallsIn(exchange: readonly Entry[]): Map<string, string> {
     if (entry.type === 'result') open.delete(entry.callId)
   }
   return open
+}
+
+/** What the request after an exchange's last wait has to carry. `forms` holds what was typed, which no event does. */
+export function resumeOf(exchange: readonly Entry[], forms: Resume['forms']): Resume {
+  const paused = exchange.findLastIndex((entry) => entry.type === 'end' && entry.kind === 'waiting')
+  const answers = exchange.slice(paused + 1).flatMap((entry) => {
+    if (entry.type !== 'reply') return []
+    const { askId, reply } = entry
+    const asked = exchange.findLast((it) => it.type === 'ask' && it.ask.id === askId)
+    if (asked?.type !== 'ask') return []
+    return { ask: asked.ask, reply: reply.decision === 'approve' ? { ...reply, content: forms[askId] } : reply }
+  })
+  return { forms, openCalls: openCallsIn(exchange), answers }
+}
+
+export function lastBookmark(entries: readonly Entry[]): string | undefined {
+  return entries.findLast((entry) => entry.type === 'bookmark')?.value
 }

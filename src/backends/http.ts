@@ -11,6 +11,8 @@ const SHORT_REQUEST_MS = 15_000
 export class HttpError extends BackendError {
   readonly status: number
   readonly detail: string
+  /** The methods that the route takes, if the server has listed them. */
+  allow = ''
 
   constructor(status: number, detail: string, message: string, raw?: string) {
     super(`http_${status}`, message, raw)
@@ -54,6 +56,7 @@ export async function request(
     method: method ?? (body === undefined ? 'GET' : 'POST'),
     headers: {
       ...(accept && { accept }),
+      ...options.protocolHeaders,
       ...options.headers,
       ...(body !== undefined && { 'content-type': 'application/json' }),
     },
@@ -80,8 +83,11 @@ export async function refusalIn(options: BackendOptions, response: Response): Pr
   const body = keptOf(errorHider(options.headers)(await response.text().catch(() => '')))
   const detail = detailIn(response, body)
   const raw = body === detail || isHtml(response) ? undefined : body
-  if (!response.ok)
-    return new HttpError(response.status, detail, describeHttpError(options, response, detail, body), raw)
+  if (!response.ok) {
+    const error = new HttpError(response.status, detail, describeHttpError(options, response, detail, body), raw)
+    error.allow = response.headers.get('allow') ?? ''
+    return error
+  }
   return new BackendError(
     'not_an_agent',
     `${options.url} answered with a page of HTML${detail && ` ("${detail}")`}, not an agent's API. Check the address and its port.`,
@@ -102,6 +108,22 @@ export function postForStream(
   signal: AbortSignal,
 ): Promise<Response> {
   return send(options, path, { body, signal, patient: true, accept: 'text/event-stream' })
+}
+
+export function getStream(options: BackendOptions, path: string, signal: AbortSignal): Promise<Response> {
+  return send(options, path, { signal, patient: true, accept: 'text/event-stream' })
+}
+
+/** Adds parameters to those of the address. */
+export function withQuery(options: BackendOptions, parameters: Record<string, string>): BackendOptions {
+  const added = String(new URLSearchParams(parameters))
+  return added ? { ...options, query: `${options.query ? `${options.query}&` : '?'}${added}` } : options
+}
+
+/** For a `catch`, where a 404 only means that there is no such thing. */
+export function ignoreNotFound(error: unknown): undefined {
+  if (error instanceof HttpError && error.status === 404) return undefined
+  throw error
 }
 
 /** `kind` names the server that would answer as `schema` says. */

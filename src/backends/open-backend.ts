@@ -1,15 +1,7 @@
 import { type Backend, BackendError, type BackendOptions } from './backend'
 import { lacksModel } from './http-advice'
-import { PROTOCOLS, type Protocol } from './protocols'
+import { PROTOCOLS, type Protocol, REGISTRY } from './protocols'
 import { wrongProtocol } from './recognise'
-
-/** Each adapter is loaded when it is first needed, so a page pays only for the protocols that it uses. */
-const ADAPTERS: Record<Protocol, () => Promise<(options: BackendOptions) => Backend>> = {
-  'docker-agent': async () => (await import('./docker-agent/adapter')).createDockerAgent,
-  'ag-ui': async () => (await import('./ag-ui/adapter')).createAgUi,
-  'ai-sdk': async () => (await import('./ai-sdk/adapter')).createAiSdk,
-  openai: async () => (await import('./openai/adapter')).createOpenAi,
-}
 
 /** The failures that a wrong protocol would cause. */
 const MISFIT = /^(http_4(00|04|05|22)|not_an_agent)$/
@@ -33,18 +25,54 @@ async function lacksSlash(options: BackendOptions, error: unknown): Promise<bool
   return found?.url === `${options.url}/`
 }
 
+/** Keeps the doubt of the backend's last check, until a frame has proved the address. */
+function withDoubt(backend: Backend): Backend {
+  let doubt: string | undefined
+  let isProven = false
+  return {
+    ...backend,
+    get protocol() {
+      return backend.protocol
+    },
+    get doubt() {
+      return isProven ? undefined : doubt
+    },
+    async check() {
+      doubt = (await backend.check()) || undefined
+    },
+    async *run(input, signal) {
+      for await (const entry of backend.run(input, signal)) {
+        isProven ||= entry.type === 'frame'
+        yield entry
+      }
+    },
+  }
+}
+
+async function loadAdapter(
+  protocol: Protocol,
+  { system, body }: BackendOptions,
+): Promise<(options: BackendOptions) => Backend> {
+  if (protocol === 'docker-agent' && (system || body))
+    throw new BackendError(
+      'bad_configuration',
+      `docker-agent takes no "system" or "body" with a prompt. Remove them from [[backends]], and set them in the agent's own file.`,
+    )
+  return REGISTRY[protocol].loadAdapter()
+}
+
 /** With a protocol it contacts nothing. Without one it asks the server, and starts no run. */
 export async function openBackend(given: BackendOptions, protocol?: Protocol): Promise<Backend> {
   const [base = '', query] = given.url.split(/(\?.*)/)
   const options = { ...given, url: base, query }
   if (!protocol) {
     const { url, protocol: found } = await (await import('./detect')).detect(options)
-    const create = found ? await ADAPTERS[found]() : (await import('./undecided')).createUndecided
-    return create({ ...options, url })
+    const create = found ? await loadAdapter(found, options) : (await import('./undecided')).createUndecided
+    return withDoubt(create({ ...options, url }))
   }
-  const create = await ADAPTERS[protocol]()
+  const create = await loadAdapter(protocol, options)
   let backend = create(options)
-  return {
+  return withDoubt({
     ...backend,
     check: () => backend.check().catch((error: unknown) => diagnose(options, protocol, error)),
     async *run(input, signal) {
@@ -56,5 +84,5 @@ export async function openBackend(given: BackendOptions, protocol?: Protocol): P
         yield* backend.run(input, signal)
       }
     },
-  }
+  })
 }

@@ -1,21 +1,19 @@
-import { BackendError } from './backend'
-import { PROTOCOLS, type Protocol } from './protocols'
+import { BackendError, type WireFrame } from './backend'
+import { jsonIn, recordOf } from './fields'
+import { PROTOCOL_IDS, PROTOCOLS, type Protocol, REGISTRY } from './protocols'
 
-const AI_SDK_TYPE = /^(start|finish|abort|file|(text|reasoning|tool|source|data)-.+|\w+-step|message-metadata)$/
+export type Recognition = { protocol: Protocol; isSure: boolean }
 
 /** Which protocol a frame belongs to, where its shape tells. */
-export function recognise(data: string): Protocol | undefined {
-  let frame: Record<string, unknown>
-  try {
-    frame = Object(JSON.parse(data))
-  } catch {
-    return undefined
+export function recognise(frame: WireFrame): Recognition | undefined {
+  const json = recordOf(jsonIn(frame.data))
+  let guess: Recognition | undefined
+  for (const protocol of PROTOCOL_IDS) {
+    const verdict = REGISTRY[protocol].recognise(json, frame)
+    if (verdict === true) return { protocol, isSure: true }
+    if (verdict) guess ??= { protocol, isSure: false }
   }
-  const { type } = frame
-  if (typeof type !== 'string') return 'choices' in frame ? 'openai' : undefined
-  if (/^[A-Z]+(_[A-Z]+)+$/.test(type)) return 'ag-ui'
-  if (AI_SDK_TYPE.test(type) || 'errorText' in frame) return 'ai-sdk'
-  return /^(team_info|agent_info|user_message|stream_started|agent_choice)$/.test(type) ? 'docker-agent' : undefined
+  return guess
 }
 
 export function wrongProtocol(url: string, expected: Protocol, found: Protocol): BackendError {

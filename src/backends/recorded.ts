@@ -1,46 +1,44 @@
 import type { AgentEvent } from '../transcript/events'
 import { isAcpLog, readAcpLog } from './acp/log-reader'
-import { AgUiDecoder } from './ag-ui/decoder'
-import { AiSdkDecoder } from './ai-sdk/decoder'
-import type { StreamDecoder } from './decoder'
-import { HistoryWriter } from './docker-agent/history'
-import { createStreamDecoder } from './docker-agent/stream-decoder'
-import { History } from './docker-agent/wire'
+import { createAnyDecoder, type Readers } from './any-decoder'
+import type { WireFrame } from './backend'
+import type { Closing } from './decoder'
 import { readable } from './error-text'
-import { gatewayFailureIn, messageIn, recordOf } from './fields'
+import { gatewayFailureIn, jsonIn, messageIn, recordOf } from './fields'
 import type { Emit, FormatReader } from './format-reader'
 import { excerpt } from './http'
-import { OpenAiDecoder } from './openai/decoder'
-import type { Protocol } from './protocols'
+import type { StoredSession } from './protocol-module'
 import { recognise } from './recognise'
-import { validate } from './validate'
-
-const ROLES = new Set(['user', 'assistant', 'tool', 'system'])
+import { isPlainContent } from './sse/meaning'
 
 export type RecordingDecoder = {
   /** Throws on a malformed frame, and can go on afterwards. */
-  push(data: string): AgentEvent[]
+  push(frame: WireFrame): AgentEvent[]
   /** Nothing if no frame was of a known protocol. */
-  end(): AgentEvent[] | undefined
+  end(closing: Closing): AgentEvent[] | undefined
 }
 
-const DECODERS: Record<Exclude<Protocol, 'docker-agent'>, () => StreamDecoder> = {
-  'ag-ui': () => new AgUiDecoder({}),
-  'ai-sdk': () => new AiSdkDecoder({}),
-  openai: () => new OpenAiDecoder({}),
-}
-
-/** The first frame that tells chooses the protocol. docker-agent has the most kinds of frame, so it reads any before that. */
-export function createRecordingDecoder(): RecordingDecoder {
-  let decoder = createStreamDecoder()
-  let recognised = false
+export function createRecordingDecoder(readers: Readers): RecordingDecoder {
+  const decoder = createAnyDecoder(readers, {})
   let failure: string | undefined
 
-  function decode(data: string): AgentEvent[] {
+  /** docker-agent has more kinds of frame than mark it, and a recording may start at any of them. */
+  function isDockerAgents(frame: WireFrame): boolean {
+    if (!('agent_name' in recordOf(jsonIn(frame.data))) && isPlainContent(frame)) return false
+    // A frame that is not JSON is damaged, whichever protocol follows.
+    if (/^\s*\{/.test(frame.data)) JSON.parse(frame.data)
     try {
-      return decoder.push(data)
+      return readers['docker-agent'].createDecoder({}).push(frame).length > 0 || 'agent_name' in JSON.parse(frame.data)
+    } catch {
+      return false
+    }
+  }
+  function decode(frame: WireFrame): AgentEvent[] {
+    try {
+      const isDocker = !decoder.hasClue && !recognise(frame) && isDockerAgents(frame)
+      return [...(isDocker ? decoder.choose('docker-agent') : []), ...decoder.push(frame)]
     } catch (error) {
-      const message = gatewayFailureIn(data)
+      const message = gatewayFailureIn(frame.data)
       if (message === undefined) throw error
       failure ??= message
       return []
@@ -54,21 +52,26 @@ export function createRecordingDecoder(): RecordingDecoder {
   }
 
   return {
-    push(data) {
-      const found = recognised ? undefined : (recognise(data) ?? (/^\s*\{\s*"error"/.test(data) ? 'openai' : undefined))
-      if (found && found !== 'docker-agent') decoder = DECODERS[found]()
-      recognised ||= found !== undefined && found !== 'docker-agent'
-      const events = decode(data).map(withFailure)
-      recognised ||= events.length > 0
-      return events
+    push: (frame) => decode(frame).map(withFailure),
+    end(closing) {
+      const { hasClue } = decoder
+      const events = decoder.end(undefined, closing).map(withFailure)
+      const last = events.at(-1)
+      const isError = last?.type === 'end' && last.kind === 'failed'
+      return (isError ? last.code !== 'wrong_protocol' : hasClue) ? events : undefined
     },
-    end: () => (recognised ? decoder.end().map(withFailure) : undefined),
   }
 }
 
 /** For a file of a protocol's messages that is no event stream. */
 export function messageLogReader(firstLine: string, emit: Emit): FormatReader | undefined {
-  return isAcpLog(firstLine) ? readAcpLog(emit) : undefined
+  const isA2a = recognise({ data: firstLine })?.protocol === 'a2a' && /"(contextId|messageId)"/.test(firstLine)
+  return !isA2a && isAcpLog(firstLine) ? readAcpLog(emit) : undefined
+}
+
+/** Whether this line of JSON is a frame, so that the file may hold one on each line. */
+export function isFrameLine(data: string): boolean {
+  return jsonIn(data) !== undefined && (recognise({ data }) !== undefined || isPlainContent({ data }))
 }
 
 /** What a server sent in place of a stream, if this is that. */
@@ -79,12 +82,11 @@ export function plainReplyIn(json: unknown): string | undefined {
   return choices ? 'this is a completion that was not streamed: ask for one with "stream": true' : undefined
 }
 
-/** Throws unless `json` is a stored session. */
-export function readHistory(json: unknown): { events: AgentEvent[]; sessionId: string; cwd?: string } {
-  const { id, messages, working_dir } = validate(History, json)
-  // An empty session has no `messages`, and an id alone could be anything's.
-  if (!['messages', 'tools_approved'].some((key) => key in (json as object))) throw new Error('"messages" is missing')
-  const odd = messages.findIndex(({ message }) => !ROLES.has(message.role))
-  if (odd >= 0) throw new Error(`"messages.${odd}.message.role" is none of ${[...ROLES].join(', ')}`)
-  return { events: new HistoryWriter().exchanges(id, messages).events, sessionId: id, cwd: working_dir || undefined }
+/** Throws unless `json` is a stored session. docker-agent's reader comes last, since it says what is wrong. */
+export function readHistory({ 'docker-agent': dockerAgent, ...others }: Readers, json: unknown): StoredSession {
+  for (const reader of Object.values(others)) {
+    const session = reader.readSession?.(json)
+    if (session) return session
+  }
+  return dockerAgent.readSession?.(json) as StoredSession
 }

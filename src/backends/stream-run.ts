@@ -1,13 +1,13 @@
 import type { AgentEvent } from '../transcript/events'
-import { BackendError, type BackendOptions, causeOf, type Entry, withFrame } from './backend'
-import type { StreamDecoder } from './decoder'
+import { BackendError, type BackendOptions, causeOf, type Entry, type WireFrame, withFrame } from './backend'
+import type { Closing, StreamDecoder } from './decoder'
 import { causeIn, keptOf } from './error-text'
+import { type Framings, NoEvents, readEvents } from './event-stream'
 import { gatewayFailureIn, jsonIn, recordOf } from './fields'
 import { excerpt } from './http'
-import { PROTOCOLS, type Protocol } from './protocols'
+import type { Protocol } from './protocols'
 import { recognise, wrongProtocol } from './recognise'
 import { contentHider, errorHider } from './secrets'
-import { NoEvents, readEvents } from './sse'
 
 /** After its last frame a server may still be saving the run, which hanging up could cut short. */
 const GRACE_MS = 1000
@@ -28,27 +28,41 @@ function notAStream({ url, headers }: BackendOptions, body: string): BackendErro
   )
 }
 
-/** Yields each frame's data, with credentials hidden. A connection that breaks just ends it, and `lost` hears why. */
+/** How the body ended, and why, if the connection broke. */
+type Ended = { closing: Closing; cause?: string }
+
+/** Yields each frame, with credentials hidden. A connection that breaks just ends it, and `ended` says so. */
 async function* framesOf(
   options: BackendOptions,
-  response: Response,
+  { body }: Response,
   signal: AbortSignal,
-  lost: (cause: string) => void,
-): AsyncGenerator<string> {
+  framings: Framings | undefined,
+  ended: Ended,
+): AsyncGenerator<WireFrame> {
   const hide = contentHider(options.headers)
+  async function* read(): AsyncGenerator<WireFrame> {
+    if (body) ended.closing = yield* readEvents(body, signal, framings)
+  }
   try {
-    if (response.body) for await (const data of readEvents(response.body, signal)) yield hide(data)
+    for await (const frame of read()) yield { ...frame, data: hide(frame.data) }
   } catch (error) {
     if (error instanceof BackendError) throw error
     if (error instanceof NoEvents) throw notAStream(options, error.start)
-    lost(causeOf(error))
+    ended.cause = causeOf(error)
   }
 }
 
-function decodeOrWarn({ onViolation }: BackendOptions, decoder: StreamDecoder, data: string, at: number): AgentEvent[] {
+function decodeOrWarn(
+  { onViolation }: BackendOptions,
+  decoder: StreamDecoder,
+  frame: WireFrame,
+  at: number,
+): AgentEvent[] {
   try {
-    return decoder.push(data, at)
+    return decoder.push(frame, at)
   } catch (error) {
+    if (error instanceof BackendError) throw error
+    const { data } = frame
     const failure = gatewayFailureIn(data)
     if (failure !== undefined) throw new BackendError('error', causeIn(failure), keptOf(data))
     const cause = excerpt(causeOf(error), 120)
@@ -58,21 +72,20 @@ function decodeOrWarn({ onViolation }: BackendOptions, decoder: StreamDecoder, d
   }
 }
 
-/** The decoder for a stream whose frames show it to be of the protocol `found`, if they show any. Throws to refuse it. */
-export type Choose = (found: Protocol | undefined) => StreamDecoder | undefined
-
-export function requireProtocol({ url }: BackendOptions, protocol: Protocol, decoder: StreamDecoder): Choose {
-  return (found) => {
-    if (found && found !== protocol) throw wrongProtocol(url, protocol, found)
-    return decoder
-  }
+export type Reading = {
+  decoder: StreamDecoder
+  /** A stream of any other protocol is refused. Without it, the decoder answers for what it cannot read. */
+  protocol?: Protocol
+  framings?: Framings
+  /** For a protocol with no end frame: asks the server whether the run is really over. */
+  isRunOver?: () => Promise<boolean>
 }
 
 /** One response as frames and events, down to its `end`. */
 export async function* streamRun(
   options: BackendOptions,
   response: Response,
-  choose: Choose,
+  { decoder, protocol, framings, isRunOver }: Reading,
   signal: AbortSignal,
 ): AsyncGenerator<Entry> {
   const { url, now } = options
@@ -80,20 +93,24 @@ export async function* streamRun(
   const hangUp = (): void => reading.abort()
   signal.addEventListener('abort', hangUp)
   signal.throwIfAborted()
-  let [lost, first, said] = ['', '', false]
-  let found: Protocol | undefined
-  let decoder = choose(undefined)
+  const ended: Ended = { closing: 'broken' }
+  let first = ''
+  let isConfirmed = protocol === undefined
+  let isPlausible = isConfirmed
   let grace: ReturnType<typeof setTimeout> | undefined
   try {
-    for await (const data of framesOf(options, response, reading.signal, (cause) => (lost = ` (${cause})`))) {
-      if (decoder?.over && !decoder.takesLate?.(data)) continue
-      first ||= data
-      if (!found && (found = recognise(data))) decoder = choose(found)
+    for await (const frame of framesOf(options, response, reading.signal, framings, ended)) {
+      if (!decoder.readsBlank && !frame.data.trim()) continue
+      if (decoder.over && !decoder.takesLate?.(frame.data)) continue
+      first ||= frame.data
+      const found = isConfirmed ? undefined : recognise(frame)
+      if (protocol && found?.isSure && found.protocol !== protocol) throw wrongProtocol(url, protocol, found.protocol)
+      isConfirmed ||= found?.isSure === true
       const at = now()
-      const events = decoder ? decodeOrWarn(options, decoder, data, at) : []
-      said ||= events.some(({ type }) => type !== 'notice')
-      yield* withFrame(data, at, events)
-      if (decoder?.over) grace ??= setTimeout(hangUp, GRACE_MS)
+      const events = decodeOrWarn(options, decoder, frame, at)
+      isPlausible ||= found?.protocol === protocol || events.some(({ type }) => type !== 'notice')
+      yield* withFrame(frame, at, events)
+      if (decoder.over) grace ??= setTimeout(hangUp, GRACE_MS)
       else {
         clearTimeout(grace)
         grace = undefined
@@ -104,15 +121,17 @@ export async function* streamRun(
     signal.removeEventListener('abort', hangUp)
   }
   signal.throwIfAborted()
+  if (ended.closing !== 'broken' && (await isRunOver?.()) === false) ended.closing = 'broken'
 
-  const events = decoder?.end(now()) ?? [{ at: now(), type: 'end', kind: 'disconnected' }]
-  const foreign = !found && !said && first !== '' && first !== '[DONE]'
-  if (foreign && !events.some((event) => event.type === 'end' && event.kind === 'failed'))
+  const events = decoder.end(now(), ended.closing)
+  const isForeign = !isPlausible && first !== '' && first !== '[DONE]'
+  if (isForeign && !events.some((event) => event.type === 'end' && event.kind === 'failed'))
     throw new BackendError(
       'wrong_protocol',
-      `${url} sent a stream that Upshot does not know (${excerpt(first, 120)}). It reads ${Object.values(PROTOCOLS).join(', ')}; see --protocol.`,
+      `${url} sent a stream that Upshot does not know (${excerpt(first, 120)}). If it is an endpoint of your own, use --protocol sse.`,
     )
-  const message = `The stream from ${url} ended before the agent finished${lost || ', with no end marker'}. Check that the server is still running.`
+  const why = ended.cause ? ` (${ended.cause})` : ', with no end marker'
+  const message = `The stream from ${url} ended before the agent finished${why}. Check that the server is still running.`
   for (const event of events)
     yield event.type === 'end' && event.kind === 'disconnected' ? { ...event, message } : event
 }

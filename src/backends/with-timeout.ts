@@ -6,3 +6,16 @@ export async function withTimeout<Result>(ms: number, work: Promise<Result> | un
   })
   return Promise.race([work?.catch(() => undefined), late]).finally(() => clearTimeout(timer))
 }
+
+/** Resolves early if `signal` aborts. */
+export function sleep(ms: number, signal: AbortSignal): Promise<void> {
+  return new Promise((resolve) => {
+    function wake(): void {
+      clearTimeout(timer)
+      signal.removeEventListener('abort', wake)
+      resolve()
+    }
+    const timer = setTimeout(wake, ms)
+    signal.addEventListener('abort', wake)
+  })
+}

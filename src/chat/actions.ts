@@ -90,11 +90,11 @@ export function useRename(id: string): Action<string> {
   return useMutation({ mutationFn: (title) => client.request('PATCH', pathOf(id), { title }) })
 }
 
-export function useConnect(): Action<Connect | { id: string }, BackendInfo> {
+export function useConnect(): Action<(Connect | { id: string }) & { signal?: AbortSignal }, BackendInfo> {
   const chat = useChat()
   const { client, queries } = chat
   return useMutation({
-    mutationFn: (connect) => client.request('PUT', '/backend', connect),
+    mutationFn: ({ signal, ...connect }) => client.request('PUT', '/backend', connect, signal),
     onSuccess: (info) => {
       pinBackend(chat, info)
       void queries.invalidateQueries({ queryKey: ['backend', info.id] })

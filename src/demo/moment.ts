@@ -1,6 +1,6 @@
 import * as v from 'valibot'
-import { isProtocol } from '../backends/protocols'
 import { ReplySchema } from '../engine/storage/event-schema'
+import { isMockProtocol } from '../mock/create-mock'
 import type { Reply } from '../transcript/events'
 import { type View, WIDTHS } from './view'
 
@@ -27,7 +27,7 @@ export function parseMoment(search: string, usual: View): Moment {
       compare: flag('compare'),
       inspect: flag('inspect'),
       width: Object.hasOwn(WIDTHS, width) ? (width as View['width']) : usual.width,
-      protocol: isProtocol(protocol) ? protocol : usual.protocol,
+      protocol: isMockProtocol(protocol) ? protocol : usual.protocol,
     },
   }
 }

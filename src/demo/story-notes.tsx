@@ -1,11 +1,12 @@
 import type { ReactElement } from 'react'
-import { PROTOCOLS, type Protocol } from '../backends/protocols'
+import { PROTOCOLS } from '../backends/protocols'
+import { MOCK_PROTOCOLS, type MockProtocol } from '../mock/create-mock'
 import { limitOf } from '../mock/limits'
 import { Markdown } from '../ui/markdown/markdown'
 import { ScrollBox } from '../ui/scroll-box'
 import type { Story } from './story'
 
-type Props = { story: Story; protocol: Protocol; onProtocol: (protocol: Protocol) => void }
+type Props = { story: Story; protocol: MockProtocol; onProtocol: (protocol: MockProtocol) => void }
 
 export function StoryNotes({ story, protocol, onProtocol }: Props): ReactElement {
   const limit = limitOf(story.about, protocol)
@@ -17,12 +18,12 @@ export function StoryNotes({ story, protocol, onProtocol }: Props): ReactElement
       <select
         aria-label="Protocol"
         value={protocol}
-        onChange={({ target }) => onProtocol(target.value as Protocol)}
+        onChange={({ target }) => onProtocol(target.value as MockProtocol)}
         className="field float-end ms-3 mb-1 w-auto text-small"
       >
-        {Object.entries(PROTOCOLS).map(([value, name]) => (
+        {MOCK_PROTOCOLS.map((value) => (
           <option key={value} value={value}>
-            {name}
+            {PROTOCOLS[value]}
           </option>
         ))}
       </select>

@@ -1,6 +1,6 @@
 import { type ReactElement, useEffect, useMemo, useRef, useState } from 'react'
 import { useLocation } from 'wouter'
-import type { Protocol } from '../backends/protocols'
+import type { MockProtocol } from '../mock/create-mock'
 import type { Reply } from '../transcript/events'
 import { Notice } from '../ui/notice'
 import { formatMoment, type Moment, parseMoment } from './moment'
@@ -95,7 +95,7 @@ export function StoryPage({ story, search, onAddress, onMenu, lastView, onView }
   }, [player, story, replies, view, usual, navigate, onAddress])
 
   /** Positions and asks differ between protocols, so the story restarts. */
-  function switchTo(protocol: Protocol): void {
+  function switchTo(protocol: MockProtocol): void {
     navigate(`/demo/${story.id}?${formatMoment({ replies: [], view: { ...view, protocol } }, usual)}`)
   }
 

@@ -1,5 +1,5 @@
-import type { Protocol } from '../backends/protocols'
 import type { RuleLists } from '../engine/api/contract'
+import type { MockProtocol } from '../mock/create-mock'
 import type { Topic } from '../mock/limits'
 import type { Scenario } from '../mock/scenario'
 import type { HookOutcome, Reply } from '../transcript/events'
@@ -12,7 +12,7 @@ export type Story = {
   /** The feature that the story shows, if some protocol cannot express it. */
   readonly about?: Topic
   /** The protocol that the story plays in until the viewer chooses another. */
-  readonly protocol?: Protocol
+  readonly protocol?: MockProtocol
   /** What to notice, in a few lines of Markdown. */
   readonly notes: string
   /** The scenarios' prompts are sent in order, each after the previous exchange has ended. */
@@ -35,7 +35,7 @@ export type Story = {
   readonly compare?: true
 }
 
-export function protocolOf(story: Story, chosen?: Protocol): Protocol {
+export function protocolOf(story: Story, chosen?: MockProtocol): MockProtocol {
   return chosen ?? story.protocol ?? 'docker-agent'
 }
 

@@ -1,4 +1,4 @@
-import type { Protocol } from '../backends/protocols'
+import type { MockProtocol } from '../mock/create-mock'
 
 export const WIDTHS = {
   full: { label: 'Full width', limit: '' },
@@ -7,6 +7,6 @@ export const WIDTHS = {
 }
 
 /** With no `protocol`, each story plays in its default protocol. */
-export type View = { compare: boolean; inspect: boolean; width: keyof typeof WIDTHS; protocol?: Protocol }
+export type View = { compare: boolean; inspect: boolean; width: keyof typeof WIDTHS; protocol?: MockProtocol }
 
 export const PLAIN_VIEW: View = { compare: false, inspect: false, width: 'full' }

@@ -1,5 +1,6 @@
 import { parseAddress } from '../backends/address'
 import { isProtocol, PROTOCOL_IDS, type Protocol } from '../backends/protocols'
+import { isMockProtocol, MOCK_PROTOCOLS, type MockProtocol } from '../mock/create-mock'
 import { parseEnvironment, parseHeaders } from './arguments'
 import type { Config } from './config/load-config'
 import type { GivenBackend } from './given-backend'
@@ -24,6 +25,14 @@ export function parseProtocol(text: string | undefined): Protocol | undefined {
   if (text === undefined || isProtocol(text)) return text
   const hint = /^acp$/i.test(text) ? ' An ACP agent is started with --acp "COMMAND".' : ''
   throw new UsageError(`--protocol takes ${PROTOCOL_IDS.join(', ')}, not "${text}".${hint}`)
+}
+
+export function parseMockProtocol(text: string | undefined): MockProtocol | undefined {
+  const protocol = parseProtocol(text)
+  if (protocol === undefined || isMockProtocol(protocol)) return protocol
+  throw new UsageError(
+    `the scripted agent speaks only ${MOCK_PROTOCOLS.join(', ')}. For ${protocol}, give a server's address.`,
+  )
 }
 
 /** The backend that the command line names: by its address, its command, or its name in the configuration. */

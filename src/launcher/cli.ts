@@ -1,7 +1,7 @@
 import { version } from '../../package.json'
 import { BackendError } from '../backends/backend'
 import { parseCommand, parsePort } from './arguments'
-import { BACKEND_FLAGS, chooseBackend, parseProtocol } from './choose-backend'
+import { BACKEND_FLAGS, chooseBackend, parseMockProtocol } from './choose-backend'
 import { type Config, loadConfig } from './config/load-config'
 import { withoutOthersCredentials } from './given-backend'
 import { DEFAULT_MOCK_PORT, DEFAULT_PORT, HELP } from './help'
@@ -39,7 +39,7 @@ async function chat(args: string[], page: PageSource, path = ''): Promise<void> 
   const { hooks, backends: configured, credentials } = config
   const chosen = chooseBackend(positionals, values, config)
   const backends = chosen ? [chosen, ...configured.filter(({ name }) => name !== chosen.name)] : configured
-  const scripted = chosen ? undefined : parseProtocol(values.protocol)
+  const scripted = chosen ? undefined : parseMockProtocol(values.protocol)
   await serveChat({
     hooks: hooks.map((hook) => createHook(hook, credentials)),
     backends: backends.map((backend) => withoutOthersCredentials(backend, credentials)),
@@ -61,7 +61,7 @@ async function mock(args: string[]): Promise<void> {
   const { values, positionals } = parseCommand(args, { ...LISTEN, protocol: string })
   if (informed(values, HELP.mock)) return
   if (positionals.length > 0) throw new UsageError(`mock takes only options, not "${positionals.join(' ')}".`)
-  await serveMock(values.host, parsePort(values.port, DEFAULT_MOCK_PORT), parseProtocol(values.protocol))
+  await serveMock(values.host, parsePort(values.port, DEFAULT_MOCK_PORT), parseMockProtocol(values.protocol))
 }
 
 async function check(args: string[]): Promise<void> {

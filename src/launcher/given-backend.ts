@@ -1,11 +1,11 @@
-import { type Backend, BackendError, type BackendOptions } from '../backends/backend'
+import { type Backend, BackendError, type BackendOptions, type Extras } from '../backends/backend'
 import { openBackend } from '../backends/open-backend'
 import type { Protocol } from '../backends/protocols'
 import type { BackendSummary } from '../engine/api/contract'
 import { commandName } from './command-name'
 import type { Credentials, Environment } from './credentials'
 
-export type Server = { url: string; protocol?: Protocol; headers: Record<string, string>; model?: string }
+export type Server = Extras & { url: string; protocol?: Protocol; headers: Record<string, string>; model?: string }
 
 /** A backend from the command line or the configuration. One with a `problem` is listed, and says why it cannot be used. */
 export type GivenBackend = { name?: string } & (

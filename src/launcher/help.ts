@@ -1,4 +1,5 @@
 import { PROTOCOL_IDS } from '../backends/protocols'
+import { MOCK_PROTOCOLS } from '../mock/create-mock'
 
 export const COMMANDS = ['check', 'demo', 'help', 'mock', 'read', 'run']
 export const DEFAULT_PORT = 4870
@@ -28,7 +29,8 @@ Options
   --header 'NAME: \${VAR}' Send this header to URL, with the value of the variable VAR; can be repeated
   --env NAME              Let the ACP agent have this variable, though it is a credential; can be repeated
   --model NAME            Model to run in place of the agent's own
-  --protocol NAME         What URL speaks (default: found by asking it): ${PROTOCOLS}
+  --protocol NAME         What URL speaks (default: found by asking it):
+                          ${PROTOCOLS}
   -h, --help              Show help, also for a command
   -v, --version           Show the version
 `,
@@ -40,7 +42,7 @@ Usage
 Options
   --port NUMBER           Port to listen on; 0 picks a free one (default ${DEFAULT_MOCK_PORT})
   --host ADDRESS          Address to listen on (default 127.0.0.1)
-  --protocol NAME         What it speaks (default docker-agent): ${PROTOCOLS}
+  --protocol NAME         What it speaks (default docker-agent): ${MOCK_PROTOCOLS.join(', ')}
 `,
   check: `Send one prompt to a backend, and report what it gets right and wrong. The prompt may cost money.
 

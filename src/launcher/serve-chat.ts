@@ -1,13 +1,12 @@
 import { createServer, type RequestListener, type Server, type ServerResponse } from 'node:http'
 import { hostname } from 'node:os'
 import { setFlagsFromString } from 'node:v8'
-import type { BackendInfo, Problem, RuleLists } from '../engine/api/contract'
+import type { BackendInfo, BackendSummary, Problem, RuleLists } from '../engine/api/contract'
 import type { Engine } from '../engine/engine'
 import type { Hook } from '../engine/hooks/hook'
 import { hasKey, launchKey, storedToken } from './access'
 import { type DataLock, dataFolder, lockDataFolder } from './data-lock'
 import { createDisk } from './disk'
-import { summaryOf } from './given-backend'
 import { isLoopback, refusalOf, SAFE_HEADERS } from './guard'
 import { listen, listenerFor } from './listen'
 import { openBrowser } from './open-browser'
@@ -63,7 +62,8 @@ async function tellProtocol(engine: Engine, partner: string): Promise<void> {
   const read = (path: string): Promise<Response> => engine.fetch(new Request(`http://engine/api/v1/backend${path}`))
   const tried = await read('/agents')
   if (!tried.ok) return tell(`upshot: warning: ${((await tried.json()) as Problem).message}`)
-  const { protocol, protocolName } = (await (await read('')).json()) as BackendInfo
+  const { protocol, protocolName, doubt } = (await (await read('')).json()) as BackendInfo
+  if (doubt) return tell(`upshot: warning: ${doubt}`)
   tell(
     protocol
       ? `${partner} speaks ${protocolName}.`
@@ -130,8 +130,8 @@ export async function serveChat(options: ChatOptions): Promise<void> {
   lock.publish({ address: origin, query, socket })
   closeWhenDue(engine, lock, dataDir, tracing)
   process.stdout.write(`${address}\n`)
-  const first = scripted ? undefined : backends[0] && summaryOf(backends[0])
-  const partner = first?.name ?? first?.address
+  const [first] = (await (await engine.fetch(new Request('http://engine/api/v1/backends'))).json()) as BackendSummary[]
+  const partner = first?.suggestions ? undefined : (first?.name ?? first?.address)
   tell(
     `Upshot is chatting with ${partner ?? 'its scripted agent'}, and stores conversations in ${dataDir}. Ctrl+C stops it.`,
   )

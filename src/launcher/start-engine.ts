@@ -1,11 +1,12 @@
+import { readFileSync, writeFileSync } from 'node:fs'
 import { stat } from 'node:fs/promises'
 import { join } from 'node:path'
 import type { BackendOptions } from '../backends/backend'
-import type { Protocol } from '../backends/protocols'
 import type { KnownBackend } from '../engine/connections/connections'
+import { remember, type Shelf } from '../engine/connections/remembered'
 import { scriptedConnection } from '../engine/connections/scripted-connection'
 import { createEngine, type Engine, type EngineOptions } from '../engine/engine'
-import { createMock } from '../mock/create-mock'
+import { createMock, type MockProtocol } from '../mock/create-mock'
 import { SUGGESTIONS } from '../mock/scenarios/catalog'
 import { createFileAudit } from './file-audit'
 import { createFileStore } from './file-store'
@@ -17,7 +18,7 @@ export type BackendChoice = {
   /** New conversations go to the first. */
   backends: readonly GivenBackend[]
   /** Puts the scripted agent first, speaking this protocol. */
-  scripted?: Protocol
+  scripted?: MockProtocol
 }
 
 type Options = Pick<EngineOptions, 'hooks' | 'rules' | 'disk' | 'credentials' | 'token'> &
@@ -45,13 +46,24 @@ export function knownBackend(given: GivenBackend, tracing?: HostTracing): KnownB
   return { ...summaryOf(given), open: () => openGiven(given, reachWith(tracing)) }
 }
 
-export function scriptedAgent(protocol?: Protocol): KnownBackend {
+export function scriptedAgent(protocol?: MockProtocol): KnownBackend {
   return scriptedConnection(
     createMock(protocol ?? 'docker-agent', { keepsAnySession: true }),
     now,
     SUGGESTIONS,
     protocol,
   )
+}
+
+function shelfIn(dataDir: string, beforeWrite?: () => void): Shelf {
+  const paths = { servers: join(dataDir, 'servers.json'), selected: join(dataDir, 'selected-server') }
+  return {
+    get: (name) => readFileSync(paths[name], 'utf8'),
+    set(name, text) {
+      beforeWrite?.()
+      writeFileSync(paths[name], text, { mode: 0o600 })
+    },
+  }
 }
 
 export function startEngine({
@@ -66,12 +78,16 @@ export function startEngine({
   const reach = reachWith(rest.tracing)
   const mock = scriptedAgent(scripted)
   const given = backends.map((it) => knownBackend(it, rest.tracing))
-  const [first, ...others] = given
+  const remembered = remember(shelfIn(dataDir, beforeWrite), (it) => openGiven({ ...it, headers: {} }, reach))
+  // A launcher that listens beyond loopback reaches only what it was started with.
+  const earlier = remembered.backends.filter(({ id }) => canConnect && !given.some(({ address }) => address === id))
+  const first = scripted ? mock : (given[0] ?? earlier.find(({ id }) => id === remembered.selected) ?? mock)
   return createEngine({
     ...rest,
     store: createFileStore(dataDir, beforeWrite),
     audit: createFileAudit(join(dataDir, 'audit.jsonl'), beforeWrite),
-    connections: first && !scripted ? [first, ...others, mock] : [mock, ...given],
+    connections: [first, ...[...given, ...earlier, mock].filter((it) => it !== first)],
+    ...remembered.listeners,
     trustsFolder: rest.hooks?.some(({ runsHere }) => runsHere) ? isOwnFolder : undefined,
     openBackend(url, headers, protocol) {
       // What the command line or the configuration gave goes to its own address and no other.

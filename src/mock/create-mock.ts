@@ -26,3 +26,10 @@ export function createMock(protocol: MockProtocol, options: MockAgentOptions = {
     },
   }
 }
+
+/** The other protocols are checked against recordings and real servers. */
+export const MOCK_PROTOCOLS = Object.keys(SERVERS) as MockProtocol[]
+
+export function isMockProtocol(id: unknown): id is MockProtocol {
+  return MOCK_PROTOCOLS.some((it) => it === id)
+}

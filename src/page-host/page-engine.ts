@@ -1,7 +1,8 @@
 import { parseAddress } from '../backends/address'
 import type { Backend } from '../backends/backend'
 import { openBackend } from '../backends/open-backend'
-import { isProtocol, type Protocol } from '../backends/protocols'
+import { isProtocol } from '../backends/protocols'
+import { type Remote, remember } from '../engine/connections/remembered'
 import { scriptedConnection } from '../engine/connections/scripted-connection'
 import { createEngine, type Engine } from '../engine/engine'
 import { createMock } from '../mock/create-mock'
@@ -14,9 +15,6 @@ import { createIndexedStore } from './indexed-store'
 const now = Date.now
 /** Copies of the page under different paths of one origin keep apart. */
 const NAME = `upshot:${new URL('.', location.href).pathname}`
-const REMEMBERED = 8
-
-type Remote = { url: string; protocol?: Protocol }
 
 function open({ url, protocol }: Remote, headers: Record<string, string> = {}): Promise<Backend> {
   return openBackend({ url, headers, fetch: createBrowserFetch(url), now }, protocol)
@@ -34,39 +32,27 @@ async function configuredBackend(): Promise<Remote | undefined> {
   }
 }
 
-/** Without storage a connection still stands, and is only not restored after a reload. */
-function withStorage<Result>(work: (storage: Storage) => Result): Result | undefined {
-  try {
-    return work(localStorage)
-  } catch {
-    return undefined
-  }
-}
-
 /** The engine of the static build. Its runs last as long as the tab. */
 export async function startPageEngine(): Promise<Engine> {
   const scripted = scriptedConnection(createMock('docker-agent', { keepsAnySession: true }), now, SUGGESTIONS)
   const configured = await configuredBackend()
   // The person's own choices stand only until the host names another backend.
   const key = `${NAME}:backends:${configured?.url ?? ''}`
-  const chosen = (): Remote[] =>
-    withStorage((storage) => [...(JSON.parse(storage.getItem(key) ?? '[]') as Remote[])]) ?? []
-  const before = (first: Remote[], rest: Remote[]): Remote[] => [
-    ...first,
-    ...rest.filter(({ url }) => !first.some((it) => it.url === url)),
-  ]
-  const remotes = before(chosen(), configured ? [configured] : [])
-  const known = [...remotes.map((it) => ({ id: it.url, address: it.url, open: () => open(it) })), scripted]
-  const selected = withStorage((storage) => storage.getItem(`${key}:selected`))
+  const keys = { servers: key, selected: `${key}:selected` }
+  const { backends, selected, listeners } = remember(
+    { get: (name) => localStorage.getItem(keys[name]), set: (name, text) => localStorage.setItem(keys[name], text) },
+    open,
+  )
+  const isOwn = configured && !backends.some(({ id }) => id === configured.url)
+  const hosted = isOwn ? [{ id: configured.url, address: configured.url, open: () => open(configured) }] : []
+  const known = [...backends, ...hosted, scripted]
   const first = known.find(({ id }) => id === selected) ?? known[0] ?? scripted
   const engine = createEngine({
     store: createIndexedStore(NAME),
     audit: createIndexedAudit(`${NAME}:audit`),
     connections: [first, ...known.filter((it) => it !== first)],
     openBackend: (url, headers, protocol) => open({ url, protocol }, headers),
-    onConnected: (remote) =>
-      withStorage((storage) => storage.setItem(key, JSON.stringify(before([remote], chosen()).slice(0, REMEMBERED)))),
-    onSelected: (id) => withStorage((storage) => storage.setItem(`${key}:selected`, id)),
+    ...listeners,
     now,
     newId: randomId,
     host: { keepsRuns: false, canConnect: true, cwd: '' },

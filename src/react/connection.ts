@@ -3,7 +3,7 @@ import { isProtocol, PROTOCOL_IDS } from '../backends/protocols'
 import type { AgentChatOptions, PerRequest } from './options'
 
 /** These addresses name a server or a known API, and not a route of the application. */
-const SERVER_PATH = /^\/$|\/v1$|\/chat\/completions$/
+const SERVER_PATH = /^\/$|\/v1$|\/(chat\/completions|responses|v1\/messages)$/
 
 async function resolve<Value extends object>(
   name: string,

@@ -1,7 +1,7 @@
 import { createStore } from 'zustand/vanilla'
 import { type Backend, BackendError, causeOf, type Offer, type RunInput } from '../backends/backend'
 import { type ClientCall, TAKES_CLIENT_TOOLS } from '../backends/client-side'
-import { History, openCallsIn } from '../backends/history'
+import { History, lastBookmark, resumeOf } from '../backends/history'
 import { withTimeout } from '../backends/with-timeout'
 import { randomKey } from '../chat/drafts'
 import { findCall } from '../transcript/edit'
@@ -228,6 +228,11 @@ export class Session {
     this.aborter?.abort()
     this.aborter = undefined
     this.forms = {}
+    // Some runs outlive their stream, so hanging up does not end them.
+    if (end.kind === 'cancelled' || end.kind === 'rejected') {
+      const bookmark = lastBookmark(log.events.slice(log.events.findLastIndex(({ type }) => type === 'prompt')))
+      void this.connection?.backend.cancel?.(this.data.sessionId ?? '', bookmark).catch(() => {})
+    }
     this.record({ type: 'end', ...end })
     const last = this.data.past.at(-1)
     if (last) last.hasFailed = end.kind === 'failed' || end.kind === 'disconnected'
@@ -271,10 +276,17 @@ export class Session {
       state: this.extras.getState().state,
       activityTypes,
     }
-    const input = { sessionId, agent, text, client, past: this.historyFor(backend).past() }
+    const input = {
+      sessionId,
+      agent,
+      text,
+      client,
+      bookmark: lastBookmark(log.events),
+      past: this.historyFor(backend).past(),
+    }
     if (!isResume) return { ...input, files }
     const events = log.events.slice(log.events.findLastIndex(({ type }) => type === 'prompt'))
-    return { ...input, resume: { forms: this.forms, openCalls: openCallsIn(events) } }
+    return { ...input, resume: resumeOf(events, this.forms) }
   }
 
   /** Sends one request, records its events, and runs the page tools that it calls. */

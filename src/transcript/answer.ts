@@ -7,7 +7,7 @@ export type AnswerState = 'draft' | 'final' | 'cut-off' | 'refused' | 'stand-in'
 /** Why a turn is in the answer's place. */
 type Claim = 'unconfirmed' | 'finish' | 'clean-end' | 'stand-in' | 'broken-off'
 /** Why a turn is not the answer. */
-type Bar = 'child' | 'blank' | 'calls' | 'superseded' | 'rejected'
+type Bar = 'child' | 'blank' | 'calls' | 'commentary' | 'superseded' | 'rejected'
 export type Ground = Claim | Bar
 
 export type Answer = { state: AnswerState; turn: Turn; ground: Claim }
@@ -34,13 +34,16 @@ const FAILURES = {
 }
 
 /** Why a root turn cannot be the answer, if it cannot. A blank turn can be one, if its finish reason explains the blank. */
-function barOf(turn: Turn): 'calls' | 'blank' | undefined {
+function barOf(turn: Turn): 'calls' | 'blank' | 'commentary' | undefined {
   if (findItem(turn.calls, ({ isControl }) => !isControl)) return 'calls'
-  return hasText(turn) || turn.finish === 'length' || turn.finish === 'refusal' ? undefined : 'blank'
+  if (turn.finish === 'length' || turn.finish === 'refusal') return undefined
+  if (!hasText(turn)) return 'blank'
+  return turn.isCommentary ? 'commentary' : undefined
 }
 
 export function decides(turn: Turn): boolean {
-  return barOf(turn) !== 'blank'
+  const bar = barOf(turn)
+  return bar === undefined || bar === 'calls'
 }
 
 /** The answer rule of docs/answer.md. Only the root's turns are ever looked at. */
@@ -68,15 +71,14 @@ export function judge(exchange: Exchange): Verdict {
     }
   }
 
-  if (!turn) return { ending: { event: 'Stop', reason: 'no_tool_calls' } }
-  if (spoken || (confirmation && confirmation !== FINAL)) {
+  if (turn && (spoken || (confirmation && confirmation !== FINAL))) {
     const { state, reason } = confirmation ?? FINAL
     return { answer: { state, turn, ground: confirmation ? 'finish' : 'clean-end' }, ending: { event: 'Stop', reason } }
   }
   const standIn = latestTurn(root, hasText)
   return {
     answer: standIn && { state: 'stand-in', turn: standIn, ground: 'stand-in' },
-    ending: { event: 'Stop', reason: 'tool_calls' },
+    ending: { event: 'Stop', reason: turn ? 'tool_calls' : 'no_tool_calls' },
   }
 }
 

@@ -26,7 +26,11 @@ export function describeEnding(exchange: Exchange, { answer, ending }: Verdict):
   if (answer?.state === 'cut-off') return label('warning', 'Cut off', 'The model reached its output limit.')
   if (answer?.state === 'refused') return label('warning', 'Refused', 'The model declined to answer.')
   if (answer?.state === 'stand-in')
-    return label('info', 'No final answer', `The agent ended on ${call}, so this is the last thing it said.`)
+    return label(
+      'info',
+      'No final answer',
+      `The agent ended on ${ending?.reason === 'tool_calls' ? call : 'commentary'}, so this is the last thing it said.`,
+    )
   if (answer || !ending) return undefined
   if (ending.reason === 'tool_rejected')
     return label('info', 'Rejected and stopped', 'The request was turned down, and the run was ended.')

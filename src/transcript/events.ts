@@ -129,6 +129,8 @@ export type EventBody =
   | { type: 'session'; id: string; agent: string; parentId?: string; parentCallId?: string }
   /** With an `offset`, the delta goes there in its turn's text, and not at the end. */
   | { type: 'text'; sessionId: string; delta: string; offset?: number }
+  /** The backend says whether the open turn's text is commentary on its work, or can be the answer. */
+  | { type: 'phase'; sessionId: string; isCommentary: boolean }
   | { type: 'reasoning'; sessionId: string; delta: string }
   | {
       type: 'call'
@@ -174,6 +176,10 @@ export type EventBody =
   | { type: 'title'; text: string }
   | { type: 'plan'; entries: PlanEntry[] }
   | { type: 'notice'; level: NoticeLevel; text: string; sessionId?: string }
+  /** The run outlives its stream. `value` is what the adapter needs to find the run again. */
+  | { type: 'bookmark'; value: string }
+  /** The stream was lost and is being rejoined, or it is back. With `replays`, the run is sent again from its start. */
+  | { type: 'connection'; isLost: boolean; replays?: boolean }
   | ({ type: 'end' } & End)
   /** `ago` counts back from the latest exchange, since a hook can outlast its own. */
   | { type: 'hook'; ago: number; report: HookReport }

@@ -59,7 +59,10 @@ function explainGround(exchange: Exchange, session: Session, turn: Turn): Explan
         { by: 'end' },
       )
     case 'stand-in':
-      return answer("The run ended cleanly on a call, so the root's last text stands in for an answer.", { by: 'end' })
+      return answer(
+        `The run ended cleanly on ${turn.isCommentary ? 'commentary' : 'a call'}, so the root's last text stands in for an answer.`,
+        { by: 'end' },
+      )
     case 'broken-off':
       return answer(
         `The run ${BREAKS[exchange.end?.kind ?? ''] ?? 'was lost'} before a clean end, so this text is kept as interrupted.`,
@@ -75,6 +78,8 @@ function explainGround(exchange: Exchange, session: Session, turn: Turn): Explan
         `${finish === 'stop' ? `${word}, but it` : 'It'} calls \`${findItem(turn.calls, ({ isControl }) => !isControl)?.name}\`, so it is a step on the way.`,
         own('call'),
       )
+    case 'commentary':
+      return activity('The backend marked it as commentary on the work.', own('first'))
     case 'superseded':
       return activity(
         word ? `${word} from the root, but it went on with no new prompt.` : 'Another message or a call came after it.',

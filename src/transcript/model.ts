@@ -49,6 +49,8 @@ export type Turn = Readonly<{
   text: string
   /** The text is only white space. It is tracked here because searching the growing text would copy it on each delta. */
   blank: boolean
+  /** The backend has marked its text as commentary on the work, so it is not the answer. */
+  isCommentary?: boolean
   calls: List<Call>
   finish?: FinishReason
   /** The backend's own word or frame for `finish`, where that differs. */
@@ -134,6 +136,8 @@ export type Exchange = Readonly<{
   data?: readonly DataPart[]
   /** The agent's shared state, if this exchange changed it. */
   state?: unknown
+  /** Its stream was lost, and has not been rejoined. */
+  isReconnecting?: boolean
   hooks: readonly HookReport[]
   tally: Tally
   /** A run that ends by waiting does not end its exchange. */

@@ -38,6 +38,12 @@ export function addDelta(exchange: Exchange, event: EventOf<'text' | 'reasoning'
   return turn.text === '' ? withTally(next, { texts: next.tally.texts + 1 }) : next
 }
 
+export function markPhase(exchange: Exchange, { sessionId, isCommentary }: EventOf<'phase'>): Exchange {
+  const session = sessionIn(exchange, sessionId)
+  const turn = openTurn(session)
+  return turn ? withStep(exchange, session, { ...turn, isCommentary }) : exchange
+}
+
 export function finishTurn(exchange: Exchange, event: EventOf<'finish'>): Exchange {
   const session = sessionIn(exchange, event.sessionId)
   const turn = openTurn(session) ?? newTurn(session, event.at)

@@ -5,7 +5,7 @@ import type { AgentEvent, Ask, EventOf } from './events'
 import { itemAt, lastItem, withItem } from './list'
 import type { Exchange, Note, Spend, Transcript } from './model'
 import { addCall, advanceCall, declareSession, moveCall, retractCall } from './reduce-calls'
-import { addDelta, discardTurn, finishTurn, reviseText } from './reduce-turns'
+import { addDelta, discardTurn, finishTurn, markPhase, reviseText } from './reduce-turns'
 import { addUsage, markCompaction } from './reduce-usage'
 import { Table } from './table'
 
@@ -175,6 +175,10 @@ function apply(exchange: Exchange, event: Exclude<AgentEvent, { type: 'prompt' |
       return addData(exchange, event)
     case 'state':
       return { ...exchange, state: event.value }
+    case 'phase':
+      return markPhase(exchange, event)
+    case 'connection':
+      return { ...exchange, isReconnecting: event.isLost }
     case 'revise':
       return reviseText(exchange, event)
     case 'discard':

@@ -53,7 +53,7 @@ async function replyUntilEnded(ui, { reply }, hasEnded) {
 }
 
 /** Stops the run once its draft is on the page. With no draft, the agent must have stalled without asking anything. */
-async function pressStop(ui, model, draft) {
+async function pressStop(ui, agent, model, draft) {
   if (draft) await expect(ui.answer).toHaveText(draft, AGENT_TIMEOUT)
   else {
     await expect.poll(() => model.unplayed(), AGENT_TIMEOUT).toEqual([])
@@ -61,6 +61,46 @@ async function pressStop(ui, model, draft) {
     await expectSoon(ui.ask).toHaveCount(0)
   }
   await ui.button('Stop').click()
+  // These runs outlive their stream, so only a cancellation ends them.
+  if (agent.traits?.rejoins) await expect.poll(() => model.requests.at(-1).turn.wasClosed, AGENT_TIMEOUT).toBe(true)
+}
+
+/** Cuts the network, or ends the launcher with a signal, in the middle of the answer. It gives the launcher that now runs. */
+async function survive(page, running, launcher, mishap) {
+  const ui = partsOf(page)
+  await expect(ui.answer).toContainText('The notes say', AGENT_TIMEOUT)
+  if (mishap === 'cut') {
+    running.setCut(true)
+    await expectSoon(ui.notice.filter({ hasText: 'Reconnecting' })).toBeVisible()
+    running.setCut(false)
+    await expect(ui.notice.filter({ hasText: 'Reconnecting' })).toBeHidden(AGENT_TIMEOUT)
+    running.model.release()
+    return launcher
+  }
+  await launcher.stop(mishap)
+  running.model.release()
+  const next = await running.startLauncher('', launcher.dataDir)
+  await page.goto(next.at(new URL(page.url()).pathname))
+  return next
+}
+
+/** A launcher with an empty data folder finds the session on the server, and forks it before its second prompt. */
+async function loadAndFork(page, running, exchanges) {
+  const ui = partsOf(page)
+  const { pathname } = new URL(page.url())
+  const launcher = await running.startLauncher('')
+  await page.goto(launcher.at(pathname))
+  for (const [index, exchange] of exchanges.entries()) await checkPage(page, index, exchange)
+  const init = { method: 'POST', headers: { 'content-type': 'application/json' }, body: '{"exchange":2}' }
+  const fork = await (await launcher.fetch(`/api/v1/conversations/${pathname.split('/').at(-1)}/forks`, init)).json()
+  expect(fork).toMatchObject({ id: expect.any(String) })
+  await page.goto(launcher.at(`/c/${fork.id}`))
+  running.model.load('Go on.', [{ remembers: [exchanges[0].expected.answer], text: 'Going on.' }])
+  await ui.message.fill('Go on.')
+  await ui.button('Send').click()
+  await expect(ui.answer).toHaveText([exchanges[0].expected.answer, 'Going on.'], AGENT_TIMEOUT)
+  await ui.idle()
+  expect(JSON.stringify(running.model.requests.at(-1).body)).not.toContain(exchanges[1].prompt)
 }
 
 function checkPayload(payload, { prompt, expected: { event, reason, answer, outcome, cause } }) {
@@ -86,18 +126,20 @@ async function checkPage(page, index, { prompt, expected: { state, answer, cause
   if (neverSays) await expectSoon(exchange).not.toContainText(neverSays)
 }
 
-async function play(page, running, agent, { path, exchanges }) {
+async function play(page, running, agent, { path, exchanges, afterwards }) {
   const ui = partsOf(page)
   running.reset()
-  const launcher = await running.launcherFor(path)
+  let launcher = await running.launcherFor(agent.choosesAgent ? '' : path)
   await page.goto(launcher.address)
   await expect(page.getByRole('heading', { name: 'What should the agent do?' })).toBeVisible(AGENT_TIMEOUT)
+  if (agent.choosesAgent) await page.getByLabel('Agent', { exact: true }).selectOption(path?.slice(1) ?? 'agent')
 
   for (const [index, exchange] of exchanges.entries()) {
     running.model.load(exchange.prompt, exchange.turns)
     await ui.message.fill(exchange.prompt)
     await ui.button('Send').click()
-    if (exchange.pressesStop) await pressStop(ui, running.model, exchange.expected.answer)
+    if (exchange.pressesStop) await pressStop(ui, agent, running.model, exchange.expected.answer)
+    if (exchange.mishap) launcher = await survive(page, running, launcher, exchange.mishap)
     await replyUntilEnded(ui, exchange, () => running.payloads.length > index)
     checkPayload(running.payloads[index], exchange)
     await ui.idle()
@@ -117,6 +159,7 @@ async function play(page, running, agent, { path, exchanges }) {
   const stored = (await runUpshot(['read', '--json', log])).stdout.trim().split('\n')
   expect(stored, 'One stored payload for each exchange').toHaveLength(exchanges.length)
   for (const [index, exchange] of exchanges.entries()) checkPayload(JSON.parse(stored[index]), exchange)
+  if (afterwards === 'loadAndFork') await loadAndFork(page, running, exchanges)
 }
 
 const chosen = process.env.UPSHOT_AGENTS?.split(',').filter(Boolean) ?? []

@@ -1,4 +1,4 @@
-import { readdirSync } from 'node:fs'
+import { readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 
 export const DEFINITIONS = join(import.meta.dirname, 'definitions')
@@ -10,3 +10,6 @@ export function loadAgents() {
     names.sort().map(async (name) => ({ name, ...(await import(`./definitions/${name}.agent.mjs`)).agent })),
   )
 }
+
+/** The text of a file that several servers share. */
+export const sourceOf = (name) => readFileSync(join(DEFINITIONS, name), 'utf8')

@@ -12,9 +12,10 @@ function table(rows) {
   return [rows[0], widths.map((width) => '-'.repeat(width)), ...rows.slice(1)].map(line).join('\n')
 }
 
-/** The first package is the agent itself. Python's extras and conda's build string are left out. */
-function versionOf({ packages }) {
-  const [name, version] = Object.entries(Object.values(packages)[0])[0]
+/** The first package is the agent itself, unless `mainPackage` names another. Python's extras and conda's build string are left out. */
+function versionOf({ packages, mainPackage }) {
+  const pins = Object.entries(Object.values(packages)[0])
+  const [name, version] = pins.find(([it]) => it === mainPackage) ?? pins[0]
   return `\`${name.replace(/\[.*/, '')}\` ${version.split('=')[0]}`
 }
 
@@ -39,9 +40,9 @@ export function writeTables(unsorted, report) {
       ['Agent', 'Over', ...scenarios.map(({ title }) => title)],
       ...rows.map((agent) => [agent.title, agent.protocol, ...scenarios.map(({ name }) => cell(agent, name))]),
     ])
-  const { basics, shapes } = SCENARIO_GROUPS
+  const { basics, shapes, sessions } = SCENARIO_GROUPS
   const limits = agents.flatMap((agent) =>
-    [...basics, ...shapes]
+    [...basics, ...shapes, ...sessions]
       .filter(({ name }) => agent.limits?.[name])
       .map(({ name, title }) => [agent.title, agent.protocol, title, agent.limits[name].why]),
   )
@@ -58,6 +59,11 @@ export function writeTables(unsorted, report) {
     results(
       shapes,
       agents.filter((agent) => shapes.some(({ name }) => cell(agent, name) !== '-')),
+    ),
+    '## Sessions on the server',
+    results(
+      sessions,
+      agents.filter((agent) => sessions.some(({ name }) => cell(agent, name) !== '-')),
     ),
     '## Limits',
     table([['Agent', 'Over', 'Scenario', 'What happens, and why'], ...limits]),

@@ -4,7 +4,9 @@ import { createServer, request as send } from 'node:http'
 /** Stands between the launcher and a server, and keeps each POST with its reply. A broken link breaks on both sides. */
 export async function startHttpTap(port) {
   const posts = []
+  let isCut = false
   const server = createServer(async (request, response) => {
+    if (isCut) return request.socket.destroy()
     const { method, url: path, headers } = request
     const post = { body: Buffer.concat(await request.toArray()), reply: [] }
     if (method === 'POST') posts.push(post)
@@ -17,5 +19,14 @@ export async function startHttpTap(port) {
     response.on('close', () => onward.destroy())
   })
   await once(server.listen(0, '127.0.0.1'), 'listening')
-  return { url: `http://127.0.0.1:${server.address().port}`, posts, stop: () => server.close().closeAllConnections() }
+  function setCut(cut) {
+    isCut = cut
+    if (cut) server.closeAllConnections()
+  }
+  return {
+    setCut,
+    url: `http://127.0.0.1:${server.address().port}`,
+    posts,
+    stop: () => server.close().closeAllConnections(),
+  }
 }

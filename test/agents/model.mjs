@@ -26,6 +26,7 @@ function missingInput({ hears = [], remembers = [] }, { messages }) {
 export async function startModel() {
   let script = { prompt: '', turns: [] }
   const requests = []
+  let release
 
   function nextTurn(request) {
     const role = roleOf(request, script.prompt)
@@ -48,7 +49,10 @@ export async function startModel() {
     if (turn.error) return response.writeHead(400, JSON_TYPE).end(JSON.stringify(api.error(turn.error)))
     if (!request.streams) return response.writeHead(200, JSON_TYPE).end(JSON.stringify(api.whole(turn)))
     response.writeHead(200, { 'content-type': 'text/event-stream' })
-    for (const frame of api.stream(turn)) {
+    const frames = [...api.stream(turn)]
+    response.on('close', () => (turn.wasClosed = true))
+    for (const [index, frame] of frames.entries()) {
+      if (turn.holds && index === Math.ceil(frames.length / 2)) await new Promise((resolve) => (release = resolve))
       response.write(frame)
       // The pause lets agents that run in parallel interleave their text.
       await sleep(15)
@@ -63,6 +67,8 @@ export async function startModel() {
     load(prompt, turns) {
       script = { prompt, turns: turns.map((turn) => ({ ...turn })) }
     },
+    /** Lets the turn that `holds` go on. */
+    release: () => release(),
     unplayed: () => script.turns.filter(({ played }) => !played),
     stop: () => server.close().closeAllConnections(),
   }

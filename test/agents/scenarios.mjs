@@ -30,9 +30,9 @@ const answered = (prompt, turns, { expected, ...rest } = {}) => ({
 
 const reading = (read, role) => ({ role, text: 'I will read the notes first.', calls: [read] })
 
-const readNotes = ({ read }) =>
+const readNotes = ({ read, hidesCalls }) =>
   answered('What do the notes say?', [reading(read), { hears: 'Ship on Friday', text: 'The notes say Friday.' }], {
-    expected: { outcome: 'ok' },
+    expected: hidesCalls ? {} : { outcome: 'ok' },
   })
 
 const greeting = () => answered('Say hello.', [{ text: 'Hello! How can I help?' }])
@@ -254,7 +254,27 @@ const SHAPES = [
   },
 ]
 
-export const SCENARIO_GROUPS = { basics: BASICS, shapes: SHAPES }
+/** The model stops in the middle of the answer until the `mishap` has happened. */
+function rejoining(calls, mishap) {
+  const text = 'The notes say that we ship on Friday, and nothing in them says otherwise.'
+  return [answered('What do the notes say?', [reading(calls.read), { text, holds: true }], { mishap }), greeting()]
+}
+
+/** A scenario's `afterwards` names what is done with its conversation once the exchanges have ended. */
+const SESSIONS = [
+  { name: 'network-cut', title: 'Network cut', needs: 'rejoins', exchanges: (calls) => rejoining(calls, 'cut') },
+  { name: 'restart', title: 'Launcher restarted', needs: 'rejoins', exchanges: (calls) => rejoining(calls, 'SIGTERM') },
+  { name: 'crash', title: 'Launcher killed', needs: 'rejoins', exchanges: (calls) => rejoining(calls, 'SIGKILL') },
+  {
+    name: 'history',
+    title: 'History and fork',
+    needs: 'keepsSessions',
+    afterwards: 'loadAndFork',
+    exchanges: (calls) => [readNotes(calls), greeting()],
+  },
+]
+
+export const SCENARIO_GROUPS = { basics: BASICS, shapes: SHAPES, sessions: SESSIONS }
 
 /** The tools that the servers in `definitions` give their agents. */
 export const SERVER_CALLS = {
@@ -270,7 +290,7 @@ export const ASK_PERSON = { name: 'ask_person', args: { question: QUESTIONS[0].q
 export function scenariosOf({ calls = {}, traits = {}, shapes = {}, limits = {} }) {
   const abilities = { ...calls, ...traits }
   const had = [
-    ...BASICS.filter(({ needs }) => !needs || abilities[needs]),
+    ...[...BASICS, ...SESSIONS].filter(({ needs }) => !needs || abilities[needs]),
     ...SHAPES.filter(({ name, needs, shape = name }) => (needs ? abilities[needs] : shapes[shape])),
   ]
   return had.map((scenario) => {
@@ -281,6 +301,7 @@ export function scenariosOf({ calls = {}, traits = {}, shapes = {}, limits = {} 
     return {
       name,
       path: shapes[shape],
+      afterwards: scenario.afterwards,
       exchanges: [{ ...limited, expected: { ...first.expected, ...expected } }, ...rest],
     }
   })

@@ -76,6 +76,7 @@ async function startServer(agent, { home, project, env, agentLog, onStop }) {
   onStop(tap.stop)
   return {
     launcherArgs: (path) => [tap.url + path],
+    setCut: tap.setCut,
     takeWire: (name) =>
       tap.posts.splice(0).flatMap(({ body, reply }, index) => {
         const stem = index === 0 ? name : `${name}.${index + 1}`
@@ -129,16 +130,15 @@ export async function startAgent(agent, onStop) {
   fs.writeFileSync(config, stringify({ hooks: ['Stop', 'StopFailure'].map((event) => ({ event, url: hook.url })) }))
 
   const launchers = new Map()
-  async function launcherFor(path = agent.path ?? '') {
-    if (!launchers.has(path)) {
-      const dataDir = join(scratch, `data-${launchers.size}`)
-      const options = ['--port', '0', '--config', config, '--data-dir', dataDir]
-      const launcher = await startUpshot([...backend.launcherArgs(path), ...options], { cwd: project })
-      onStop(launcher.stop)
-      launchers.set(path, { ...launcher, dataDir })
-    }
+  let folders = 0
+  async function startLauncher(path, dataDir = join(scratch, `data-${folders++}`)) {
+    const options = ['--port', '0', '--config', config, '--data-dir', dataDir]
+    const launcher = await startUpshot([...backend.launcherArgs(path), ...options], { cwd: project })
+    onStop(launcher.stop)
+    launchers.set(path, { ...launcher, dataDir })
     return launchers.get(path)
   }
+  const launcherFor = async (path = agent.path ?? '') => launchers.get(path) ?? startLauncher(path)
 
   return {
     model,
@@ -155,6 +155,8 @@ export async function startAgent(agent, onStop) {
         timeout: 120_000,
       })
     },
+    startLauncher,
+    setCut: backend.setCut,
     reset() {
       writeFiles(project, PROJECT_FILES)
       payloads.length = 0

@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest'
 import { PROTOCOLS } from '../../src/backends/protocols'
+import { MOCK_PROTOCOLS } from '../../src/mock/create-mock'
 import { runOn } from '../support/adapters'
 import { outline as outlineOf, read } from '../support/outline'
 import { DIALECTS, SSE_DIALECTS } from './dialects'
@@ -19,8 +20,8 @@ const failure = (error_type, message, response = '') => [
   },
 ]
 
-test('every protocol has a row', () => {
-  expect(DIALECTS.map(({ protocol }) => protocol)).toEqual(expect.arrayContaining(Object.keys(PROTOCOLS)))
+test('every protocol that the mock speaks has a row', () => {
+  expect(DIALECTS.map(({ protocol }) => protocol)).toEqual(expect.arrayContaining(MOCK_PROTOCOLS))
 })
 
 describe.each(DIALECTS)('$protocol', (dialect) => {

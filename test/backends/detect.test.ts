@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest'
 import { parseAddress } from '../../src/backends/address'
 import { BackendError } from '../../src/backends/backend'
-import { PROTOCOL_IDS, PROTOCOLS } from '../../src/backends/protocols'
-import { createMock } from '../../src/mock/create-mock'
+import { PROTOCOLS } from '../../src/backends/protocols'
+import { createMock, MOCK_PROTOCOLS } from '../../src/mock/create-mock'
 import { agUiServer } from '../official/ag-ui-server'
 import { aiSdkServer } from '../official/ai-sdk-server'
 import { recap } from '../official/script'
@@ -59,7 +59,7 @@ describe.each([
     expect((await hello(backend)).outline).toBe('=> final "A"')
   })
 
-  test.each(PROTOCOL_IDS.filter((other) => other !== protocol))(
+  test.each(MOCK_PROTOCOLS.filter((other) => other !== protocol))(
     'mistaken for %s, it points to the protocol',
     async (other) => {
       const { backend } = await connect(mock(protocol), other)

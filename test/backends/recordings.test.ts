@@ -1,6 +1,6 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { readEvents } from '../../src/backends/sse'
+import { readEvents } from '../../src/backends/event-stream'
 import { capture, framesOf, parseData, STREAMS } from '../support/captures'
 import { fold, outline, payloadsOf, read } from '../support/outline'
 import { R, sse } from '../support/wire'
@@ -81,7 +81,7 @@ test('any byte split of a live body gives the same frames', async () => {
   await fc.assert(
     fc.asyncProperty(anySplit, async ({ recording, pieces }) => {
       const frames = []
-      for await (const data of readEvents(ReadableStream.from(pieces), new AbortController().signal))
+      for await (const { data } of readEvents(ReadableStream.from(pieces), new AbortController().signal))
         frames.push(parseData(data))
       expect(frames).toEqual(framesOf(recording))
     }),

@@ -1,9 +1,9 @@
 import { describe, expect, test } from 'vitest'
-import { PROTOCOLS } from '../../src/backends/protocols'
 import { recordTake } from '../../src/demo/player/take'
 import { Tape } from '../../src/demo/player/tape'
 import { GROUPS } from '../../src/demo/stories/catalog'
 import { protocolOf } from '../../src/demo/story'
+import { MOCK_PROTOCOLS } from '../../src/mock/create-mock'
 import { limitOf } from '../../src/mock/limits'
 import { judge } from '../../src/transcript/answer'
 import { fold, payloadsOf } from '../support/outline'
@@ -11,7 +11,7 @@ import { ENDINGS, OTHER_ENDINGS } from './endings'
 
 const STORIES = GROUPS.flatMap(({ stories }) => stories).filter(({ id }) => id !== 'thousand-calls')
 
-describe.each(Object.keys(PROTOCOLS))('in %s', (protocol) => {
+describe.each(MOCK_PROTOCOLS)('in %s', (protocol) => {
   test.each(STORIES.filter((story) => protocolOf(story) !== protocol))('$id ends as expected', async (story) => {
     const other = OTHER_ENDINGS[protocol]?.[story.id]
     const { state, reason, says } = { ...ENDINGS[story.id], ...other }

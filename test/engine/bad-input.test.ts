@@ -18,7 +18,7 @@ test.each([
   ['401', [refusal(401)], 'http_401', /401.*token.*Connect/],
   ['409 that lasts', Array.from({ length: 9 }, () => refusal(409)), 'http_409', /busy.*new conversation/],
   ['413', [refusal(413)], 'http_413', /too large.*Shorten/],
-  ["500, in the server's words", [refusal(500, 'agent not found: x')], 'http_500', /500 \(agent not found: x\)/],
+  ["500, in the server's words", [refusal(500, 'agent not found: x')], 'http_500', /agent not found: x.*500/],
   [
     'a session that is gone',
     [refusal(500, 'failed to run session: session not found')],

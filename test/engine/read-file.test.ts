@@ -54,7 +54,7 @@ test.each([
   ['HTML', '<!doctype html>', 1, /HTML/],
   ['a refused request', 'HTTP/1.1 401 Unauthorized\r\n\r\n{"message":"no"}', 1, /answered 401 Unauthorized/],
   ['headers alone', HEADERS, 1, /no body/],
-  ['another protocol', 'data: {"token":"Hi"}\n\n', 1, /no events of a protocol|"type" is missing/],
+  ['another protocol', 'data: {"piece":"Hi"}\n\n', 1, /no events of a protocol.*"piece"/],
   ['a broken frame under headers', HEADERS + sse(R.open(), 'data: {oops\n\n'), 10, /frame cannot be read/],
   ['a cut frame', sse(R.open(), 'data: {"type":"agent_ch'), 7, /frame cannot be read/],
   ['a field of the wrong type', sse(R.open(), { ...R.text(''), content: 7 }), 7, /"content" should be string, not 7/],

@@ -49,7 +49,7 @@ function decode(name, changes = []) {
   const bodies = mutate(frames, changes).map((frame) => JSON.stringify(frame))
   return [
     { at: 0, type: 'prompt', text: 'Go.', from: 'user', cwd: '/' },
-    ...bodies.filter(isWellFormed).flatMap((data, at) => [...withFrame(data, at, decoder.push(data, at))]),
+    ...bodies.filter(isWellFormed).flatMap((data, at) => [...withFrame({ data }, at, decoder.push({ data }, at))]),
     ...decoder.end(bodies.length),
   ]
 }

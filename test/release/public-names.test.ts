@@ -60,7 +60,7 @@ test('the keys of the configuration', () => {
 })
 
 const ROUTES = `
-  GET /host | GET /backends | GET /backend | PUT /backend | GET /backend/offer | GET /backend/agents
+  GET /host | GET /backends | GET /backend | PUT /backend | DELETE /backend | GET /backend/offer | GET /backend/agents
   GET /backend/conversations | GET /conversations | POST /conversations | PATCH /conversations/ID
   GET /conversations/ID/entries | POST /conversations/ID/prompts | POST /conversations/ID/queue
   PATCH /conversations/ID/queue/KEY | DELETE /conversations/ID/queue/KEY | DELETE /conversations/ID/queue
@@ -192,7 +192,7 @@ test("the types of event, the CSV's columns and the core's exports", async () =>
   expectNames(
     Object.fromEntries(EVENT_SCHEMAS),
     `prompt session text reasoning call finish usage source title plan execute output result ask reply withdraw revise
-     discard retract move compaction notice end hook augment data state`,
+     discard retract move compaction notice end hook augment data state phase bookmark connection`,
   )
   expect(CSV_HEAD.trim().split(',')).toEqual(
     words(`time backend agent conversation_id exchange_id ending hook_event_name stop_reason finish_reason error_type

@@ -1,4 +1,4 @@
-import { History, openCallsIn } from '../../src/backends/history'
+import { History, resumeOf } from '../../src/backends/history'
 import { openBackend } from '../../src/backends/open-backend'
 import { fold, outline, payloadsOf } from './outline'
 
@@ -32,10 +32,13 @@ export async function runOn(backend, { text = 'Go.', log = [], sessionId = 'R', 
   }
   const past = history.past()
   const forms = Object.fromEntries(log.flatMap(({ askId, reply }) => (reply?.content ? [[askId, reply.content]] : [])))
-  const openCalls = openCallsIn(log.slice(log.findLastIndex(({ type }) => type === 'prompt')))
-  const resume = text ? undefined : { forms, openCalls }
+  const resume = text ? undefined : resumeOf(log.slice(log.findLastIndex(({ type }) => type === 'prompt')), forms)
+  const bookmark = log.findLast(({ type }) => type === 'bookmark')?.value
   try {
-    for await (const entry of backend.run({ sessionId, text, past, resume, ...input }, new AbortController().signal))
+    for await (const entry of backend.run(
+      { sessionId, text, past, resume, bookmark, ...input },
+      new AbortController().signal,
+    ))
       log.push(entry)
   } catch (error) {
     if (typeof error.code !== 'string') throw error

@@ -23,7 +23,7 @@ export function readAcpLog(emit: Emit): FormatReader {
         const { cwd } = decoder
         const events = untimed(decoder.push(parseJson(text)))
         if (decoder.cwd !== cwd) emit({ type: 'context', cwd: decoder.cwd })
-        for (const entry of withFrame(text, 0, events)) emit(entry)
+        for (const entry of withFrame({ data: text }, 0, events)) emit(entry)
       } catch (error) {
         emit({ type: 'frame', at: 0, data: text })
         emit({ type: 'fault', line: number, message: `this line of the ACP log cannot be read (${causeOf(error)})` })

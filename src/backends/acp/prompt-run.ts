@@ -77,7 +77,7 @@ export class PromptRun {
     if (!isOurs && events.length === 0) return
     this.queue.push(
       ...withFrame(
-        withoutTyped(message, data),
+        { data: withoutTyped(message, data) },
         at,
         events.map((event) => ({ at, ...event })),
       ),

@@ -1,18 +1,22 @@
 import type { Reply } from '../../transcript/events'
 import { type Backend, BackendError, type BackendOptions, type RunInput } from '../backend'
 import { checkEndpoint } from '../endpoint'
+import { withExtraFields } from '../extras'
 import { HttpError, postForStream } from '../http'
-import { requireProtocol, streamRun } from '../stream-run'
+import { streamRun } from '../stream-run'
 import { AgUiDecoder } from './decoder'
 import { resumeFor } from './interrupts'
 import { replaceState } from './shared-state'
 import { Thread } from './thread'
 import { type Message, newRunId } from './wire'
 
+const SYSTEM_ID = 'upshot-system'
+
 export type AgUiRun = { body: { messages: Message[] } & Record<string, unknown>; decoder: AgUiDecoder }
 
 /** Without `resumes`, the request does not name the interrupts that are still open. */
-export function agUiRun({ now, onViolation, model }: BackendOptions, input: RunInput, resumes = true): AgUiRun {
+export function agUiRun(options: BackendOptions, input: RunInput, resumes = true): AgUiRun {
+  const { now, onViolation, model, system } = options
   const { sessionId, past = [], client } = input
   const thread = new Thread(past, sessionId)
   if (!resumes) thread.interrupts = []
@@ -31,11 +35,14 @@ export function agUiRun({ now, onViolation, model }: BackendOptions, input: RunI
   const resume = open.map((interrupt) =>
     resumeFor(interrupt, { ask: (id) => thread.asks.get(id), reply, prompt: input.text }),
   )
-  const [runId, messages] = [newRunId(), thread.messages()]
+  const runId = newRunId()
+  // A server's snapshot can bring an earlier system prompt back into the thread.
+  const messages = thread.messages().filter(({ id }) => id !== SYSTEM_ID)
+  if (system) messages.unshift({ id: SYSTEM_ID, role: 'system', content: system })
   const known = messages.flatMap(({ id, toolCalls }) => [id, ...(toolCalls ?? []).map((call) => call.id)])
   const state = client?.state === undefined ? thread.state : replaceState(thread.state, client.state)
   return {
-    body: {
+    body: withExtraFields(options, input, {
       threadId: thread.id,
       runId,
       protocolVersion: '1.0',
@@ -45,7 +52,7 @@ export function agUiRun({ now, onViolation, model }: BackendOptions, input: RunI
       context: [],
       forwardedProps: { model },
       resume: resume.length > 0 ? resume : undefined,
-    },
+    }),
     decoder: new AgUiDecoder({
       rootId: sessionId,
       runId,
@@ -73,7 +80,7 @@ export function createAgUi(options: BackendOptions): Backend {
         run = agUiRun(options, input, false)
         return postForStream(options, '', run.body, signal)
       })
-      yield* streamRun(options, response, requireProtocol(options, 'ag-ui', run.decoder), signal)
+      yield* streamRun(options, response, { protocol: 'ag-ui', decoder: run.decoder }, signal)
     },
   }
 }

@@ -9,7 +9,7 @@ const LIVE_LENGTH = 8000
 const BOOKKEEPING = /^(messages|tools|ag-ui|copilotkit|_.*)$/
 
 function withoutBookkeeping(state: unknown): unknown {
-  if (typeof state !== 'object' || state === null || Array.isArray(state)) return state ?? {}
+  if (typeof state !== 'object' || state === null || Array.isArray(state)) return state
   return Object.fromEntries(Object.entries(recordOf(state)).filter(([key]) => !BOOKKEEPING.test(key)))
 }
 
@@ -28,7 +28,7 @@ export class SharedState {
 
   constructor(state: unknown = {}) {
     this.state = state
-    this.shown = JSON.stringify(withoutBookkeeping(state))
+    this.shown = JSON.stringify(withoutBookkeeping(state) ?? {})
   }
 
   push(event: EventOfType<'STATE_SNAPSHOT' | 'STATE_DELTA'>): EventBody[] {
@@ -39,7 +39,7 @@ export class SharedState {
   /** The event for any change that has not been shown. */
   flush(): EventBody[] {
     const value = withoutBookkeeping(this.state)
-    const json = JSON.stringify(value)
+    const json = JSON.stringify(value ?? {})
     if (json === this.shown) return []
     this.shown = json
     this.isLarge = json.length > LIVE_LENGTH

@@ -58,14 +58,19 @@ export function failedAgentIn({ name, value }: EventOfType<'CUSTOM'>): string | 
 
 const BLANK = { subagentRunId: '', reason: '', message: '', toolCallId: '', expiresAt: '' }
 
+/** `raw` is the value that the graph gave to `interrupt()`. */
+export function graphInterrupt(id: string, raw: unknown, schema: unknown): Interrupt {
+  const { responseSchema = schema ?? recordOf(raw).response_schema } = recordOf(raw)
+  return { ...BLANK, id, responseSchema, metadata: { langgraph: { raw } } }
+}
+
 /** At its defaults LangGraph tells of an interrupt only in a custom event: langgraph-approval. */
 export function interruptInCustom(event: EventOfType<'CUSTOM'>, runId: string): Interrupt | undefined {
   if (event.name !== 'on_interrupt') return undefined
   const { id, value: given, response_schema } = recordOf(event.rawEvent)
   const raw = given ?? (typeof event.value === 'string' ? (jsonIn(event.value) ?? event.value) : event.value)
-  const { responseSchema = response_schema ?? recordOf(raw).response_schema } = recordOf(raw)
-  const about = { id: typeof id === 'string' ? id : `${runId}-interrupt`, subagentRunId: event.subagentRunId }
-  return { ...BLANK, ...about, responseSchema, metadata: { langgraph: { raw } } }
+  const interrupt = graphInterrupt(typeof id === 'string' ? id : `${runId}-interrupt`, raw, response_schema)
+  return { ...interrupt, subagentRunId: event.subagentRunId }
 }
 
 /** What a run has ended on. At its defaults ADK asks only by a call of its own, which names the real one: adk-approval. */

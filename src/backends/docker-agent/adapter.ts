@@ -1,7 +1,7 @@
 import type { AgentEvent, Ask, Reply } from '../../transcript/events'
 import { settles } from '../../transcript/reduce'
 import { type Backend, BackendError, type BackendOptions, type Entry, type RunInput } from '../backend'
-import { requireProtocol, streamRun } from '../stream-run'
+import { streamRun } from '../stream-run'
 import { withTimeout } from '../with-timeout'
 import { Api } from './api'
 import { elicitationIdOf } from './asks'
@@ -53,12 +53,7 @@ export function createDockerAgent(options: BackendOptions): Backend {
     const { sessionId, agent, settings } = input
     const model = settings?.all.model ?? options.model
     const response = await api.run(sessionId, agent ?? (await onlyAgent()), messageOf(input), model, signal)
-    yield* streamRun(
-      options,
-      response,
-      requireProtocol(options, 'docker-agent', createStreamDecoder(sessionId)),
-      signal,
-    )
+    yield* streamRun(options, response, { protocol: 'docker-agent', decoder: createStreamDecoder(sessionId) }, signal)
   }
 
   return {

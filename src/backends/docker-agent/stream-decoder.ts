@@ -23,7 +23,7 @@ export function createStreamDecoder(rootId?: string): StreamDecoder {
   }
 
   return {
-    push(data, at) {
+    push({ data }, at) {
       const { frame, at: sent } = parseFrame(data)
       const time = at ?? (sent || now)
       if (frame?.type === 'user_message' && rootId === undefined && (opening || run.hasStopped())) openRun(frame, time)

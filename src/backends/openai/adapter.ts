@@ -1,23 +1,25 @@
 import { type Backend, BackendError, type BackendOptions, type PastExchange, type RunInput } from '../backend'
-import { takesPost } from '../endpoint'
+import { checkEndpoint, takesPost } from '../endpoint'
+import { withExtraFields } from '../extras'
 import { HttpError, postForStream } from '../http'
-import { requireProtocol, streamRun } from '../stream-run'
+import { streamRun } from '../stream-run'
 import { OpenAiDecoder } from './decoder'
 import { buildHistory, messagesOf, toolMessagesOf } from './messages'
-import { basesOf, findModels } from './models'
+import { basesOf, chosenModel, findModels, modelSettings } from './models'
 
-/** Servers list these beside the models that can chat, and say nothing else to tell them apart. */
-const NOT_FOR_CHAT = /embed|rerank|whisper|moderation|\btts\b|dall-e/i
 const NO_LIST = /^(http_(?!401)[34]\d\d|not_an_agent)$/
 
 type Server = { endpoint: string; models: string[] }
 
-export function openAiRequest({ past = [], client }: RunInput, model?: string): object {
+export function openAiRequest(options: BackendOptions, input: RunInput, model = options.model): object {
+  const { past = [], client } = input
+  const system = options.system ? [{ role: 'system', content: options.system }] : []
   const tools = client?.tools.length ? client.tools.map((tool) => ({ type: 'function', function: tool })) : undefined
   const toolTurns = client?.toolTurns ?? []
   // The tool turns hold this exchange's texts too, so its saved reply is left out.
   const before = toolTurns.length > 0 ? past.with(-1, { prompt: (past.at(-1) as PastExchange).prompt }) : past
-  return { model, messages: [...messagesOf(before), ...toolTurns.flatMap(toolMessagesOf)], tools, stream: true }
+  const messages = [...system, ...messagesOf(before), ...toolTurns.flatMap(toolMessagesOf)]
+  return withExtraFields(options, input, { model, messages, tools, stream: true })
 }
 
 /** A gateway need not list its models, and an application may stream completions from any route of its own. */
@@ -40,22 +42,18 @@ async function findServer(options: BackendOptions): Promise<Server> {
 export function createOpenAi(options: BackendOptions, endpoint?: string): Backend {
   let known: Server | undefined
   const find = async (): Promise<Server> => (known = endpoint ? { endpoint, models: [] } : await findServer(options))
-  const usual = (models: readonly string[]): string | undefined =>
-    options.model ?? models.find((id) => !NOT_FOR_CHAT.test(id)) ?? models[0]
 
   return {
     protocol: 'openai',
     buildHistory,
     async check() {
-      await find()
+      const { endpoint: url, models } = await find()
+      if (models.length === 0 && url === options.url) return checkEndpoint(options)
     },
 
     async offer({ settings }) {
-      const { models } = await find()
-      const value = settings?.model ?? usual(models)
-      const ids = value === undefined ? [] : [...new Set([...models, value])]
       return {
-        settings: value ? [{ id: 'model', name: 'Model', value, options: ids.map((id) => ({ id })) }] : [],
+        settings: modelSettings(options, (await find()).models, settings),
         commands: [],
         files: { kinds: ['text', 'image'], caveat: 'A model that cannot see refuses or ignores a picture.' },
       }
@@ -64,13 +62,13 @@ export function createOpenAi(options: BackendOptions, endpoint?: string): Backen
     async *run(input, signal) {
       const { sessionId, settings } = input
       const { endpoint: url, models } = known?.models.length ? known : await find()
-      const model = settings?.all.model ?? usual(models)
+      const model = chosenModel(options, models, settings?.all)
       if (!model && url !== options.url)
         throw new BackendError('no_model', `${options.url} lists no model. Load one there, or name one with --model.`)
-      const body = openAiRequest(input, model)
+      const body = openAiRequest(options, input, model)
       const path = url.endsWith('/chat/completions') ? '/chat/completions' : ''
       const post = (extra: object): Promise<Response> =>
-        postForStream({ ...options, url: url.slice(0, url.length - path.length) }, path, { ...body, ...extra }, signal)
+        postForStream({ ...options, url: url.slice(0, url.length - path.length) }, path, { ...extra, ...body }, signal)
       // A refused request has run nothing.
       const response = await post({ stream_options: { include_usage: true } }).catch((error: unknown) =>
         error instanceof HttpError && error.status < 500 && (error.raw ?? error.detail).includes('stream_options')
@@ -78,7 +76,7 @@ export function createOpenAi(options: BackendOptions, endpoint?: string): Backen
           : Promise.reject(error),
       )
       const decoder = new OpenAiDecoder({ rootId: sessionId, onViolation: options.onViolation })
-      yield* streamRun(options, response, requireProtocol(options, 'openai', decoder), signal)
+      yield* streamRun(options, response, { protocol: 'openai', decoder }, signal)
     },
   }
 }

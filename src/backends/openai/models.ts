@@ -1,5 +1,5 @@
 import * as v from 'valibot'
-import type { BackendOptions } from '../backend'
+import type { BackendOptions, Setting, Settings } from '../backend'
 import { HttpError, readJson } from '../http'
 
 const Listed = v.array(v.object({ id: v.string() }))
@@ -15,7 +15,7 @@ const Models = v.union([
 
 /** Where the routes may lie, the likeliest first. */
 export function basesOf(url: string): string[] {
-  const base = url.replace(/\/(chat\/completions|models)$/, '')
+  const base = url.replace(/\/(chat\/completions|models|responses|messages)$/, '')
   return base !== url || /\/v\d+\w*(\/openai)?$/.test(url) ? [base] : [`${base}/v1`, base]
 }
 
@@ -33,4 +33,21 @@ export async function findModels(options: BackendOptions): Promise<{ url: string
     }
   }
   throw failure
+}
+
+/** Servers list these beside the models that can chat, and say nothing else to tell them apart. */
+const NOT_FOR_CHAT = /embed|rerank|whisper|moderation|\btts\b|dall-e/i
+
+export function chosenModel(
+  { model }: BackendOptions,
+  models: readonly string[],
+  settings?: Settings,
+): string | undefined {
+  return settings?.model ?? model ?? models.find((id) => !NOT_FOR_CHAT.test(id)) ?? models[0]
+}
+
+export function modelSettings(options: BackendOptions, models: readonly string[], settings?: Settings): Setting[] {
+  const value = chosenModel(options, models, settings)
+  if (!value) return []
+  return [{ id: 'model', name: 'Model', value, options: [...new Set([...models, value])].map((id) => ({ id })) }]
 }

@@ -1,11 +1,11 @@
 import type { Backend, Entry } from '../../backends/backend'
-import type { Protocol } from '../../backends/protocols'
 import { createEngineClient } from '../../chat/engine-client'
 import type { Entries } from '../../engine/api/contract'
 import { createMemoryAudit } from '../../engine/audit/memory-audit'
 import { scriptedConnection } from '../../engine/connections/scripted-connection'
 import { createEngine } from '../../engine/engine'
 import { createMemoryStore } from '../../engine/storage/memory-store'
+import type { MockProtocol } from '../../mock/create-mock'
 import { createMock } from '../../mock/create-mock'
 import { actionOf } from '../../transcript/action'
 import type { Ask, HookOutcome, Reply } from '../../transcript/events'
@@ -38,7 +38,7 @@ function nextTask(): Promise<void> {
  * Plays a story through the mock server, the adapter and an engine, by the engine's own routes. Time is virtual, so it
  * finishes quickly, and the same replies always give the same log.
  */
-export async function recordTake(story: Story, given: readonly Reply[] = [], chosen?: Protocol): Promise<Take> {
+export async function recordTake(story: Story, given: readonly Reply[] = [], chosen?: MockProtocol): Promise<Take> {
   const protocol = protocolOf(story, chosen)
   const clock = createVirtualClock(STORY_START)
   let ids = 0

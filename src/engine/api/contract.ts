@@ -27,6 +27,10 @@ export type BackendSummary = {
   id: string
   name?: string
   address?: string
+  /** It was added in Connect, and so can be removed there. */
+  isRemovable?: boolean
+  /** It was connected with a token, which has not outlasted the engine. */
+  needsToken?: boolean
   /** Present only for the scripted agent: the prompts that it knows. */
   suggestions?: readonly Suggestion[]
 }
@@ -35,6 +39,8 @@ export type BackendSummary = {
 export type BackendInfo = BackendSummary & {
   protocol: string
   protocolName: string
+  /** Why nothing has shown yet that an agent is at the address. */
+  doubt?: string
   can: { chooseAgent: boolean; chooseFolder: boolean; steer: boolean; fork: boolean; keepsHistory: boolean }
 }
 
@@ -123,7 +129,8 @@ export type AgentList = Choice[]
 /** A prompt whose `key` has been taken before is not sent again. */
 export type NewPrompt = { text: string; agent?: string; key?: string; settings?: Settings; files?: readonly Upload[] }
 export type NewConversation = NewPrompt & { cwd?: string; backend?: string }
-export type Connect = { url: string; token?: string; protocol?: Protocol }
+/** With `mustBeProven`, an address that leaves a doubt is refused with the code `unproven`. */
+export type Connect = { url: string; token?: string; protocol?: Protocol; mustBeProven?: boolean }
 export type Problem = { code: string; message: string }
 
 /** `checking` awaits a Stop hook's verdict. `elsewhere` is another client's run, and `other-tab` that of another tab's engine. */

@@ -6,7 +6,7 @@ import { ApiError } from '../api/api-error'
 import type { BackendInfo, BackendSummary, Connect } from '../api/contract'
 
 /** `open` may have to load an adapter, or to ask the server what it speaks. */
-export type KnownBackend = BackendSummary & { open: () => Promise<Backend> }
+export type KnownBackend = BackendSummary & { open: () => Promise<Backend>; chosenProtocol?: Protocol }
 
 export type Connection = { id: string; backend: Backend }
 
@@ -14,7 +14,7 @@ export type OpenBackend = (url: string, headers: Record<string, string>, protoco
 
 /** A backend that keeps no sessions is sent its history each time, so any part of a log can go on by itself. */
 export function canFork(backend: Backend): boolean {
-  return backend.fork !== undefined || backend.create === undefined
+  return backend.fork !== undefined || (backend.create === undefined && !backend.keepsHistory)
 }
 
 /** A page that asks about a slow backend is told what is known, and hears of the rest through the feed. */
@@ -26,6 +26,8 @@ export class Connections {
   currentId: string
   private readonly known = new Map<string, KnownBackend>()
   private readonly opened = new Map<string, Promise<Backend>>()
+  /** The doubts that the page has been told of. */
+  private readonly doubts = new Map<string, string | undefined>()
   private readonly open: OpenBackend
   private readonly changed: () => void
 
@@ -46,7 +48,7 @@ export class Connections {
   }
 
   list(): BackendSummary[] {
-    return [...this.known.values()].map(({ open: _, ...summary }) => summary)
+    return [...this.known.values()].map(({ open: _, chosenProtocol: __, ...summary }) => summary)
   }
 
   private find(id: string): KnownBackend {
@@ -67,20 +69,26 @@ export class Connections {
   }
 
   async info(id = this.currentId): Promise<BackendInfo> {
-    const { open: _, ...summary } = this.find(id)
+    const { open: _, chosenProtocol: __, ...summary } = this.find(id)
     const backend = (await withTimeout(INFO_MS, this.use(id)))?.backend
     return {
       ...summary,
       protocol: backend?.protocol ?? '',
       protocolName: protocolName(backend?.protocol ?? '') || 'Agent',
+      doubt: backend?.doubt,
       can: {
         chooseAgent: backend?.agents !== undefined,
         chooseFolder: backend?.create !== undefined,
         steer: backend?.steer !== undefined,
-        keepsHistory: backend?.create !== undefined || backend?.list !== undefined,
+        keepsHistory: backend?.keepsHistory === true || backend?.create !== undefined || backend?.list !== undefined,
         fork: backend !== undefined && canFork(backend),
       },
     }
+  }
+
+  /** The protocol that was chosen when this address was last connected. */
+  chosenProtocolOf(url: string): Protocol | undefined {
+    return this.known.get(url)?.chosenProtocol
   }
 
   select(id: string): void {
@@ -88,8 +96,25 @@ export class Connections {
     this.changed()
   }
 
-  /** Resolves with the backend's id. */
-  async connect({ url, token = '', protocol }: Connect): Promise<string> {
+  /** Rejects if the backend cannot be used, and tells the page if its doubt has come or gone. */
+  async check({ id, backend }: Connection): Promise<void> {
+    await backend.check()
+    if (backend.doubt !== this.doubts.get(id)) this.changed()
+    this.doubts.set(id, backend.doubt)
+  }
+
+  /** Its conversations stay, and go on once it is connected again. */
+  remove(id: string): void {
+    if (!this.find(id).isRemovable)
+      throw new ApiError(409, 'not_removable', `${id} was given when Upshot was started, so it cannot be removed here.`)
+    this.known.delete(id)
+    this.opened.delete(id)
+    if (this.currentId === id) this.currentId = [...this.known.keys()][0] as string
+    this.changed()
+  }
+
+  /** Resolves with the backend's id. Nothing changes if `signal` has aborted meanwhile. */
+  async connect({ url, token = '', protocol, mustBeProven }: Connect, signal?: AbortSignal): Promise<string> {
     const address = parseAddress(url)
     const bearer = token.trim().replace(/^Bearer\s+/i, '')
     // Checked here because `fetch` would quote a bad header value in its error.
@@ -101,8 +126,15 @@ export class Connections {
       )
     const backend = await this.open(address, bearer ? { authorization: `Bearer ${bearer}` } : {}, protocol)
     await backend.check()
-    const summary = this.list().find((it) => it.address === address) ?? { id: address, address }
-    this.known.set(summary.id, { ...summary, open: async () => backend })
+    if (signal?.aborted) throw new ApiError(409, 'cancelled', 'The connection was cancelled.')
+    if (mustBeProven && backend.doubt) throw new ApiError(409, 'unproven', backend.doubt)
+    const summary = this.list().find((it) => it.address === address) ?? { id: address, address, isRemovable: true }
+    this.known.set(summary.id, {
+      ...summary,
+      needsToken: undefined,
+      chosenProtocol: protocol,
+      open: async () => backend,
+    })
     this.opened.delete(summary.id)
     return summary.id
   }

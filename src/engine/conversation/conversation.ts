@@ -9,7 +9,7 @@ import type { LogReader } from '../storage/read-log'
 import { prepareUploads } from './attachments'
 import { ConversationLog } from './conversation-log'
 import { isWorking, step } from './machine'
-import { closeAfterCrash, completeAudit, needsRecovery } from './recovery'
+import { CLOSED_MIDWAY, canRejoinAfterCrash, closeAfterCrash, completeAudit, needsRecovery } from './recovery'
 import { Runner } from './runner'
 import type { Services } from './services'
 import type { Command, Refusal, Report, State, Step } from './state'
@@ -71,6 +71,7 @@ export class Conversation {
   private readonly tasks = new Set<Promise<unknown>>()
   private holdsLock = false
   private retainers = 0
+  private isBorrowed = false
   private recovering?: Promise<void>
 
   /** `reader` is the one that reads the stored log. Without one it is a new conversation. */
@@ -108,7 +109,8 @@ export class Conversation {
     const { name } = this.state.phase
     // Between two requests, a permission hook may still be checking an ask.
     if (name === 'awaitingReplies' && !this.header.waitsOn) return 'working'
-    if (name !== 'preparing' && name !== 'streaming') return this.isInOtherTab ? 'other-tab' : undefined
+    if (name !== 'preparing' && name !== 'streaming' && name !== 'reconnecting')
+      return this.isInOtherTab ? 'other-tab' : undefined
     return name === 'streaming' && askForPerson(this.log.exchange) ? 'waiting' : 'working'
   }
 
@@ -131,7 +133,9 @@ export class Conversation {
     const own = { ...this.services }
     const release = this.retain()
     Object.assign(this.services, services)
+    this.isBorrowed = true
     return () => {
+      this.isBorrowed = false
       Object.assign(this.services, own)
       release()
     }
@@ -191,7 +195,9 @@ export class Conversation {
   /** `onTaken` is called in the same step, unless the command is refused or repeats a key. */
   command(command: Command, onTaken?: () => void): Promise<void> {
     return this.edit(async () => {
-      const { refusal, isRepeat, done } = this.dispatch(command)
+      // A script waits for its run's end, and the next engine may not know its backend.
+      const canRejoin = this.runner.canRejoin && !this.isBorrowed
+      const { refusal, isRepeat, done } = this.dispatch(command.type === 'close' ? { ...command, canRejoin } : command)
       if (refusal) throw new ApiError(409, ...REFUSALS[refusal])
       if (!isRepeat) onTaken?.()
       await done
@@ -281,6 +287,8 @@ export class Conversation {
       if (this.isBusy) return
       closeAfterCrash(log, damaged)
       this.state = stateOf(log, this.state.run)
+      if (canRejoinAfterCrash(log))
+        this.dispatch({ type: 'streamLost', end: { kind: 'disconnected', message: CLOSED_MIDWAY } })
       const audited = completeAudit(log, services).then((isComplete) => void (this.runner.missesAudit = !isComplete))
       this.track(audited)
       await audited

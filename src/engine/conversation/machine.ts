@@ -16,6 +16,7 @@ import {
  * One conversation's state machine, as a pure function. docs/engine.md has the diagram.
  *
  *   idle > preparing > streaming <> awaitingReplies > ending > runningHooks > idle
+ *                      streaming <> reconnecting
  */
 
 const IDLE: Phase = { name: 'idle' }
@@ -26,7 +27,7 @@ const unchanged = (state: State): Step => ({ state, effects: [] })
 
 /** Whether the agent has a prompt that it has not finished with. */
 export function isWorking({ phase: { name } }: State): boolean {
-  return name === 'preparing' || name === 'streaming' || name === 'awaitingReplies'
+  return name === 'preparing' || name === 'streaming' || name === 'reconnecting' || name === 'awaitingReplies'
 }
 
 function begin(state: State, prompt: Prompt, queued?: Queued): Step {
@@ -141,6 +142,8 @@ function apply(state: State, input: Command | Report): Step {
         (state.queue.length > 0 &&
           (input.by === 'delete' || (phase.name !== 'idle' && phase.name !== 'awaitingReplies')))
       const closed = { ...state, closedBy: input.by, isPaused }
+      if (input.by === 'shutdown' && input.canRejoin && (phase.name === 'streaming' || phase.name === 'reconnecting'))
+        return to(closed, { name: 'reconnecting', end: input.end }, { type: 'leave' })
       // An ask between two requests outlasts the engine.
       const goesOn = input.by === 'shutdown' && phase.name === 'awaitingReplies'
       return isWorking(state) && !goesOn ? finish(closed, input.end, true) : unchanged(closed)
@@ -163,6 +166,16 @@ function apply(state: State, input: Command | Report): Step {
       if (!isCurrent('streaming')) return unchanged(state)
       if (input.end.kind === 'waiting') return to(state, { name: 'awaitingReplies' }, { type: 'wait' })
       return finish(state, input.end, input.isFailure || input.end.kind === 'cancelled')
+    case 'streamLost':
+      if (input.run === undefined ? phase.name !== 'idle' || state.closedBy : !isCurrent('streaming'))
+        return unchanged(state)
+      return to(state, { name: 'reconnecting', end: input.end }, { type: 'rejoin' })
+    case 'rejoined':
+      return isCurrent('reconnecting') && !state.closedBy ? to(state, { name: 'streaming' }) : unchanged(state)
+    case 'rejoinFailed':
+      return phase.name === 'reconnecting' && isCurrent('reconnecting')
+        ? finish(state, phase.end, true)
+        : unchanged(state)
     case 'allAnswered':
       if (!isCurrent('awaitingReplies') || state.closedBy) return unchanged(state)
       return to(state, { name: 'streaming' }, { type: 'request', isResume: true })

@@ -1,7 +1,9 @@
 import { toArray } from '../../transcript/list'
 import { exchangeId } from '../audit/record'
+import { isDeleted } from '../storage/header'
 import { auditExchange } from './audit-exchange'
 import type { ConversationLog } from './conversation-log'
+import { lostRequestIn } from './rejoining'
 import type { Services } from './services'
 
 export const CLOSED_MIDWAY = 'Upshot was closed while the agent was working.'
@@ -20,6 +22,17 @@ function damageReport({ events }: ConversationLog, damaged: readonly number[]): 
 
 const isCutOff = ({ exchange, isAwaitingReplies }: ConversationLog): boolean =>
   Boolean(exchange && !exchange.end && !isAwaitingReplies)
+
+/** Only a run that this data folder's own engine started is rejoined, and not one that came with an import. */
+export function canRejoinAfterCrash(log: ConversationLog): boolean {
+  const { header, events } = log
+  return (
+    isCutOff(log) &&
+    typeof header.unauditedFrom === 'number' &&
+    !isDeleted(header) &&
+    lostRequestIn(events) !== undefined
+  )
+}
 
 export function needsRecovery(log: ConversationLog, damaged: readonly number[]): boolean {
   const { unauditedFrom, sending } = log.header
@@ -68,7 +81,7 @@ export function closeAfterCrash(log: ConversationLog, damaged: readonly number[]
   const at = log.events.at(-1)?.at ?? 0
   const report = damageReport(log, damaged)
   if (report) log.warn(report, at)
-  if (isCutOff(log)) {
+  if (isCutOff(log) && !canRejoinAfterCrash(log)) {
     log.record({ at, type: 'end', kind: 'disconnected', message: CLOSED_MIDWAY })
     log.update({ unread: { kind: 'failed', key: String(at) } })
   }

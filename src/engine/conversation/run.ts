@@ -1,10 +1,11 @@
-import { type Backend, BackendError, type Entry, type RunInput } from '../../backends/backend'
+import { type Backend, BackendError, type Entry, type RejoinInput, type RunInput } from '../../backends/backend'
 import { withTimeout } from '../../backends/with-timeout'
 import type { AgentEvent, End } from '../../transcript/events'
 import { problemOf } from '../api/api-error'
 import type { Secrets } from '../redaction/secrets'
 import { StreamRedactor } from '../redaction/stream-redactor'
 import type { ConversationLog } from './conversation-log'
+import { Repeats } from './repeats'
 import type { Deliver } from './replies'
 import type { StoredHistory } from './stored-history'
 
@@ -24,6 +25,9 @@ export class Run {
   /** Absent if the backend takes replies only with its next request. */
   readonly deliver?: Deliver
   history?: StoredHistory
+  /** The history as it was before a lost request. It becomes `history` once that request is replayed. */
+  rewoundHistory?: StoredHistory
+  private repeats?: Repeats
   private readonly log: ConversationLog
   private readonly host: RunHost
   private readonly redactor: StreamRedactor
@@ -40,7 +44,7 @@ export class Run {
   }
 
   /** It never rejects. `prepare` gives the request, and may take a while. */
-  async stream(prepare: () => Promise<RunInput>): Promise<End> {
+  async stream(prepare: () => Promise<RunInput | RejoinInput>): Promise<End> {
     try {
       const input = await prepare()
       this.aborter.signal.throwIfAborted()
@@ -51,25 +55,36 @@ export class Run {
     }
   }
 
-  private async consume(input: RunInput): Promise<End> {
-    const { redactor, host } = this
-    for await (const item of this.backend.run(input, this.aborter.signal)) {
+  private async consume(input: RunInput | RejoinInput): Promise<End> {
+    const { redactor, backend } = this
+    const { signal } = this.aborter
+    for await (const item of 'seen' in input ? (backend.rejoin?.(input, signal) ?? []) : backend.run(input, signal)) {
       clearTimeout(this.silenceTimer)
       if (this.isDetached) continue
+      if (item.type === 'connection' && item.replays) this.history = this.rewoundHistory
       if (item.type !== 'end') this.history?.push(item)
       for (const entry of redactor.redact(item)) {
         // An entry can itself end the run, as the result of a denied call does.
         if (this.isDetached) break
         if (entry.type === 'end') return entry.kind === 'done' ? this.reconcile(entry) : entry
-        host.recordEntry(entry)
+        this.record(entry)
+        if (entry.type === 'connection' && entry.replays && 'seen' in input) this.repeats = new Repeats(input.seen)
       }
       if (redactor.isHolding)
         this.silenceTimer = setTimeout(
-          () => redactor.releaseHarmless().forEach((entry) => host.recordEntry(entry)),
+          () => redactor.releaseHarmless().forEach((entry) => this.record(entry)),
           SILENCE_MS,
         )
     }
     return { kind: 'disconnected' }
+  }
+
+  private withoutRepeats(entry: Entry): Entry[] {
+    return this.repeats?.filter(entry) ?? [entry]
+  }
+
+  private record(entry: Entry): void {
+    for (const it of this.withoutRepeats(entry)) this.host.recordEntry(it)
   }
 
   /** The backend's stored history may correct or complete what it streamed. */
@@ -91,7 +106,7 @@ export class Run {
   detach(): void {
     this.isDetached = true
     clearTimeout(this.silenceTimer)
-    for (const entry of this.redactor.release()) this.log.record(entry)
+    for (const entry of this.redactor.release().flatMap((it) => this.withoutRepeats(it))) this.log.record(entry)
   }
 
   abort(): void {

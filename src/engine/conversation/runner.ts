@@ -1,6 +1,6 @@
-import type { Backend, Entry, RunInput } from '../../backends/backend'
-import { openCallsIn } from '../../backends/history'
-import { withTimeout } from '../../backends/with-timeout'
+import type { Backend, Entry, RejoinInput, Resume, RunInput, Settings } from '../../backends/backend'
+import { lastBookmark, resumeOf } from '../../backends/history'
+import { sleep, withTimeout } from '../../backends/with-timeout'
 import { judge } from '../../transcript/answer'
 import { askForPerson } from '../../transcript/decisions'
 import { troubleWith } from '../../transcript/endings'
@@ -20,6 +20,7 @@ import { deferred } from './deferred'
 import { HookEvents, PERMISSION_EVENTS } from './hook-events'
 import { checkPrompt, contextForPrompt } from './prompt-hooks'
 import { STEERS_KEPT, STEERS_RETURNED } from './recovery'
+import { delayAfter, lostRequestIn, mayPass, STEADY_MS } from './rejoining'
 import { Replies } from './replies'
 import { Run } from './run'
 import type { Services } from './services'
@@ -30,6 +31,7 @@ import type { Vault } from './vault'
 
 const CATCH_UP_MS = 5000
 const LAST_REPLY_MS = 1000
+const CANCEL_MS = 2000
 
 export type RunnerHost = {
   /** Gives the state machine its next input. */
@@ -65,6 +67,13 @@ export class Runner {
   private auditing: Promise<unknown> = Promise.resolve()
   private beforeAbort?: Promise<unknown>
   private blockedIndex = 0
+  /** The latest request's bookmark, and the backend that can cancel its run. */
+  private bookmark?: string
+  private requested?: Backend
+  /** How many attempts in a row to rejoin the run have brought nothing. */
+  private failedRejoins = 0
+  /** Set from a lost stream until the run ends or is left. */
+  private rejoining?: AbortController
 
   constructor(log: ConversationLog, vault: Vault, services: Services, host: RunnerHost) {
     this.log = log
@@ -91,6 +100,10 @@ export class Runner {
     return this.live?.backend
   }
 
+  get canRejoin(): boolean {
+    return this.bookmark !== undefined
+  }
+
   /** `run` is the machine's count of prompts. Only a steer gives something to wait for. */
   perform(effect: Effect, run: number): Promise<void> | void {
     switch (effect.type) {
@@ -104,6 +117,10 @@ export class Runner {
         return this.accepted.reject(effect.error)
       case 'request':
         return void this.request(run, effect.isResume)
+      case 'rejoin':
+        return void this.rejoin(run)
+      case 'leave':
+        return this.leave()
       case 'wait':
         return this.wait()
       case 'finish':
@@ -119,16 +136,19 @@ export class Runner {
     }
   }
 
-  private newRun(backend: Backend): Run {
+  private newRun(backend: Backend, onRejoined?: () => void): Run {
     return new Run(this.log, backend, {
       secrets: [this.services.credentials, this.vault.secrets],
-      recordEntry: (entry) => this.recordEntry(entry),
+      recordEntry: (entry) => {
+        if (entry.type === 'connection') onRejoined?.()
+        this.recordEntry(entry)
+      },
       onReconciled: (events) => this.hookEvents.onReconciled(events),
     })
   }
 
-  private loadHistory(backend: Backend): Promise<StoredHistory | undefined> {
-    return StoredHistory.load(this.log, backend, [this.services.credentials, this.vault.secrets])
+  private loadHistory(backend: Backend, until?: number): Promise<StoredHistory | undefined> {
+    return StoredHistory.load(this.log, backend, [this.services.credentials, this.vault.secrets], until)
   }
 
   private async prepare(run: number, prompt: Prompt): Promise<void> {
@@ -202,8 +222,7 @@ export class Runner {
     if (context) log.record({ at: this.services.now(), type: 'augment', text: context })
     // The prompt or the replies are stored before the backend can act on them.
     await log.flush()
-    const { sessionId, agent, cwd, settings: all = {} } = log.header
-    const about = { sessionId, agent, cwd, settings: { all, changed: (!isResume && prompt?.settings) || {} } }
+    const about = this.aboutSession((!isResume && prompt?.settings) || {})
     if (!isResume) {
       // The log has the prompt with its credentials masked, and the agent gets it as it was typed.
       const text = sentText(prompt && { ...prompt, context })
@@ -211,21 +230,93 @@ export class Runner {
       return { ...about, text, files, past: live.history?.past(), hasStarted: prompt?.hasStarted }
     }
     live.history = await this.loadHistory(live.backend)
-    const openCalls = openCallsIn(log.events.slice(log.events.findLastIndex(({ type }) => type === 'prompt')))
-    const resume = { forms: this.vault.forms, openCalls }
-    return { ...about, text: sentText(log.exchange?.prompt), past: live.history?.past(), resume }
+    return { ...about, text: sentText(log.exchange?.prompt), past: live.history?.past(), resume: this.resume() }
+  }
+
+  private aboutSession(changed: Settings): Omit<RunInput, 'text'> {
+    const { header, events } = this.log
+    const { sessionId, agent, cwd, settings: all = {} } = header
+    const hasPast = events.some(({ type }) => type === 'session')
+    return { sessionId, agent, cwd, settings: { all, changed }, bookmark: lastBookmark(events), hasPast }
+  }
+
+  private resume(): Resume {
+    const { events } = this.log
+    return resumeOf(events.slice(events.findLastIndex(({ type }) => type === 'prompt')), this.vault.forms)
   }
 
   private async request(run: number, isResume: boolean): Promise<void> {
-    const { log } = this
     const { run: live, files } = this.ready as NonNullable<Runner['ready']>
     ;[this.live, this.ready] = [live, undefined]
+    ;[this.requested, this.bookmark, this.failedRejoins] = [live.backend, undefined, 0]
     if (isResume) this.attachToWaitingExchange()
     const end = await this.traces.within(() => live.stream(() => this.inputFor(live, files, isResume)))
-    if (this.live !== live) return
-    const ended = lastItem(reduce(log.transcript, { ...end, at: 0, type: 'end' }))
+    if (this.live === live) this.reportEnd(run, end)
+  }
+
+  private reportEnd(run: number, end: End): void {
+    if (end.kind === 'disconnected' && this.canRejoin) return this.host.report({ type: 'streamLost', run, end })
+    const ended = lastItem(reduce(this.log.transcript, { ...end, at: 0, type: 'end' }))
     const isFailure = ended !== undefined && judge(ended).ending?.event === 'StopFailure'
     this.host.report({ type: 'streamEnded', run, end, isFailure })
+  }
+
+  /** Tries until the stream is back. If it is lost once more, the machine asks for this again. */
+  private async rejoin(run: number): Promise<void> {
+    const { log, host, services } = this
+    const { signal } = (this.rejoining = new AbortController())
+    this.live?.detach()
+    this.live = undefined
+    this.bookmark ??= lastBookmark(log.events)
+    this.attachToWaitingExchange()
+    if (!log.exchange?.isReconnecting) this.recordOwn({ at: services.now(), type: 'connection', isLost: true })
+    for (let delay: number | undefined; (delay = delayAfter(this.failedRejoins++)) !== undefined; ) {
+      await sleep(delay, signal)
+      const [startedAt, { position }] = [services.now(), log]
+      const end = await this.attemptRejoin(run, signal).catch(
+        (error: unknown): End => ({ kind: 'failed', ...problemOf(error) }),
+      )
+      if (signal.aborted) return
+      // One of the new events only says that the stream is back.
+      if (log.position > position + 1 || (services.now() - startedAt > STEADY_MS && end.kind === 'disconnected'))
+        this.failedRejoins = 0
+      if (!log.exchange?.isReconnecting) return this.reportEnd(run, end)
+      if (!mayPass(end)) break
+    }
+    host.report({ type: 'rejoinFailed', run })
+  }
+
+  private async attemptRejoin(run: number, signal: AbortSignal): Promise<End> {
+    const { log, host } = this
+    signal.throwIfAborted()
+    const backend = (this.requested = await host.connect())
+    await this.approver.prepare(backend)
+    await log.flush()
+    signal.throwIfAborted()
+    const lost = lostRequestIn(log.events)
+    if (!lost || !backend.rejoin) return { kind: 'failed' }
+    const live = (this.live = this.newRun(backend, () => host.report({ type: 'rejoined', run })))
+    return live.stream(async (): Promise<RejoinInput> => {
+      live.rewoundHistory = await this.loadHistory(backend, lost.position)
+      const resume = lost.isResume ? this.resume() : undefined
+      return {
+        ...this.aboutSession({}),
+        text: sentText(log.exchange?.prompt),
+        resume,
+        bookmark: lost.bookmark,
+        seen: lost.seen,
+      }
+    })
+  }
+
+  private leave(): void {
+    const { log, live } = this
+    this.rejoining?.abort()
+    this.live = undefined
+    live?.detach()
+    live?.abort()
+    void log.flush()
+    log.files.endSegment()
   }
 
   private recordEntry(given: Entry): void {
@@ -233,6 +324,7 @@ export class Runner {
     const entry = this.services.mask(given)
     const before = log.exchange?.asks[0]
     replies.logReplyIfAcknowledged(entry)
+    if (entry.type === 'bookmark') this.bookmark = entry.value
     if (entry.type === 'title') takeTitle(log, entry.text)
     log.record(entry)
     if (entry.type === 'frame') return
@@ -304,6 +396,11 @@ export class Runner {
     this.beforeAbort = undefined
     if (beforeAbort) this.host.track(beforeAbort.then(() => live?.abort()))
     else live?.abort()
+    this.rejoining?.abort()
+    const { requested, bookmark } = this
+    if (end.kind === 'cancelled' || end.kind === 'rejected')
+      this.host.track(withTimeout(CANCEL_MS, requested?.cancel?.(log.header.sessionId, bookmark)))
+    ;[this.requested, this.bookmark] = [undefined, undefined]
     const exchanges = Array.from(
       { length: log.transcript.size - this.firstIndex },
       (_, at) => itemAt(log.transcript, this.firstIndex + at) as Exchange,

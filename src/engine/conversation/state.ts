@@ -20,6 +20,8 @@ export type Phase =
   /** `queued` is the prompt as it stood in the queue, if it came from there. */
   | { name: 'preparing'; prompt: Prompt; queued?: Queued }
   | { name: 'streaming' }
+  /** The stream was lost, and the run goes on at the backend. `end` is how the exchange ends if it cannot be rejoined. */
+  | { name: 'reconnecting'; end: End }
   /** The last request ended on asks, and the next one will carry their replies. */
   | { name: 'awaitingReplies' }
   | { name: 'ending' }
@@ -55,7 +57,8 @@ export type Command =
   /** With `isQueued`, the message is the one in the queue under that key. */
   | { type: 'steer'; message: Queued; isQueued?: boolean }
   | { type: 'stop'; end: End }
-  | { type: 'close'; by: 'delete' | 'shutdown'; end: End }
+  /** With `canRejoin`, a shutdown leaves the run to the next engine. */
+  | { type: 'close'; by: 'delete' | 'shutdown'; end: End; canRejoin?: boolean }
   | { type: 'restore' }
 
 /** What has come of an effect. */
@@ -63,6 +66,10 @@ export type Report =
   | { type: 'prepared'; run: number }
   | { type: 'prepareFailed'; run: number; error: unknown }
   | { type: 'streamEnded'; run: number; end: End; isFailure: boolean }
+  /** The stream of a run that can be rejoined is lost. Without a `run`, it was an earlier engine's. */
+  | { type: 'streamLost'; run?: number; end: End }
+  | { type: 'rejoined'; run: number }
+  | { type: 'rejoinFailed'; run: number }
   | { type: 'allAnswered' }
   | { type: 'steerHandedOver'; text: string }
   | { type: 'steerTaken'; text: string }
@@ -76,6 +83,9 @@ export type Effect =
   | { type: 'logPrompt'; prompt: Prompt }
   | { type: 'dropPrompt'; error: unknown; isOwn: boolean }
   | { type: 'request'; isResume: boolean }
+  | { type: 'rejoin' }
+  /** Stops reading the run, and logs no end for it. */
+  | { type: 'leave' }
   | { type: 'wait' }
   | { type: 'finish'; end: End; hasReturnedSteers: boolean; hasKeptSteers: boolean }
   | { type: 'steer'; message: Queued; isQueued?: boolean }

@@ -43,11 +43,12 @@ export class StoredHistory {
     this.from = from
   }
 
-  /** Nothing for a backend that keeps its own history. */
+  /** Nothing for a backend that keeps its own history. With `until`, the entries from that position on are left out. */
   static async load(
     log: ConversationLog,
     backend: Backend,
     secrets: readonly Secrets[],
+    until?: number,
   ): Promise<StoredHistory | undefined> {
     if (!backend.buildHistory) return undefined
     const records = await readHistoryRecords(log)
@@ -59,15 +60,17 @@ export class StoredHistory {
     const { from = 0, upTo = 0 } = records.at(-1) ?? {}
     const stored = new StoredHistory(log, secrets, new History(backend, log.header.sessionId, exchanges), from)
     await log.flush()
-    if (log.events.slice(upTo).some(({ type }) => type !== 'hook' && type !== 'notice')) await stored.catchUp(upTo)
+    if (log.events.slice(upTo, until).some(({ type }) => type !== 'hook' && type !== 'notice'))
+      await stored.catchUp(upTo, until)
     return stored
   }
 
   /** Takes in what was logged with no request under way: replies to asks, a run that a crash cut off, or a log of format 1. */
-  private async catchUp(upTo: number): Promise<void> {
+  private async catchUp(upTo: number, until?: number): Promise<void> {
     let exchange: PlacedEntry[] = []
     for await (const batch of readEntries(this.log, upTo)) {
       for (const placed of batch) {
+        if (until !== undefined && placed.position >= until) break
         if (startsExchange(placed.entry)) {
           await this.replay(exchange, placed.position)
           exchange = []
@@ -75,11 +78,11 @@ export class StoredHistory {
         exchange.push(placed)
       }
     }
-    await this.replay(exchange, this.log.events.length)
+    await this.replay(exchange, until ?? this.log.events.length, until !== undefined)
   }
 
-  private async replay(exchange: readonly PlacedEntry[], upTo: number): Promise<void> {
-    const hasFrames = exchange.some(({ entry }) => entry.type === 'frame')
+  private async replay(exchange: readonly PlacedEntry[], upTo: number, expectsFrames = false): Promise<void> {
+    const hasFrames = expectsFrames || exchange.some(({ entry }) => entry.type === 'frame')
     for (const { position, entry } of exchange) {
       if (entry.type !== 'prompt' || !startsExchange(entry)) this.history.push(entry)
       else {

@@ -1,9 +1,11 @@
 import { createParser } from 'eventsource-parser'
-import { causeOf, withFrame } from '../../backends/backend'
+import type { Readers } from '../../backends/any-decoder'
+import { causeOf, type WireFrame, withFrame } from '../../backends/backend'
+import { closingOf, errorLineData, frameOf } from '../../backends/event-stream'
 import { gatewayFailureIn } from '../../backends/fields'
 import type { Emit, FileItem, FormatReader } from '../../backends/format-reader'
-import { createRecordingDecoder, plainReplyIn, readHistory } from '../../backends/recorded'
-import { dataOf, errorLineData } from '../../backends/sse'
+import { excerpt } from '../../backends/http'
+import { createRecordingDecoder, isFrameLine, plainReplyIn, readHistory } from '../../backends/recorded'
 import { LIMITS, MB } from '../../transcript/limits'
 import { isEntry, parseHeader } from '../storage/log-format'
 import { LineReader } from '../storage/log-lines'
@@ -16,29 +18,32 @@ const fault = (line: number, what: string, error: unknown): FileItem => ({
 })
 
 /** A response body, with or without the headers that `curl -i` puts above it. */
-export function readStream(emit: Emit, firstLine: number): FormatReader {
-  const decoder = createRecordingDecoder()
+export function readStream(emit: Emit, firstLine: number, readers: Readers): FormatReader {
+  const decoder = createRecordingDecoder(readers)
+  let [firstData, lastLine] = ['', '']
   let frames = 0
   let faults = 0
   let current = 0
+  let isNamed = false
   let frameStart: number | undefined
-  function onData(data: string): void {
-    if (data.trim() === '') return
+  function onFrame(frame: WireFrame): void {
+    firstData ||= frame.data.trim()
     try {
-      const events = decoder.push(data)
-      for (const entry of withFrame(data, events[0]?.at ?? 0, events)) emit(entry)
+      const events = decoder.push(frame)
+      if (events.length === 0 && frame.data.trim() === '') return
+      for (const entry of withFrame(frame, events[0]?.at ?? 0, events)) emit(entry)
       frames++
     } catch (error) {
       faults++
-      emit({ type: 'frame', at: 0, data })
+      emit({ type: 'frame', at: 0, ...frame })
       emit(fault(frameStart ?? current, 'this frame cannot be read', error))
     }
   }
   const parser = createParser({
-    onEvent: (event) => onData(dataOf(event)),
+    onEvent: (event) => onFrame(frameOf(event)),
     onError({ field, value, line = '' }) {
-      if (field === 'error') return onData(errorLineData(value))
-      if (gatewayFailureIn(line) !== undefined) return onData(line)
+      if (field === 'error') return onFrame({ data: errorLineData(value) })
+      if (gatewayFailureIn(line) !== undefined) return onFrame({ data: line })
       faults++
       emit({
         type: 'fault',
@@ -50,22 +55,31 @@ export function readStream(emit: Emit, firstLine: number): FormatReader {
   return {
     line(text, number) {
       current = number
+      lastLine = text
       const blank = text.trim() === ''
       // An editor may strip the blank lines. A line that opens an object starts a frame, as indented JSON never does.
-      if (frameStart !== undefined && /^data: ?\{"/.test(text)) {
+      // A second name starts one too, where the names come first.
+      if (frameStart !== undefined && (/^data: ?[{[]+"/.test(text) || (isNamed && text.startsWith('event:')))) {
+        isNamed = false
         parser.feed('\n')
         frameStart = undefined
       }
       if (text.startsWith('data')) frameStart ??= number
       parser.feed(blank ? '\n' : `${text}\n`)
       if (blank) frameStart = undefined
+      isNamed = !blank && (isNamed || text.startsWith('event:'))
     },
-    end() {
+    end(isBroken) {
+      const before = frames + faults
       parser.feed('\n')
-      const events = decoder.end()
+      const events = decoder.end(isBroken ? 'broken' : closingOf(lastLine, frames + faults > before))
       if (events) for (const event of events) emit(event)
       else if (frames > 0 || faults === 0)
-        emit({ type: 'fault', line: firstLine, message: 'this stream holds no events of a protocol that Upshot reads' })
+        emit({
+          type: 'fault',
+          line: firstLine,
+          message: `this stream holds no events of a protocol that Upshot reads${firstData && ` (its first frame is ${excerpt(firstData, 120)})`}`,
+        })
     },
   }
 }
@@ -92,7 +106,15 @@ export function readLog(emit: Emit, firstLine: number): FormatReader {
   }
 }
 
-export function readDocument(emit: Emit, firstLine: number): FormatReader {
+function readJsonLines(stream: FormatReader, lines: readonly string[], firstLine: number, isBroken?: boolean): void {
+  for (const [index, text] of lines.entries()) {
+    stream.line(`data: ${text}`, firstLine + index)
+    stream.line('', firstLine + index)
+  }
+  stream.end(isBroken)
+}
+
+export function readDocument(emit: Emit, firstLine: number, readers: Readers): FormatReader {
   const lines: string[] = []
   let length = 0
   return {
@@ -100,7 +122,7 @@ export function readDocument(emit: Emit, firstLine: number): FormatReader {
       length += text.length + 1
       if (length <= LIMITS.documentMB * MB) lines.push(text)
     },
-    end() {
+    end(isBroken) {
       if (length > LIMITS.documentMB * MB)
         return emit(fault(firstLine, 'this JSON is too large', `the limit is ${LIMITS.documentMB} MB`))
       const text = lines.join('\n').trimEnd()
@@ -112,13 +134,14 @@ export function readDocument(emit: Emit, firstLine: number): FormatReader {
         const [first = ''] = lines
         const refusal = gatewayFailureIn(first) !== undefined && plainReplyIn(JSON.parse(first))
         if (refusal) return emit({ type: 'fault', line: firstLine, message: refusal })
+        if (isFrameLine(first)) return readJsonLines(readStream(emit, firstLine, readers), lines, firstLine, isBroken)
         const { line, problem } = findJsonFault(text)
         return emit(fault(firstLine + line, 'this is not valid JSON', problem))
       }
       const message = plainReplyIn(json)
       if (message) return emit({ type: 'fault', line: firstLine, message })
       try {
-        const { events, ...context } = readHistory(json)
+        const { events, ...context } = readHistory(readers, json)
         emit({ type: 'context', ...context })
         for (const event of events) emit(event)
       } catch (error) {

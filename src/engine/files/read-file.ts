@@ -1,3 +1,4 @@
+import { loadReaders, type Readers } from '../../backends/any-decoder'
 import type { Emit, FileItem, FormatReader } from '../../backends/format-reader'
 import { createLineSplitter } from '../../backends/lines'
 import { messageLogReader } from '../../backends/recorded'
@@ -9,19 +10,19 @@ import { readDocument, readLog, readStream } from './formats'
 const SKIP: FormatReader = { line() {}, end() {} }
 const LONE_SURROGATE = new RegExp(NOT_TEXT, 'u')
 
-function chooseFormat(text: string, number: number, emit: Emit): FormatReader {
-  if (/^((data|event|id|retry)?:|error: ?\{)/.test(text)) return readStream(emit, number)
+function chooseFormat(text: string, number: number, emit: Emit, readers: Readers): FormatReader {
+  if (/^((data|event|id|retry)?:|error: ?\{)/.test(text)) return readStream(emit, number, readers)
   if (text.startsWith('{') && text.slice(0, 60).includes(FORMAT)) return readLog(emit, number)
   const messages = messageLogReader(text, emit)
   if (messages) return messages
-  if (/^\s*[{[]/.test(text)) return readDocument(emit, number)
+  if (/^\s*[{[]/.test(text)) return readDocument(emit, number, readers)
   const what = /^\s*</.test(text) ? 'a page of HTML, not' : 'not'
   emit({ type: 'fault', line: number, message: `this is ${what} an event stream, a stored session or an Upshot log` })
   return SKIP
 }
 
 /** Passes over blank lines and blocks of HTTP headers, then lets the first other line choose the format. */
-function readAny(emit: Emit): FormatReader {
+function readAny(emit: Emit, readers: Readers): FormatReader {
   let format: FormatReader | undefined
   let status: { text: string; line: number } | undefined
   let inHeaders = false
@@ -41,7 +42,7 @@ function readAny(emit: Emit): FormatReader {
       if (/^HTTP\/[\d.]+ \d/.test(text)) status = { text, line: number }
       inHeaders = status?.line === number || (inHeaders && text.trim() !== '')
       if (inHeaders || (!format && text.trim() === '')) return
-      format ??= refusal(text) ?? chooseFormat(text, number, emit)
+      format ??= refusal(text) ?? chooseFormat(text, number, emit, readers)
       if (format !== SKIP && LONE_SURROGATE.test(text)) {
         emit({
           type: 'fault',
@@ -52,23 +53,32 @@ function readAny(emit: Emit): FormatReader {
       }
       format.line(text, number)
     },
-    end() {
+    end(isBroken) {
       format ??= refusal('')
-      if (format) format.end()
+      if (format) format.end(isBroken)
       else
         emit({ type: 'fault', line: 1, message: status ? 'the response has headers but no body' : 'the file is empty' })
     },
   }
 }
 
-/** Reads a recording, a stored session or a log, as shells and editors save them. A fault costs as little as it can. */
-export async function* readFile(chunks: AsyncIterable<Uint8Array>): AsyncGenerator<FileItem[]> {
+/**
+ * Reads a recording, a stored session or a log, as shells and editors save them. A fault costs as little as it can.
+ * `isBroken` is asked at the end whether the source failed.
+ */
+export async function* readFile(
+  chunks: AsyncIterable<Uint8Array>,
+  isBroken?: () => boolean,
+): AsyncGenerator<FileItem[]> {
   const items: FileItem[] = []
-  const reader = readAny((item) => items.push(item))
+  // The first chunk is asked for before anything is awaited, since a Node stream that fails unheard ends the process.
+  const start = async (): Promise<FormatReader> => readAny((item) => items.push(item), await loadReaders())
+  let reader: FormatReader | undefined
   const splitter = createLineSplitter()
   let number = 0
   let unbroken = 0
   for await (const text of decodeText(chunks)) {
+    reader ??= await start()
     const lines = splitter.push(text)
     for (const line of lines) reader.line(line, ++number)
     unbroken = lines.length > 0 ? 0 : unbroken + text.length
@@ -85,7 +95,8 @@ export async function* readFile(chunks: AsyncIterable<Uint8Array>): AsyncGenerat
     }
     yield items.splice(0)
   }
+  reader ??= await start()
   for (const line of splitter.flush()) reader.line(line, ++number)
-  reader.end()
+  reader.end(isBroken?.())
   yield items
 }

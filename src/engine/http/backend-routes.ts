@@ -4,7 +4,7 @@ import type { Offer } from '../../backends/backend'
 import { PROTOCOL_IDS } from '../../backends/protocols'
 import { maskable } from '../../backends/secrets'
 import { ApiError } from '../api/api-error'
-import type { Connect } from '../api/contract'
+import type { Listeners } from '../connections/remembered'
 import { listSessions } from '../conversation/backend-sessions'
 import type { Registry } from '../conversation/registry'
 import type { Services } from '../conversation/services'
@@ -13,19 +13,19 @@ import { bodyOf } from './request-body'
 
 const optional = v.optional(v.string())
 const Choose = v.union([
-  v.object({ url: v.string(), token: optional, protocol: v.optional(v.picklist(PROTOCOL_IDS)) }),
+  v.object({
+    url: v.string(),
+    token: optional,
+    protocol: v.optional(v.picklist(PROTOCOL_IDS)),
+    mustBeProven: v.optional(v.boolean()),
+  }),
   v.object({ id: v.string() }),
 ])
 const NOTHING: Offer = { settings: [], commands: [] }
 
-export type Listeners = {
-  onConnected?: (backend: Omit<Connect, 'token'>) => void
-  onSelected?: (id: string) => void
-}
-
 /** Each read is about the current backend, unless `id` in its query names another. */
 export function backendRoutes(
-  { connections, host, credentials, mask, onConnected, onSelected }: Services & Listeners,
+  { connections, host, credentials, mask, onConnected, onSelected, onRemoved }: Services & Listeners,
   registry: Registry,
 ): Hono {
   return new Hono()
@@ -39,20 +39,33 @@ export function backendRoutes(
           'forbidden',
           'This Upshot listens beyond loopback, so it reaches only the backends that it was started with.',
         )
-      const id = 'id' in choice ? choice.id : await connections.connect(choice)
+      // Only the full form says `mustBeProven`, and only there does no protocol mean that it is to be detected.
+      if ('url' in choice && choice.mustBeProven === undefined)
+        choice.protocol ??= connections.chosenProtocolOf(choice.url)
+      const id = 'id' in choice ? choice.id : await connections.connect(choice, c.req.raw.signal)
       connections.select(id)
       onSelected?.(id)
       const info = await connections.info(id)
       if ('url' in choice) {
         credentials.add(maskable([choice.token ?? '']))
-        onConnected?.({ url: info.address ?? choice.url, protocol: choice.protocol })
+        onConnected?.({
+          url: info.address ?? choice.url,
+          protocol: choice.protocol,
+          hadToken: Boolean(choice.token?.trim()) || undefined,
+        })
       }
       return c.json(info)
     })
+    .delete('/backend', async (c) => {
+      const id = c.req.query('id') ?? connections.currentId
+      connections.remove(id)
+      onRemoved?.(id)
+      return c.json(await connections.info())
+    })
     .get('/backend/agents', async (c) => {
-      const { backend } = await connections.use(c.req.query('id'))
+      const connection = await connections.use(c.req.query('id'))
       // Either way, its failure says why the backend cannot be used.
-      return c.json((await (backend.agents?.() ?? backend.check())) ?? [])
+      return c.json((await (connection.backend.agents?.() ?? connections.check(connection))) ?? [])
     })
     .get('/backend/offer', async (c) => {
       const { id, conversation, agent, cwd } = c.req.query()

@@ -7,7 +7,7 @@ const MOST_HELD = 400
 /** This much of a secret's start gives nothing away, and many a word ends like it. */
 const HARMLESS_LENGTH = 3
 /** These can come between two pieces of one text. */
-const PASSING = new Set(['frame', 'usage', 'plan', 'notice', 'source', 'data', 'state'])
+const PASSING = new Set(['frame', 'usage', 'plan', 'notice', 'source', 'data', 'state', 'phase'])
 
 type Piece = { stream: string; sessionId?: string; field: 'delta' | 'argsDelta'; text: string }
 

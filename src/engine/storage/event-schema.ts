@@ -84,6 +84,9 @@ const FIELDS = {
   source: { title: text, url: maybeText, mediaType: maybeText },
   data: { name: text, id: maybeText, value: v.optional(v.unknown()), isTransient: v.optional(v.boolean()) },
   state: { value: v.optional(v.unknown()) },
+  phase: { sessionId: text, isCommentary: v.boolean() },
+  bookmark: { value: text },
+  connection: { isLost: v.boolean(), replays: v.optional(v.boolean()) },
   execute: { callId: text, args: maybeText },
   output: { callId: text, delta: text },
   result: {

@@ -5,13 +5,22 @@ import { linesIn, type Store } from './store'
 /*
  * The raw frames of each run are one segment, named by the position of its first frame. A frame mostly repeats the one
  * before it, so a line holds only what differs: [positions since, milliseconds since, events, length of the same start,
- * length of the same end, the text between]. A finished segment is also gzipped.
+ * length of the same end, the text between], and then the event's name and id if it has any. A finished segment is also gzipped.
  */
 
 /** `position` counts the events in the log before this frame. */
 export type PlacedFrame = { position: number; frame: Frame }
 
-type Line = [positions: number, ms: number, events: number, start: number, end: number, middle: string]
+type Line = [
+  positions: number,
+  ms: number,
+  events: number,
+  start: number,
+  end: number,
+  middle: string,
+  event?: string,
+  id?: string,
+]
 
 const NO_FRAME: PlacedFrame = { position: 0, frame: { type: 'frame', at: 0, data: '' } }
 const STRIDE = 512
@@ -44,7 +53,8 @@ export class SegmentWriter {
     const start = sameLength(frame.data, last.data, most, false)
     const end = sameLength(frame.data, last.data, most - start, true)
     const middle = frame.data.slice(start, frame.data.length - end)
-    const line = `${JSON.stringify([position - before, frame.at - last.at, frame.events ?? 0, start, end, middle] satisfies Line)}\n`
+    const named: [] | [string, string] = frame.event || frame.id ? [frame.event ?? '', frame.id ?? ''] : []
+    const line = `${JSON.stringify([position - before, frame.at - last.at, frame.events ?? 0, start, end, middle, ...named] satisfies Line)}\n`
     this.last = placed
     this.rawLength += frame.data.length
     return line
@@ -88,10 +98,17 @@ export function* framesIn(text: string): Generator<PlacedFrame> {
     } catch {
       return
     }
-    const [positions, ms, events, start, end, middle] = parsed
+    const [positions, ms, events, start, end, middle, event, id] = parsed
     const data = frame.data.slice(0, start) + middle + frame.data.slice(frame.data.length - end)
     position += positions
-    frame = { type: 'frame', at: frame.at + ms, data, events: events || undefined }
+    frame = {
+      type: 'frame',
+      at: frame.at + ms,
+      ...(event && { event }),
+      ...(id && { id }),
+      data,
+      events: events || undefined,
+    }
     yield { position, frame }
   }
 }

@@ -48,7 +48,7 @@ export function summarise(header: Header): ConversationSummary {
 }
 
 export function headerFor(backend: string, protocol: string, session: SessionSummary): Header {
-  const { id: sessionId, title, createdAt: updatedAt, cwd } = session
+  const { id: sessionId, title, createdAt: updatedAt, cwd, agent } = session
   return {
     format: FORMAT,
     version: FORMAT_VERSION,
@@ -59,6 +59,7 @@ export function headerFor(backend: string, protocol: string, session: SessionSum
     title: title || 'Untitled',
     updatedAt,
     cwd,
+    agent,
   }
 }
 

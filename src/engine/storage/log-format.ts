@@ -69,6 +69,8 @@ const MetaSchema = v.object({ type: v.literal('meta'), set: v.partial(v.object(c
 const FrameSchema = v.object({
   type: v.literal('frame'),
   at: v.number(),
+  event: v.optional(v.string()),
+  id: v.optional(v.string()),
   data: v.string(),
   events: v.optional(v.number()),
 })

@@ -1,4 +1,4 @@
-import type { Entry, Frame } from '../../backends/backend'
+import type { Frame } from '../../backends/backend'
 import { excerpt } from '../../backends/http'
 import { protocolName } from '../../backends/protocols'
 import { judge } from '../../transcript/answer'
@@ -29,7 +29,7 @@ function aboutProtocol({ protocol, stream }: Trial, ran: boolean): Finding {
     : { topic, level: 'note', text: `Tried as ${tried}. No reply confirmed it.` }
 }
 
-function aboutAnswer(exchange: Exchange, entries: readonly Entry[]): Finding {
+function aboutAnswer(exchange: Exchange, { entries, protocol }: Trial): Finding {
   const topic = 'answer'
   const verdict = judge(exchange)
   const { answer, ending } = verdict
@@ -48,8 +48,11 @@ function aboutAnswer(exchange: Exchange, entries: readonly Entry[]): Finding {
   const finish = entries.findLastIndex((it) => it.type === 'finish' && it.sessionId === exchange.rootId)
   const before = answer.ground === 'finish' ? entries.slice(0, finish) : entries
   const frame = before.findLast((it): it is Frame => it.type === 'frame')
+  const hasEndFrame = !['langgraph', 'adk', 'sse'].includes(protocol)
   const signal =
-    answer.ground === 'finish' ? 'the finish reason "stop" on the root\'s last turn' : 'the clean end of the run'
+    answer.ground === 'finish' && hasEndFrame
+      ? 'the finish reason "stop" on the root\'s last turn'
+      : 'the clean end of the run'
   return {
     topic,
     level: 'ok',
@@ -101,10 +104,11 @@ function aboutUsage({ tally: { usage } }: Exchange): Finding {
   return { topic: 'usage', level: 'ok', text: `It reports ${parts.join(', ')}.` }
 }
 
-function aboutDepartures({ violations, stream }: Trial): Finding[] {
+function aboutDepartures({ violations, stream, protocol }: Trial): Finding[] {
   const type = stream?.headers.get('content-type') ?? 'missing'
   const all = [...violations]
-  if (stream && !type.startsWith('text/event-stream'))
+  // A person's own endpoint may send JSON lines or plain text, and an A2A agent need not stream.
+  if (stream && protocol !== 'sse' && protocol !== 'a2a' && !type.startsWith('text/event-stream'))
     all.push(`The response's content type is ${type}, not text/event-stream.`)
   if (all.length === 0) return [{ topic: 'departure', level: 'ok', text: 'None seen in this run.' }]
   return all.map((text) => ({ topic: 'departure', level: 'fault', text }))
@@ -122,7 +126,7 @@ export function reportOn(trial: Trial): Report {
     answer: answer?.state === 'final' || answer?.state === 'cut-off' ? answer.turn.text.trim() : undefined,
     findings: [
       aboutProtocol(trial, ran),
-      aboutAnswer(exchange, entries),
+      aboutAnswer(exchange, trial),
       ...(ran
         ? [
             aboutStreaming(trial),

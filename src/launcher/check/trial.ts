@@ -1,4 +1,6 @@
 import { type Backend, BackendError, causeOf, type Entry, type Fetch } from '../../backends/backend'
+import { lastBookmark } from '../../backends/history'
+import { withTimeout } from '../../backends/with-timeout'
 import type { End } from '../../transcript/events'
 import { type GivenBackend, openGiven } from '../given-backend'
 import { createPatientFetch } from '../patient-fetch'
@@ -10,6 +12,7 @@ export type Trial = {
   protocol: string
   entries: Entry[]
   violations: Set<string>
+  sessionId?: string
   sentAt?: number
   stream?: { url: string; status: number; headers: Headers }
   /** The answer to a browser's question whether `ORIGIN` may send that request. */
@@ -18,11 +21,13 @@ export type Trial = {
 
 export const ORIGIN = 'https://chat.example'
 const PREFLIGHT_MS = 5000
+const CANCEL_MS = 2000
 
 async function converse(backend: Backend, trial: Trial, options: TrialOptions, signal: AbortSignal): Promise<End> {
   const { prompt: text } = options
   const agent = options.agent ?? (await backend.agents?.())?.[0]?.id
   const sessionId = (await backend.create?.({ title: 'upshot check' }, signal))?.id ?? crypto.randomUUID()
+  trial.sessionId = sessionId
   trial.sentAt = Date.now()
   for await (const entry of backend.run({ sessionId, text, agent, past: [{ prompt: { text } }] }, signal)) {
     if (entry.type === 'end') return entry
@@ -45,7 +50,12 @@ export async function runTrial(given: GivenBackend, options: TrialOptions): Prom
   const { signal } = aborter
   const fetch: Fetch = async (url, init) => {
     const response = await patient(url, init)
-    if (trial.sentAt && init.method === 'POST' && !(trial.stream && trial.stream.status < 300))
+    const isStream = [new Headers(init.headers).get('accept'), response.headers.get('content-type')].some((type) =>
+      type?.startsWith('text/event-stream'),
+    )
+    // The AI SDK's resume route is only probed.
+    const isPrompt = isStream && !url.endsWith(`/${trial.sessionId}/stream`)
+    if (trial.sentAt && isPrompt && !(trial.stream && trial.stream.status < 300))
       trial.stream = { url, status: response.status, headers: response.headers }
     return response
   }
@@ -65,6 +75,8 @@ export async function runTrial(given: GivenBackend, options: TrialOptions): Prom
   ]).catch((error: unknown): End => ({ kind: 'failed', message: causeOf(error) }))
   clearTimeout(timer)
   aborter.abort()
+  const bookmark = lastBookmark(trial.entries)
+  if (end.kind !== 'done' && trial.sessionId) await withTimeout(CANCEL_MS, backend?.cancel?.(trial.sessionId, bookmark))
   await backend?.close?.()
 
   const headers = {

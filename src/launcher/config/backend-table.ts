@@ -1,14 +1,42 @@
 import { dirname, resolve } from 'node:path'
 import { parseAddress } from '../../backends/address'
+import type { Extras } from '../../backends/backend'
+import { PLACEHOLDERS, placesPrompt, unknownPlaceholderIn } from '../../backends/extras'
 import { isProtocol, PROTOCOL_IDS } from '../../backends/protocols'
 import type { GivenBackend } from '../given-backend'
 import { COMMANDS } from '../help'
-import type { Reading, Table } from './reading'
+import { isTable, type Reading, type Table } from './reading'
 import { TableReader } from './table-reader'
 
-const FOR_URL = ['protocol', 'model', 'key', 'headers']
+const FOR_OWN_ENDPOINT = ['method', 'text', 'end']
+const FOR_URL = ['protocol', 'model', 'key', 'headers', 'system', 'body', ...FOR_OWN_ENDPOINT]
 const FOR_ACP = ['cwd', 'env']
 const KEYS = ['name', 'url', ...FOR_URL, 'acp', ...FOR_ACP]
+
+function readExtras(reader: TableReader, reading: Reading, { body }: Table): Extras {
+  const { fail, text } = reader
+  function expanded(value: unknown): unknown {
+    if (Array.isArray(value)) return value.map(expanded)
+    if (isTable(value)) return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, expanded(item)]))
+    if (typeof value !== 'string') return value
+    const unknown = unknownPlaceholderIn(value)
+    if (unknown)
+      fail('body', `there is no placeholder ${unknown}. They are ${PLACEHOLDERS.map((it) => `{{${it}}}`).join(', ')}.`)
+    const { text: filled, variables } = reader.expand('body', value)
+    for (const variable of variables) reading.credentials.addIfNamedAsSecret(variable)
+    return filled
+  }
+  if (body !== undefined && !isTable(body)) fail('body', '"body" must be a table, such as { temperature = 0.2 }.')
+  const method = text('method')?.toUpperCase()
+  if (method !== undefined && !/^(GET|POST|PUT)$/.test(method)) fail('method', '"method" is GET, POST or PUT.')
+  return {
+    system: text('system'),
+    body: expanded(body) as Extras['body'],
+    method,
+    textPath: text('text'),
+    endMarker: text('end'),
+  }
+}
 
 /** A variable that is not set spoils only its own backend, since the others may be the ones wanted today. */
 export function readBackend(reading: Reading, table: Table, index: number, taken: readonly string[]): GivenBackend {
@@ -28,9 +56,12 @@ export function readBackend(reading: Reading, table: Table, index: number, taken
     return { name, command, cwd: folder, env: reader.environment() }
   }
 
-  const protocol = text('protocol')
+  const extras = readExtras(reader, reading, table)
+  const ownKey = FOR_OWN_ENDPOINT.find((key) => key in table)
+  const protocol = text('protocol') ?? (ownKey || placesPrompt(extras.body) ? 'sse' : undefined)
   if (protocol !== undefined && !isProtocol(protocol))
     return fail('protocol', `"protocol" is one of ${PROTOCOL_IDS.join(', ')}, not "${protocol}".`)
+  if (ownKey && protocol !== 'sse') fail(ownKey, `"${ownKey}" goes only with protocol = "sse".`)
   const key = text('key') && reader.headerValue('key', 'authorization', table.key).replace(/^Bearer\s+/i, '')
   const headers = { ...(key && { authorization: `Bearer ${key}` }), ...reader.headers() }
   const typed = reader.expand('url', address ?? '')
@@ -45,7 +76,7 @@ export function readBackend(reading: Reading, table: Table, index: number, taken
   try {
     const url = parseAddress(typed.text)
     reading.credentials.addAddress(url, typed.variables)
-    return { name, url, protocol, headers, model }
+    return { name, url, protocol, headers, model, ...extras }
   } catch (error) {
     return fail('url', (error as Error).message)
   }

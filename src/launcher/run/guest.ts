@@ -1,7 +1,7 @@
 import { resolve } from 'node:path'
 import type { ConversationSummary } from '../../engine/api/contract'
 import type { Engine, Guest } from '../../engine/engine'
-import { chooseBackend, parseProtocol } from '../choose-backend'
+import { chooseBackend, parseMockProtocol } from '../choose-backend'
 import { type Config, loadConfig } from '../config/load-config'
 import { createDisk } from '../disk'
 import { type GivenBackend, summaryOf, withoutOthersCredentials } from '../given-backend'
@@ -53,7 +53,7 @@ export async function guestFor(
   return {
     backend: own
       ? knownBackend(withoutOthersCredentials(own, credentials), tracing)
-      : scriptedAgent(parseProtocol(flags.protocol)),
+      : scriptedAgent(parseMockProtocol(flags.protocol)),
     hooks: config.hooks.map((hook) => createHook(hook, credentials, { cwd, env })),
     rules: config.rules,
     disk: createDisk(host.dataDir, [config.path, host.configPath ?? config.path]),

@@ -19,11 +19,14 @@ import { Toggle } from '../toggle'
 import { Usage } from '../usage/usage'
 import { Header } from './header'
 import { Log } from './log'
-import { MoveNotice } from './move-notice'
 import { RewindProvider } from './rewind'
 import { Welcome } from './welcome'
 
 const QueueList = lazyPart('The queue', async () => (await import('../composer/queue-list')).QueueList)
+const ConnectionNotices = lazyPart(
+  'The connection',
+  async () => (await import('./connection-notices')).ConnectionNotices,
+)
 const FolderNotice = lazyPart('The folder', async () => (await import('./folder-notice')).FolderNotice)
 
 const ELSEWHERE: Partial<Record<RunStatus, string>> = {
@@ -89,7 +92,7 @@ export function ConversationPage({ id, onMenu, onConnect, inspecting, onInspect 
             {feedLost && <Notice alert level="warning" title="Reconnecting" text={FEED_LOST} />}
             {elsewhere && <Notice level="info" text={elsewhere} />}
             {summary?.unconfirmedCwd && <FolderNotice key={id} id={summary.id} folder={summary.unconfirmedCwd} />}
-            {summary && <MoveNotice key={`move:${id}`} summary={summary} />}
+            {summary && <ConnectionNotices key={`connection:${id}`} summary={summary} />}
             {id !== undefined && <OpenAsk id={id} />}
             {summary && queue.length + steering.length > 0 && (
               <QueueList key={`queue:${id}`} summary={summary} canSteer={sender.backend?.can.steer ?? false} />

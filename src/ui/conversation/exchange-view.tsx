@@ -23,6 +23,8 @@ const Sources = lazyPart('The sources', async () => (await import('../answer/sou
 const DataParts = lazyPart('The data', async () => (await import('../answer/data-parts')).DataParts)
 const ChangedFiles = lazyPart('The changed files', async () => (await import('../answer/changed-files')).ChangedFiles)
 
+const RECONNECTING = 'The connection to the agent was lost. Its run goes on, and Upshot is trying to rejoin it.'
+
 type Props = { id: string; exchange: Exchange; isLast: boolean }
 
 /** Whatever can appear late comes below the answer, so that the answer stays where it is. */
@@ -97,7 +99,12 @@ export const ExchangeView = memo(function ExchangeView({ id, exchange, isLast }:
         </Notice>
       )}
       {exchange.end && exchange.changes && <ChangedFiles foldKey={foldKey} calls={exchange.changes} />}
-      {statusOf(exchange) === 'working' && <Silence id={id} />}
+      {statusOf(exchange) === 'working' &&
+        (exchange.isReconnecting ? (
+          <Notice alert level="warning" title="Reconnecting" text={RECONNECTING} />
+        ) : (
+          <Silence id={id} />
+        ))}
       {HookNotices && exchange.hooks.length > 0 && <HookNotices hooks={exchange.hooks} isLast={isLast} />}
       {(answer || checks.length > 0) && (
         <AnswerFooter

@@ -36,7 +36,9 @@ function typeOf(data: string): string {
   try {
     const frame = JSON.parse(data) as Typed
     const name = frame.type ?? frame.params?.update?.sessionUpdate ?? frame.method ?? frame.object
-    return typeof name === 'string' ? name : (['error', 'result', 'choices'].find((key) => key in frame) ?? 'no type')
+    return typeof name === 'string'
+      ? name
+      : (['error', 'result', 'choices', 'content'].find((key) => key in frame) ?? 'no type')
   } catch {
     return data === '[DONE]' ? data : 'not JSON'
   }
@@ -70,7 +72,12 @@ export class Trace {
   push(entry: Entry): void {
     this.length++
     if (entry.type !== 'frame') return this.addEvent(entry)
-    const row: Row = { position: this.position + 1, data: entry.data, type: typeOf(entry.data), events: [] }
+    const row: Row = {
+      position: this.position + 1,
+      data: entry.data,
+      type: entry.event?.split('|')[0] ?? typeOf(entry.data),
+      events: [],
+    }
     const exchange = lastItem(this.transcript)
     ;(exchange && !exchange.end ? this.exchanges[exchange.index]?.rows : this.early)?.push(row)
     if (entry.events) this.sources.push({ row, left: entry.events })

@@ -15,23 +15,27 @@ export function BackendStatus({ openId, onConnect }: { openId?: string; onConnec
   const feedLost = useChatState((state) => state.feedLost)
   const canConnect = useHost()?.canConnect
   const { status, refetch } = useAgents()
+  // A run can show that the server is away, or that an unproven address is right.
   const lostAt = useLastExchange(openId, ({ end }) =>
-    end?.kind === 'disconnected' || end?.code === 'unreachable' ? end.at : undefined,
+    (end && backend?.doubt) || end?.kind === 'disconnected' || end?.code === 'unreachable' ? end.at : undefined,
   )
   useEffect(() => {
     if (lostAt !== undefined) void refetch()
   }, [lostAt, refetch])
   if (!backend) return null
   const backends = known.length === 0 || known.some(({ id }) => id === backend.id) ? known : [backend, ...known]
-  const dot = { pending: 'bg-line', success: 'bg-accent', error: 'bg-bad' }[feedLost ? 'pending' : status]
+  const doubt = backend.needsToken ? 'Needs its token' : backend.doubt && 'Unproven'
+  const dot = { pending: 'bg-line', success: doubt ? 'bg-wait' : 'bg-accent', error: 'bg-bad' }[
+    feedLost ? 'pending' : status
+  ]
   const address = formatBackend(backend.id)
-  const kind = status === 'error' ? 'Not connected' : backend.suggestions ? 'Built in' : backend.protocolName
+  const kind = status === 'error' ? 'Not connected' : backend.suggestions ? 'Built in' : doubt || backend.protocolName
   const [first, second] = backend.name ? [backend.name, kind] : [kind, address]
   return (
     <div className="flex items-center gap-1.5 border-t border-line py-1.5 ps-2.5 pe-3 text-xs">
       <div className="relative flex min-w-0 grow items-center gap-2.5 rounded-lg py-1 ps-2 pe-1 outline-accent has-focus-visible:outline-2 has-[select:hover]:bg-line/50">
         <span className={`size-2 shrink-0 rounded-full ${dot}`} />
-        <div className="min-w-0 grow">
+        <div className="min-w-0 grow" title={backend.doubt}>
           <div className="truncate font-medium">{first}</div>
           <div className="truncate text-soft">{second}</div>
         </div>

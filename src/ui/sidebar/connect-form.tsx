@@ -1,11 +1,45 @@
-import { type ReactElement, type SyntheticEvent, useState } from 'react'
+import { X } from 'lucide-react'
+import { type ReactElement, type SyntheticEvent, useEffect, useRef, useState } from 'react'
 import { useLocation } from 'wouter'
 import { useConnect } from '../../chat/actions'
-import { useBackend, useConversations, useHost } from '../../chat/lists'
+import { useBackend, useBackends, useConversations, useHost } from '../../chat/lists'
+import { useDisconnect } from '../../chat/use-disconnect'
 import type { Connect } from '../../engine/api/contract'
 import { holdComposedEnter } from '../enter-key'
+import { formatBackend } from '../format'
 import { Modal } from '../modal'
 import { Notice } from '../notice'
+
+function RememberedServers(): ReactElement | null {
+  const servers = useBackends().filter(({ isRemovable }) => isRemovable)
+  const { mutate, error } = useDisconnect()
+  if (servers.length === 0) return null
+  return (
+    <section
+      aria-label="Remembered servers"
+      className="grid grid-cols-1 gap-1 border-t border-line px-5 py-4 text-small"
+    >
+      <h3 className="font-medium">Remembered servers</h3>
+      <ul>
+        {servers.map(({ id }) => (
+          <li key={id} className="flex items-center justify-between gap-2 text-soft">
+            <span className="truncate">{formatBackend(id)}</span>
+            <button
+              type="button"
+              aria-label={`Remove ${formatBackend(id)}`}
+              title="Forget this server. Its conversations stay."
+              className="icon-button"
+              onClick={() => mutate(id)}
+            >
+              <X />
+            </button>
+          </li>
+        ))}
+      </ul>
+      {error && <Notice alert level="error" text={error.message} />}
+    </section>
+  )
+}
 
 export function ConnectForm({ onClose }: { onClose: () => void }): ReactElement {
   const backend = useBackend().data
@@ -19,6 +53,10 @@ export function ConnectForm({ onClose }: { onClose: () => void }): ReactElement 
   const [protocol, setProtocol] = useState<Connect['protocol']>()
   const connect = useConnect()
   const host = useHost()
+  const attempt = useRef<AbortController>(undefined)
+  useEffect(() => () => attempt.current?.abort(), [])
+  const tried = connect.variables as Connect | undefined
+  const isUnproven = connect.error?.cause === 'unproven' && tried?.url === url && tried.protocol === protocol
 
   function submit(event: SyntheticEvent): void {
     event.preventDefault()
@@ -26,7 +64,9 @@ export function ConnectForm({ onClose }: { onClose: () => void }): ReactElement 
       if (open?.backend !== id) navigate('/')
       onClose()
     }
-    if (!connect.isPending) connect.mutate({ url, token, protocol }, { onSuccess })
+    if (connect.isPending) return
+    attempt.current = new AbortController()
+    connect.mutate({ url, token, protocol, mustBeProven: !isUnproven, signal: attempt.current.signal }, { onSuccess })
   }
 
   const plain = {
@@ -41,8 +81,8 @@ export function ConnectForm({ onClose }: { onClose: () => void }): ReactElement 
         <div className="grid gap-1">
           <h2 className="text-base font-semibold">Connect to an agent</h2>
           <p className="text-small text-soft">
-            Give the address of <code className="text-code text-ink">docker agent serve api</code>, an AG-UI or AI SDK
-            endpoint, or a model server such as Ollama.
+            Give the address of an agent server, such as docker-agent, LangGraph or ADK, of a model server, or of your
+            own streaming endpoint.
           </p>
         </div>
         <label className="grid gap-1 font-medium">
@@ -81,16 +121,20 @@ export function ConnectForm({ onClose }: { onClose: () => void }): ReactElement 
             {host?.keepsRuns === false ? 'this tab closes' : 'Upshot stops'}, and never stored.
           </p>
         </div>
-        {connect.error && <Notice alert level="error" text={connect.error.message} />}
+        {isUnproven && <Notice alert level="warning" title="Unproven" text={connect.error?.message ?? ''} />}
+        {connect.error && connect.error.cause !== 'unproven' && (
+          <Notice alert level="error" text={connect.error.message} />
+        )}
         <div className="flex justify-end gap-2">
           <button type="button" className="button" onClick={onClose}>
             Cancel
           </button>
           <button type="submit" className="button button-main">
-            {connect.isPending ? 'Connecting…' : 'Connect'}
+            {connect.isPending ? 'Connecting…' : isUnproven ? 'Connect anyway' : 'Connect'}
           </button>
         </div>
       </form>
+      <RememberedServers />
     </Modal>
   )
 }

@@ -1,3 +1,4 @@
+import { sourceOf } from '../catalog.mjs'
 import { CUT_LOOKS_FINAL } from '../limits.mjs'
 import { CHILD_TASK, SERVER_CALLS } from '../scenarios.mjs'
 
@@ -6,6 +7,7 @@ export const agent = {
   protocol: 'AG-UI',
   packages: { pypi: { 'ag-ui-adk': '0.11.0', 'google-adk': '2.17.1' } },
   server: 'adk-server.py',
+  files: () => ({ 'adk_agents.py': sourceOf('adk-agents.py') }),
   path: '/agent',
   env: ({ model }) => ({ GOOGLE_GEMINI_BASE_URL: model, GOOGLE_API_KEY: 'scripted' }),
   traits: { delegatesInParallel: true },

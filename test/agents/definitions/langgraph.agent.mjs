@@ -1,3 +1,4 @@
+import { sourceOf } from '../catalog.mjs'
 import { ASK_PERSON, SERVER_CALLS } from '../scenarios.mjs'
 
 export const agent = {
@@ -14,6 +15,7 @@ export const agent = {
     },
   },
   server: 'langgraph-server.py',
+  files: () => ({ 'graphs.py': sourceOf('langgraph-graphs.py') }),
   path: '/agent',
   traits: { delegatesInParallel: true, childAsks: true },
   calls: {

@@ -1,0 +1,68 @@
+import type { Ask, Reply } from '../../transcript/events'
+import { printed, recordOf, stringIn } from '../fields'
+import type { Turns } from '../turns'
+
+/* ADK's calls, which look the same in its own events and inside A2A's data parts. */
+
+const CONFIRMATION = 'adk_request_confirmation'
+const QUESTION = 'adk_request_input'
+/** A control call only steers the framework: adk-loop-exit. */
+const CONTROL_CALLS = new Set(['exit_loop', 'set_model_response'])
+/** A call that waits for its confirmation is first given this in place of a result. */
+const PLACEHOLDER = /^This tool call requires confirmation/
+const USUAL_HINT = /^Please approve or reject the tool call/
+
+/** Starts a call. For one that only carries a question to the person, it gives the ask instead. */
+export function startAdkCall(turns: Turns, sessionId: string, functionCall: unknown, agent?: string): Ask | undefined {
+  const { id: given, name, args = {} } = recordOf(functionCall)
+  const id = stringIn(given, `call-${turns.calls.size + 1}`)
+  const { originalFunctionCall, toolConfirmation, message, responseSchema, response_schema } = recordOf(args)
+  if (name === QUESTION)
+    return {
+      kind: 'form',
+      id,
+      sessionId,
+      agent,
+      message: stringIn(message, 'The agent needs more input.'),
+      schema: responseSchema ?? response_schema ?? undefined,
+    }
+  if (name === CONFIRMATION) {
+    const original = recordOf(originalFunctionCall)
+    const hint = stringIn(recordOf(toolConfirmation).hint)
+    const about = { id, sessionId, agent, callId: stringIn(original.id) || undefined, takesNoReason: true }
+    const call = { tool: stringIn(original.name), args: JSON.stringify(original.args ?? {}) }
+    return { kind: 'approval', ...about, ...call, message: USUAL_HINT.test(hint) ? undefined : hint || undefined }
+  }
+  if (turns.calls.get(id)?.state === 'running') return undefined
+  const call = turns.startCall(
+    sessionId,
+    id,
+    stringIn(name),
+    CONTROL_CALLS.has(stringIn(name)) ? { isControl: true } : {},
+  )
+  turns.execute(call, JSON.stringify(args))
+  return undefined
+}
+
+/** Gives a call its result. It returns the id of the call or the ask that no longer waits, if there is one. */
+export function answerAdkCall(turns: Turns, functionResponse: unknown, actions: unknown): string | undefined {
+  const { id, name, response } = recordOf(functionResponse)
+  const callId = stringIn(id, turns.unanswered().find((call) => call.name === name)?.id)
+  if (name === CONFIRMATION || name === QUESTION) return callId
+  const { error, result } = recordOf(response)
+  if (callId in recordOf(recordOf(actions).requestedToolConfirmations) || PLACEHOLDER.test(stringIn(error)))
+    return undefined
+  const isOneValue = Object.keys(recordOf(response)).length === 1
+  const failure = error === 'This tool call is rejected.' ? 'rejected' : 'error'
+  turns.answer(callId, error ? failure : 'ok', printed((isOneValue ? (error ?? result) : undefined) ?? response))
+  return callId
+}
+
+/** The `functionResponse` that answers one of these asks. */
+export function adkResponseTo(ask: Ask, reply: Reply): object {
+  if (ask.kind !== 'form')
+    return { id: ask.id, name: CONFIRMATION, response: { confirmed: reply.decision === 'approve' } }
+  const content = reply.decision === 'approve' ? (reply.content ?? {}) : {}
+  const isObject = reply.decision === 'approve' && 'properties' in recordOf(ask.schema)
+  return { id: ask.id, name: QUESTION, response: isObject ? content : { result: Object.values(content)[0] ?? false } }
+}
