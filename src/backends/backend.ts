@@ -42,6 +42,8 @@ export type RunInput = {
   bookmark?: string
   /** The agent has worked in this session before. */
   hasPast?: boolean
+  /** The caller rejoins a lost stream, so it is worth a request to find out whether the server allows that. */
+  willRejoin?: boolean
   client?: ClientSide
   /** The backend has started this run by itself, so the adapter sends nothing and only follows it. */
   hasStarted?: boolean

@@ -101,7 +101,7 @@ export function createUndecided(options: BackendOptions): Backend {
       if (protocol === 'ag-ui') return agUi.decoder
       return readers[protocol].createDecoder({ rootId: input.sessionId, onViolation: options.onViolation, own })
     })
-    if (response.headers.has('x-vercel-ai-ui-message-stream')) yield* await aiSdk.bookmark(input.sessionId)
+    if (response.headers.has('x-vercel-ai-ui-message-stream')) yield* await aiSdk.bookmark(input)
     // A text of known length was not streamed, and may be any server's "OK".
     const framings = { jsonLines: true, plainText: !response.headers.has('content-length') }
     for await (const entry of streamRun(options, response, { decoder, framings }, signal)) {

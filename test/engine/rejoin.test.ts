@@ -96,3 +96,17 @@ test('Stop while it reconnects cancels the run', async () => {
   expect((await conversation.ended()).end.kind).toBe('cancelled')
   await eventually(() => expect(sent('POST /v1/responses/r/cancel')).toHaveLength(1))
 })
+
+test('an A2A task that does not stream is polled with pauses, until it has ended', async () => {
+  const polls = []
+  const task = (state, rest = {}) =>
+    Response.json({ jsonrpc: '2.0', result: { id: 't', contextId: 'c', status: { state }, ...rest } })
+  async function agent(request) {
+    if (request.method === 'GET') return Response.json({ name: 'A', url: AGENT_URL, protocolVersion: '0.3.0' })
+    if ((await request.json()).method === 'tasks/get') polls.push(Date.now())
+    return polls.length < 2 ? task('working') : task('completed', { artifacts: [{ parts: [{ text: 'Done.' }] }] })
+  }
+  const conversation = await startEngine(agent, { protocol: 'a2a' }).start('Go.', {})
+  expect(outline(await conversation.ended())).toBe('=> final "Done."')
+  expect(polls[1] - polls[0]).toBeGreaterThan(400)
+})

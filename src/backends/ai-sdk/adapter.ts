@@ -33,7 +33,7 @@ export function aiSdkRequest(
 }
 
 /** `bookmark` is for a run that another request has started. It gives nothing unless the server can resume a stream. */
-export function createAiSdk(options: BackendOptions): Backend & { bookmark(sessionId: string): Promise<Entry[]> } {
+export function createAiSdk(options: BackendOptions): Backend & { bookmark(input: RunInput): Promise<Entry[]> } {
   let path: string | undefined
   let canResume: Promise<boolean> | undefined
 
@@ -43,7 +43,8 @@ export function createAiSdk(options: BackendOptions): Backend & { bookmark(sessi
     const url = (options.url + path).replace(/\/$/, '')
     return getStream({ ...options, url }, `/${encodeURIComponent(sessionId)}/stream`, signal)
   }
-  async function bookmark(sessionId: string): Promise<Entry[]> {
+  async function bookmark({ sessionId, willRejoin }: RunInput): Promise<Entry[]> {
+    if (!willRejoin) return []
     const probing = new AbortController()
     const isFirst = !canResume
     canResume ??= openResumed(sessionId, probing.signal)
@@ -73,7 +74,7 @@ export function createAiSdk(options: BackendOptions): Backend & { bookmark(sessi
       const response = await postForStream(options, path, aiSdkRequest(options, input), signal)
       if (!response.headers.has('x-vercel-ai-ui-message-stream'))
         options.onViolation?.('The response lacks the header x-vercel-ai-ui-message-stream.')
-      yield* await bookmark(input.sessionId)
+      yield* await bookmark(input)
       yield* read(response, input, signal)
     },
     async *rejoin(input, signal) {

@@ -4,7 +4,7 @@ import type { AgentEvent, End } from '../../transcript/events'
 /** The waits before each attempt in a row that brings nothing, about two minutes in all. */
 const DELAYS_MS = [0, 500, 1000, 2000, 4000, 8000, 15_000, 30_000, 30_000, 30_000]
 /** An attempt that stayed open this long was cut for its silence, while the run goes on. */
-export const STEADY_MS = 10_000
+const STEADY_MS = 10_000
 
 /** The failures that a later attempt may not have. A missing token can be given meanwhile. */
 const PASSING = /^(unreachable|http_(401|408|429|5\d\d))$/
@@ -12,6 +12,14 @@ const PASSING = /^(unreachable|http_(401|408|429|5\d\d))$/
 /** Nothing once it is time to give up. */
 export function delayAfter(failures: number): number | undefined {
   return DELAYS_MS[failures]
+}
+
+/** Whether an attempt has shown that the run goes on. A snapshot alone does not, or it would be asked for without pause. */
+export function hasProgress(added: readonly AgentEvent[], lastedMs: number, { kind }: End): boolean {
+  return (
+    added.some((event) => 'delta' in event || event.type === 'call') ||
+    (kind === 'disconnected' && lastedMs > STEADY_MS)
+  )
 }
 
 export function mayPass({ kind, code = '' }: End): boolean {

@@ -20,7 +20,7 @@ import { deferred } from './deferred'
 import { HookEvents, PERMISSION_EVENTS } from './hook-events'
 import { checkPrompt, contextForPrompt } from './prompt-hooks'
 import { STEERS_KEPT, STEERS_RETURNED } from './recovery'
-import { delayAfter, lostRequestIn, mayPass, STEADY_MS } from './rejoining'
+import { delayAfter, hasProgress, lostRequestIn, mayPass } from './rejoining'
 import { Replies } from './replies'
 import { Run } from './run'
 import type { Services } from './services'
@@ -237,7 +237,15 @@ export class Runner {
     const { header, events } = this.log
     const { sessionId, agent, cwd, settings: all = {} } = header
     const hasPast = events.some(({ type }) => type === 'session')
-    return { sessionId, agent, cwd, settings: { all, changed }, bookmark: lastBookmark(events), hasPast }
+    return {
+      sessionId,
+      agent,
+      cwd,
+      settings: { all, changed },
+      bookmark: lastBookmark(events),
+      hasPast,
+      willRejoin: true,
+    }
   }
 
   private resume(): Resume {
@@ -276,10 +284,9 @@ export class Runner {
       const end = await this.attemptRejoin(run, signal).catch(
         (error: unknown): End => ({ kind: 'failed', ...problemOf(error) }),
       )
+      await log.flush()
       if (signal.aborted) return
-      // One of the new events only says that the stream is back.
-      if (log.position > position + 1 || (services.now() - startedAt > STEADY_MS && end.kind === 'disconnected'))
-        this.failedRejoins = 0
+      if (hasProgress(log.events.slice(position), services.now() - startedAt, end)) this.failedRejoins = 0
       if (!log.exchange?.isReconnecting) return this.reportEnd(run, end)
       if (!mayPass(end)) break
     }

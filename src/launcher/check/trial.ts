@@ -53,9 +53,7 @@ export async function runTrial(given: GivenBackend, options: TrialOptions): Prom
     const isStream = [new Headers(init.headers).get('accept'), response.headers.get('content-type')].some((type) =>
       type?.startsWith('text/event-stream'),
     )
-    // The AI SDK's resume route is only probed.
-    const isPrompt = isStream && !url.endsWith(`/${trial.sessionId}/stream`)
-    if (trial.sentAt && isPrompt && !(trial.stream && trial.stream.status < 300))
+    if (trial.sentAt && isStream && !(trial.stream && trial.stream.status < 300))
       trial.stream = { url, status: response.status, headers: response.headers }
     return response
   }
