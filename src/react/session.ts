@@ -282,6 +282,7 @@ export class Session {
       text,
       client,
       bookmark: lastBookmark(log.events),
+      hasPast: log.events.some(({ type }) => type === 'session'),
       past: this.historyFor(backend).past(),
     }
     if (!isResume) return { ...input, files }

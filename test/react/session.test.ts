@@ -4,7 +4,6 @@ import { convertToModelMessages, jsonSchema, streamText, tool, validateUIMessage
 import { MockLanguageModelV3 } from 'ai/test'
 import { expect, test } from 'vitest'
 import { Session } from '../../src/react/session'
-import { scripted } from '../support/scripted'
 
 const tools = { zoom: { description: 'Zooms the map', run: () => ({ level: 2 }) } }
 const exchangeWith = (options) =>
@@ -62,13 +61,15 @@ test("both requests around a page tool fit AG-UI's own schema", async () => {
 
 // The fixture was saved by release 2.0.0. It is never edited, and every later release must open it whole.
 test('a saved conversation of version 1 keeps its file, its state and its waiting ask', async () => {
-  const remove = { name: 'remove', args: { path: 'a' }, approval: true, result: 'Removed.' }
-  const mock = scripted({ 'Go.': [{ calls: [remove] }, { text: 'Done.' }] }, 'ai-sdk')
-  const options = { url: `http://app.test${mock.path}`, fetch: (url, init) => mock.fetch(new Request(url, init)) }
+  let sent
+  const fetch = async (_, init) => ((sent = JSON.parse(init.body)), new Response('', { status: 503 }))
+  const options = { url: 'http://app.test/api/chat', fetch }
   const fixture = new URL('../fixtures/saved-conversation-1.json', import.meta.url)
   const session = new Session({ ...options, initialConversation: JSON.parse(readFileSync(fixture, 'utf8')) })
   expect([session.fileData('f'), session.extras.getState().state]).toEqual([btoa('milk'), { items: ['tea'] }])
   const payload = new Promise((onStop) => session.setOptions({ ...options, onStop }))
   await session.reply(session.log.exchange.asks[0].id, { decision: 'approve' })
-  expect([(await payload).response, session.log.transcript.size]).toEqual(['Done.', 2])
+  await payload
+  expect(sent.messages.map(({ role }) => role)).toEqual(['user', 'assistant', 'user', 'assistant'])
+  expect(sent.messages.at(-1).parts.at(-1)).toMatchObject({ type: 'tool-remove', approval: { approved: true } })
 })
