@@ -43,7 +43,8 @@ export class BareLines {
 }
 
 /** Most decoders read only the data, so a failure that is marked by the event's name alone is marked there too. */
-export function frameOf({ event, id, data }: EventSourceMessage): WireFrame {
+export function frameOf({ event: name, id, data }: EventSourceMessage): WireFrame {
+  const event = name?.trim()
   const named = { ...(event && { event }), ...(id && { id }) }
   if (event !== 'error' || recognise({ data })?.isSure) return { ...named, data }
   const { type, error } = recordOf(jsonIn(data))

@@ -17,6 +17,7 @@ async function readAll(...texts) {
 const SAVED = {
   'as sent': (texts) => texts,
   'with CRLF': (texts) => texts.map((text) => text.replace(/\r?\n/g, '\r\n')),
+  'with spaces after the names': (texts) => texts.map((text) => text.replace(/^event: [^\r\n]*/gm, '$&  ')),
   'in one file': (texts) => [texts.join('')],
 }
 
