@@ -30,7 +30,7 @@ const woff2Only: Plugin = {
 const licences = notices()
 
 export default defineConfig(({ command, mode }) => ({
-  base: mode === 'static' ? './' : '/',
+  base: command === 'build' ? './' : '/',
   logLevel: command === 'build' ? 'warn' : 'info',
   plugins: [react(), tailwindcss(), woff2Only, licences.plugin, mode === 'static' && staticFiles],
   // The benchmark's pages import packages that are not installed here.

@@ -25,7 +25,7 @@ import { Trash } from './library/trash'
 import { Secrets } from './redaction/secrets'
 
 export type EngineOptions = Listeners &
-  Pick<Services, 'store' | 'audit' | 'host' | 'now' | 'newId' | 'trustsFolder' | 'keepsEachDelta' | 'tracing'> & {
+  Pick<Services, 'store' | 'audit' | 'host' | 'now' | 'newId' | 'trustsFolder' | 'keepsEachDelta' | 'tracing' | 'searchStore' | 'admit' | 'distrustsImports'> & {
     hooks?: readonly Hook[]
     /** The approval rules of the configuration. */
     rules?: RuleLists
@@ -52,6 +52,12 @@ export type Engine = {
   runOnce(guest: Guest, run: OneRun): Promise<RunResult>
   /** How many conversations have a run or its hooks under way. */
   liveRuns(): number
+  /** Whether a run is live, or a deleted conversation is still to be erased. */
+  hasWork(): boolean
+  /** Every route, so that a test can insist on covering them all. */
+  routes: readonly { method: string; path: string }[]
+  /** Ends its hooks, agents and timers, and logs nothing. For an engine whose store has passed to another. */
+  abandon(): void
   /** Whether anything that has been shown is not stored. */
   hasUnsaved(): boolean
   /** Ends the live runs and finishes writing the logs. */
@@ -130,6 +136,14 @@ export function createEngine(options: EngineOptions): Engine {
     fetch: async (request) => app.fetch(request),
     runOnce: runAsGuest,
     liveRuns: () => registry.inMemory().filter(({ isBusy }) => isBusy).length,
+    hasWork: () => registry.inMemory().some(({ isBusy }) => isBusy) || registry.catalog.known().some(({ deletedAt }) => deletedAt),
+    routes: app.routes,
+    abandon() {
+      registry.abandon()
+      hooks.close()
+      void trash.close()
+      void connections.close()
+    },
     hasUnsaved: () => registry.inMemory().some(({ log }) => log.isUnsaved),
     async close() {
       await recovered

@@ -6,6 +6,7 @@ import { type Config, loadConfig } from './config/load-config'
 import { withoutOthersCredentials } from './given-backend'
 import { DEFAULT_MOCK_PORT, DEFAULT_PORT, HELP } from './help'
 import { createHook } from './hooks/create-hook'
+import { parsePublicUrl } from './public-url'
 import { printAnswers } from './read-command'
 import { type PageSource, serveChat } from './serve-chat'
 import { serveMock } from './serve-mock'
@@ -30,11 +31,14 @@ async function configFrom(path: string | undefined): Promise<Config> {
 async function chat(args: string[], page: PageSource, path = ''): Promise<void> {
   const { values, positionals } = parseCommand(args, {
     ...LISTEN,
+    url: string,
     'no-open': boolean,
     'data-dir': string,
     ...BACKEND_FLAGS,
   })
   if (informed(values, HELP.chat)) return
+  const publicUrl = values.url === undefined ? undefined : parsePublicUrl(values.url)
+  if (values.url && !publicUrl) throw new UsageError('--url takes the address of your proxy, such as https://example.com/upshot.')
   const config = await configFrom(values.config)
   const { hooks, backends: configured, credentials } = config
   const chosen = chooseBackend(positionals, values, config)
@@ -49,12 +53,30 @@ async function chat(args: string[], page: PageSource, path = ''): Promise<void> 
     keepsDeletedInAudit: config.keepsDeletedInAudit,
     scripted,
     host: values.host,
+    publicUrl,
     port: parsePort(values.port, DEFAULT_PORT),
     dataDir: values['data-dir'],
     path,
     openBrowser: !values['no-open'] && process.stdout.isTTY,
     page,
   })
+}
+
+async function serve(args: string[], page: PageSource): Promise<void> {
+  const { values, positionals } = parseCommand(args, { ...LISTEN, config: string, 'data-dir': string })
+  if (informed(values, HELP.serve)) return
+  if (positionals.length > 0) throw new UsageError('serve takes only options. Its backends go in the configuration.')
+  const { serveTeam } = await import('../team/serve-team')
+  await serveTeam({ configPath: values.config, host: values.host, port: parsePort(values.port, DEFAULT_PORT), dataDir: values['data-dir'], page })
+}
+
+async function move(args: string[]): Promise<void> {
+  const { values, positionals } = parseCommand(args, { config: string, person: string, 'data-dir': string })
+  if (informed(values, HELP.move)) return
+  const [folder, ...others] = positionals
+  if (!folder || others.length > 0) throw new UsageError('move needs one data folder; see --help.')
+  const { moveFolder } = await import('../team/move-folder')
+  await moveFolder({ folder, person: values.person, configPath: values.config, dataDir: values['data-dir'] })
 }
 
 async function mock(args: string[]): Promise<void> {
@@ -102,6 +124,8 @@ export async function main(args: string[], page: PageSource): Promise<void> {
     else if (args[0] === 'mock') await mock(args.slice(1))
     else if (args[0] === 'read') await read(args.slice(1))
     else if (args[0] === 'run') await run(args.slice(1))
+    else if (args[0] === 'serve') await serve(args.slice(1), page)
+    else if (args[0] === 'move') await move(args.slice(1))
     else if (args[0] === 'check') await check(args.slice(1))
     else if (args[0] === 'demo') await chat(args.slice(1), page, '/demo')
     else await chat(args, page)

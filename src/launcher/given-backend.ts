@@ -5,12 +5,19 @@ import type { BackendSummary } from '../engine/api/contract'
 import { commandName } from './command-name'
 import type { Credentials, Environment } from './credentials'
 
-export type Server = Extras & { url: string; protocol?: Protocol; headers: Record<string, string>; model?: string }
+export type Server = Extras & {
+  url: string
+  protocol?: Protocol
+  headers: Record<string, string>
+  model?: string
+  /** On a team server, the header that tells this backend who is asking. */
+  personHeader?: string
+}
 
 /** A backend from the command line or the configuration. One with a `problem` is listed, and says why it cannot be used. */
 export type GivenBackend = { name?: string } & (
   | Server
-  | { command: string; cwd?: string; env?: Environment; inherited?: Environment }
+  | { command: string; cwd?: string; env?: Environment; inherited?: Environment; isolatedFolder?: string }
   | { problem: string }
 )
 

@@ -29,21 +29,31 @@ export function isLoopback(hostname: string): boolean {
 export function refusalOf(
   request: Pick<IncomingMessage, 'headers' | 'method' | 'url'>,
   names?: readonly string[],
+  publicUrl?: URL,
 ): string | undefined {
-  const { headers, method, url = '' } = request
-  const { host = '', origin, 'sec-fetch-site': site, 'sec-fetch-dest': destination } = headers
+  const { host = '' } = request.headers
   const name = host.replace(/:\d+$/, '').toLowerCase()
   // DNS rebinding makes another site's name point here, and only the Host header gives it away. An IP is no name.
   const isOurs =
-    isLoopback(name) || (names !== undefined && (names.includes(name) || isIP(name.replace(/^\[|\]$/g, '')) > 0))
+    isLoopback(name) || name === publicUrl?.hostname || (names !== undefined && (names.includes(name) || isIP(name.replace(/^\[|\]$/g, '')) > 0))
   if (!isOurs)
-    return `Upshot answers only under ${names ? `an IP address or ${names.join(', ')}` : 'a loopback address, such as 127.0.0.1 or localhost'}.`
+    return `Upshot answers only under ${names ? `an IP address or ${names.join(', ')}` : 'a loopback address, such as 127.0.0.1 or localhost'}. Behind a proxy, start it with --url.`
+  return crossSiteRefusalOf(request, [`http://${host.toLowerCase()}`, publicUrl?.origin])
+}
+
+/** Refuses what another site's page has sent, except a link to our page that the person has followed. */
+export function crossSiteRefusalOf(
+  { headers, method, url = '' }: Pick<IncomingMessage, 'headers' | 'method' | 'url'>,
+  ownOrigins: readonly (string | undefined)[],
+): string | undefined {
+  const { origin, 'sec-fetch-site': site, 'sec-fetch-dest': destination } = headers
   // Any other form of target could be read as one path here and as another by the engine.
   if (!url.startsWith('/')) return 'Upshot is not a proxy.'
+  // A proxy may have changed the Host header, but the browser knows where the request came from.
   const foreign =
     origin === undefined
       ? site === 'cross-site' || site === 'same-site'
-      : origin.toLowerCase() !== `http://${host.toLowerCase()}`
+      : site !== 'same-origin' && !ownOrigins.includes(origin.toLowerCase())
   const followsLink = origin === undefined && method === 'GET' && destination === 'document' && !url.startsWith('/api/')
   return foreign && !followsLink ? 'Upshot takes no requests from other sites.' : undefined
 }

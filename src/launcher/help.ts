@@ -1,7 +1,7 @@
 import { PROTOCOL_IDS } from '../backends/protocols'
 import { MOCK_PROTOCOLS } from '../mock/create-mock'
 
-export const COMMANDS = ['check', 'demo', 'help', 'mock', 'read', 'run']
+export const COMMANDS = ['check', 'demo', 'help', 'mock', 'move', 'read', 'run', 'serve']
 export const DEFAULT_PORT = 4870
 export const DEFAULT_MOCK_PORT = 8080
 
@@ -17,12 +17,15 @@ Usage
   upshot demo             The same, opened at the gallery of stories
   upshot run URL          Send one prompt with no page, and print the answer
   upshot check URL        Send one prompt, and report what the backend gets right and wrong
+  upshot serve            Serve a team, with sign-in and private conversations
+  upshot move FOLDER      Copy a data folder into a team's storage
   upshot mock             Serve the scripted agent alone
   upshot read FILE...     Print the answers in recordings, stored sessions or logs
 
 Options
   --port NUMBER           Port to listen on; 0 picks a free one (default ${DEFAULT_PORT})
   --host ADDRESS          Address to listen on (default 127.0.0.1)
+  --url ADDRESS           The address at which a proxy serves Upshot, with any path prefix
   --no-open               Do not open a browser
   --data-dir FOLDER       Where conversations are stored (default: your user's data folder)
   --config FILE           TOML file of backends, rules and hooks (default: upshot/config.toml in your user's config folder)
@@ -57,6 +60,26 @@ Options
   --protocol, --header, --model, --env, --config    As for the chat
 
 The exit status is 0 if all is well, 1 for an answer with faults, 2 for a wrong command line, and 3 for no answer.
+`,
+  serve: `Serve a team. The configuration's [team] table says who may sign in, and how.
+
+Usage
+  upshot serve --config FILE
+
+Options
+  --config FILE           TOML file with [team], and the backends, rules and hooks
+  --port NUMBER           Port to listen on; 0 picks a free one (default ${DEFAULT_PORT})
+  --host ADDRESS          Address to listen on (default 127.0.0.1)
+  --data-dir FOLDER       Where everything is stored if [team] names no database
+`,
+  move: `Copy a data folder into a team's storage. The folder stays as it is, and the command can be run again.
+
+Usage
+  upshot move FOLDER --config FILE                  A team server's own folder
+  upshot move FOLDER --config FILE --person EMAIL   A personal folder, which becomes this person's
+
+Options
+  --data-dir FOLDER       The team's folder, if [team] names no database
 `,
   run: `Send one prompt with no page, and print the answer. Rules, hooks, the audit and the history all apply.
 

@@ -1,5 +1,5 @@
 import { once } from 'node:events'
-import type { RequestListener, Server } from 'node:http'
+import type { RequestListener, Server, ServerResponse } from 'node:http'
 import type { AddressInfo } from 'node:net'
 import { getRequestListener } from '@hono/node-server'
 import { UsageError } from './terminal'
@@ -7,6 +7,11 @@ import { UsageError } from './terminal'
 export function listenerFor(fetch: (request: Request) => Response | Promise<Response>): RequestListener {
   const listener = getRequestListener(fetch, { overrideGlobalObjects: false })
   return (request, response) => void listener(request, response)
+}
+
+export function answer(response: ServerResponse, status: number, body: object): void {
+  response.writeHead(status, { 'content-type': 'application/json', 'cache-control': 'no-store' })
+  response.end(JSON.stringify(body))
 }
 
 /** Resolves with the server's address. */

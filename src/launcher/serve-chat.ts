@@ -1,4 +1,4 @@
-import { createServer, type RequestListener, type Server, type ServerResponse } from 'node:http'
+import { createServer, type RequestListener, type Server } from 'node:http'
 import { hostname } from 'node:os'
 import { setFlagsFromString } from 'node:v8'
 import type { BackendInfo, BackendSummary, Problem, RuleLists } from '../engine/api/contract'
@@ -8,7 +8,8 @@ import { hasKey, launchKey, storedToken } from './access'
 import { type DataLock, dataFolder, lockDataFolder } from './data-lock'
 import { createDisk } from './disk'
 import { isLoopback, refusalOf, SAFE_HEADERS } from './guard'
-import { listen, listenerFor } from './listen'
+import { answer, listen, listenerFor } from './listen'
+import { stripPrefix } from './public-url'
 import { openBrowser } from './open-browser'
 import { listenForRuns } from './run/run-socket'
 import { type BackendChoice, startEngine } from './start-engine'
@@ -16,11 +17,13 @@ import { tell } from './terminal'
 import { type HostTracing, startTracing } from './tracing/start-tracing'
 
 /** The built files, or Vite with hot reload. */
-export type PageSource = (server: Server) => RequestListener
+export type PageSource = (server: Server, isTeam?: boolean) => RequestListener
 
 export type ChatOptions = BackendChoice & {
   host: string
   port: number
+  /** The address at which a proxy serves this launcher. */
+  publicUrl?: URL
   dataDir?: string
   hooks: readonly Hook[]
   rules: RuleLists
@@ -74,15 +77,10 @@ async function tellProtocol(engine: Engine, partner: string): Promise<void> {
 const NEEDS_TOKEN =
   'Upshot needs its token. Open the address that it printed in its terminal, or send "Authorization: Bearer TOKEN".'
 
-function answer(response: ServerResponse, status: number, body: Problem | { id: string }): void {
-  response.writeHead(status, { 'content-type': 'application/json', 'cache-control': 'no-store' })
-  response.end(JSON.stringify(body))
-}
-
 export async function serveChat(options: ChatOptions): Promise<void> {
   // With much memory to spare, V8 lets garbage grow to several times the live heap.
   setFlagsFromString('--heap-growing-percent=30')
-  const { backends, scripted, hooks, rules, configPath, credentials, host, path, keepsDeletedInAudit } = options
+  const { backends, scripted, hooks, rules, configPath, credentials, host, publicUrl, path, keepsDeletedInAudit } = options
   const local = isLoopback(host)
   const names = local
     ? undefined
@@ -102,7 +100,7 @@ export async function serveChat(options: ChatOptions): Promise<void> {
     credentials,
     token,
     keepsDeletedInAudit,
-    canConnect: local,
+    canConnect: local && isLoopback(publicUrl?.hostname ?? host),
     beforeWrite: lock.requireHeld,
   })
 
@@ -113,7 +111,8 @@ export async function serveChat(options: ChatOptions): Promise<void> {
   const page = options.page(server)
   server.on('request', (request, response) => {
     response.setHeaders(new Map(Object.entries(SAFE_HEADERS)))
-    const message = refusalOf(request, names)
+    if (stripPrefix(request, response, publicUrl)) return
+    const message = refusalOf(request, names, publicUrl)
     if (message) answer(response, 403, { code: 'forbidden', message })
     // The page's files hold nothing private, and the page is what tells a visitor how to get in.
     else if (!request.url?.startsWith('/api/')) page(request, response)
@@ -124,7 +123,7 @@ export async function serveChat(options: ChatOptions): Promise<void> {
 
   const origin = await listen(server, host, options.port)
   const query = `?token=${token}`
-  const address = `${origin}${path || '/'}${query}`
+  const address = `${publicUrl?.href.slice(0, -1) ?? origin}${path || '/'}${query}`
   // The chat works without this socket, as where there is no folder for temporary files.
   const socket = await listenForRuns({ engine, dataDir, configPath }).catch(() => undefined)
   lock.publish({ address: origin, query, socket })

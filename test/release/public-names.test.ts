@@ -18,7 +18,7 @@ const words = (text) => text.trim().split(/\s+/)
 const expectNames = (object, names) => expect(new Set(Object.keys(object))).toEqual(new Set(words(names)))
 
 const BACKEND = 'config header model protocol acp env'
-const CHAT = `port host no-open data-dir ${BACKEND}`
+const CHAT = `port host url no-open data-dir ${BACKEND}`
 
 test.each([
   ['', CHAT],
@@ -26,6 +26,8 @@ test.each([
   ['mock', 'port host protocol'],
   ['check', `json prompt agent timeout ${BACKEND}`],
   ['read', 'json'],
+  ['serve', 'port host config data-dir'],
+  ['move', 'config person data-dir'],
   ['run', `json prompt agent cwd conversation data-dir ${BACKEND}`],
 ])('the options of upshot %s', async (command, names) => {
   const { status, stderr } = await runUpshot([command, '--not-an-option'].filter(Boolean))
@@ -197,7 +199,7 @@ test("the types of event, the CSV's columns and the core's exports", async () =>
   expect(CSV_HEAD.trim().split(',')).toEqual(
     words(`time backend agent conversation_id exchange_id ending hook_event_name stop_reason finish_reason error_type
       error_message stop_hook_active duration_ms input_tokens output_tokens cost tools failed_tools rejected_tools
-      session_id cwd prompt response not_run_tools interrupted_tools unreported_tools cost_partial`),
+      session_id cwd prompt response not_run_tools interrupted_tools unreported_tools cost_partial person`),
   )
   expectNames(await import('../../src/core/core'), 'createConversation ReadError')
 })

@@ -3,7 +3,7 @@ import type { Problem } from './contract'
 
 /** A request that the engine will not carry out. The message is fit to show as it is. */
 export class ApiError extends Error {
-  readonly status: 400 | 403 | 404 | 409 | 413
+  readonly status: 400 | 401 | 403 | 404 | 409 | 413 | 429 | 503 | 507
   readonly code: string
 
   constructor(status: ApiError['status'], code: string, message: string) {

@@ -36,6 +36,7 @@ export type ExchangeRow = {
   exchangeId: string
   backend: string
   agent?: string
+  person?: string
   ending: EndingKind
   prompt?: string
   /** The conversation was deleted, and the record has only its figures. */
@@ -53,6 +54,8 @@ export type Insights = {
   backends: string[]
   agents: string[]
   damaged: { count: number; firstLines: number[] }
+  /** On a team server: everyone in the audit, each with the sums that the filter covers. */
+  people?: (Totals & { person: string })[]
   totals: Totals
   unit: Unit
   buckets: Bucket[]

@@ -47,6 +47,7 @@ const COLUMNS = Object.entries<(fields: Fields, digest: Digest) => unknown>({
   interrupted_tools: (_, digest) => namesWith(digest, 'i'),
   unreported_tools: (_, digest) => namesWith(digest, 'u'),
   cost_partial: (_, digest) => digest.isCostPartial,
+  person: (_, digest) => digest.person,
 })
 
 /** Without the byte-order mark, Excel reads the file in the system's code page. */

@@ -6,6 +6,8 @@ export type Digest = {
   exchangeId: string
   backend: string
   agent?: string
+  /** On a team server, whose exchange it was. */
+  person?: string
   ending: EndingKind
   durationMs?: number
   inputTokens?: number
@@ -69,6 +71,7 @@ export function digestOf(fields: Fields): Digest | undefined {
     exchangeId,
     backend,
     agent: typeof agent === 'string' && agent ? agent : undefined,
+    person: typeof fields.person === 'string' ? fields.person : undefined,
     ending: endingOf(fields),
     durationMs: amount(fields.duration_ms),
     inputTokens: amount(usage?.input_tokens),

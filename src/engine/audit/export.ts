@@ -2,10 +2,10 @@ import type { ExportFormat } from '../api/audit-contract'
 import { CSV_HEAD, csvRow } from './csv'
 import { digestOf, fieldsOf, withVerdict } from './digest'
 import type { Filter } from './filter'
-import type { AuditStore } from './store'
+import type { AuditReader } from './store'
 
 export async function* exportRecords(
-  audit: AuditStore,
+  audit: AuditReader,
   filter: Filter,
   format: ExportFormat,
 ): AsyncGenerator<string, void> {

@@ -36,7 +36,7 @@ function readZone(zone: string): Filter['dayOf'] {
 }
 
 export function readFilter(query: Record<string, string | undefined>): Filter {
-  const { backend, agent, ending, tool, outcome, page } = query
+  const { backend, agent, person, ending, tool, outcome, page } = query
   if (ending && !ENDINGS.includes(ending)) refuse('ending', `one of ${ENDINGS.join(', ')}`, ending)
   if (outcome && !OUTCOMES.includes(outcome)) refuse('outcome', `one of ${OUTCOMES.join(', ')}`, outcome)
   if (page && !/^[1-9]\d*$/.test(page)) refuse('page', 'a whole number from 1', page)
@@ -53,6 +53,7 @@ export function readFilter(query: Record<string, string | undefined>): Filter {
     covers: (digest) =>
       (!backend || digest.backend === backend) &&
       (!agent || digest.agent === agent) &&
+      (!person || digest.person === person) &&
       (from === undefined || dayOf(digest.time) >= from) &&
       (to === undefined || dayOf(digest.time) <= to),
     lists: (digest) => (!ending || digest.ending === ending) && (!(tool || outcome) || hasCall(digest)),

@@ -3,7 +3,7 @@ import { type Digest, withVerdict } from './digest'
 import { addDuration, describeDurations } from './durations'
 import type { Filter } from './filter'
 import { LatestPage } from './latest'
-import type { AuditStore } from './store'
+import type { AuditReader } from './store'
 import { addDigest, emptyTotals, overTime } from './totals'
 
 const DAMAGED_LINES_NAMED = 10
@@ -20,12 +20,13 @@ function addCalls(counts: Map<string, ToolCount>, { tools, outcomes, deciders }:
 }
 
 /** One pass that keeps sums and no records. */
-export async function gatherInsights(audit: AuditStore, filter: Filter): Promise<Insights> {
+export async function gatherInsights(audit: AuditReader, filter: Filter): Promise<Insights> {
   const blocked = await audit.blocked.all()
   let recorded = 0
   const damaged = { count: 0, firstLines: [] as number[] }
   const backends = new Set<string>()
   const agents = new Set<string>()
+  const people = new Map<string, Totals>()
   const days = new Map<number, Totals>()
   const durations = new Map<number, number>()
   const tools = new Map<string, ToolCount>()
@@ -37,6 +38,7 @@ export async function gatherInsights(audit: AuditStore, filter: Filter): Promise
     if (!totals) days.set(day, (totals = emptyTotals()))
     addDigest(totals, digest)
     addCalls(tools, digest)
+    if (digest.person) addDigest(people.get(digest.person) ?? emptyTotals(), digest)
     if (digest.durationMs !== undefined) addDuration(durations, digest.durationMs)
   }
 
@@ -50,6 +52,7 @@ export async function gatherInsights(audit: AuditStore, filter: Filter): Promise
       recorded++
       backends.add(digest.backend)
       if (digest.agent) agents.add(digest.agent)
+      if (digest.person && !people.has(digest.person)) people.set(digest.person, emptyTotals())
       if (!filter.covers(digest)) continue
       addToSums(digest)
       if (filter.lists(digest)) latest.add(entry, digest.time)
@@ -61,6 +64,7 @@ export async function gatherInsights(audit: AuditStore, filter: Filter): Promise
     backends: [...backends].sort(),
     agents: [...agents].sort(),
     damaged,
+    people: people.size > 0 ? [...people].map(([person, totals]) => ({ person, ...totals })).sort((a, b) => b.exchanges - a.exchanges) : undefined,
     ...overTime(days, filter),
     durations: describeDurations(durations),
     tools: [...tools.values()].sort((a, b) => b.calls - a.calls || (a.name < b.name ? -1 : 1)),

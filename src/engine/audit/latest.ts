@@ -1,7 +1,7 @@
 import type { ExchangeRow, Insights } from '../api/audit-contract'
 import type { Place } from './digest'
 import { digestOf, fieldsOf, withVerdict } from './digest'
-import type { AuditStore } from './store'
+import type { AuditReader } from './store'
 
 const PAGE_SIZE = 25
 const PROMPT_LENGTH = 200
@@ -24,7 +24,7 @@ export class LatestPage {
   }
 
   /** A page past the end gives the last one. */
-  async read(audit: AuditStore, blocked: ReadonlySet<string>): Promise<Insights['list']> {
+  async read(audit: AuditReader, blocked: ReadonlySet<string>): Promise<Insights['list']> {
     this.#prune()
     const pages = Math.max(1, Math.ceil(this.#count / PAGE_SIZE))
     const page = Math.min(this.#page, pages)
@@ -39,11 +39,11 @@ export class LatestPage {
   }
 }
 
-async function rowAt(audit: AuditStore, place: Place, blocked: ReadonlySet<string>): Promise<ExchangeRow | undefined> {
+async function rowAt(audit: AuditReader, place: Place, blocked: ReadonlySet<string>): Promise<ExchangeRow | undefined> {
   const fields = fieldsOf(await audit.textAt(place))
   const digest = digestOf(fields)
   if (!digest) return undefined
-  const { tools, outcomes, ...row } = withVerdict(digest, blocked)
+  const { tools, outcomes, deciders, ...row } = withVerdict(digest, blocked)
   const prompt = typeof fields.prompt === 'string' ? fields.prompt.trim().slice(0, PROMPT_LENGTH) : undefined
   return { ...row, line: place.line, prompt, ...(fields.erased === true && { erased: true }) }
 }

@@ -11,6 +11,8 @@ export type AuditRecord = {
   conversation_id: string
   /** The conversation's id, a colon, and the exchange's number counted from 1. */
   exchange_id: string
+  /** On a team server, the person's email address. */
+  person?: string
 } & StopPayload
 
 export function exchangeId({ id }: Header, { index }: Exchange): string {
@@ -30,7 +32,7 @@ export function auditRecord(header: Header, exchange: Exchange, payload: StopPay
 
 /** An allowlist, so that no text of the person's or the agent's stays. An empty response stays, since it is an ending. */
 const FIGURES = new Set(
-  'time backend conversation_id exchange_id hook_event_name stop_hook_active stop_reason error_type finish_reason agent tools usage cost cost_partial duration_ms'.split(
+  'time backend person conversation_id exchange_id hook_event_name stop_hook_active stop_reason error_type finish_reason agent tools usage cost cost_partial duration_ms'.split(
     ' ',
   ),
 )

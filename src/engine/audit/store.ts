@@ -24,6 +24,9 @@ export type AuditStore = {
   textAt(place: Place): Promise<string>
 }
 
+/** The part of an audit that Insights and the exports read. */
+export type AuditReader = Pick<AuditStore, 'entries' | 'lines' | 'textAt'> & { blocked: Pick<BlockedAnswers, 'all'> }
+
 export async function findRecorded(
   entries: AsyncIterable<AuditEntry[]>,
   exchangeIds: Iterable<string>,

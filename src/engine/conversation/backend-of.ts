@@ -47,3 +47,12 @@ export function requireCanPrompt({ unconfirmedCwd, isSessionLost }: Header, back
     throw new ApiError(409, 'unconfirmed_cwd', message)
   }
 }
+
+/** Gives an imported conversation a session of its own. Call it while the conversation's log is locked. */
+export async function createMissingSession({ log }: Conversation, backend: Backend): Promise<void> {
+  const { needsSession, title, cwd, sessionId } = log.header
+  if (!needsSession) return
+  const session = await backend.create?.({ title, cwd })
+  log.update({ needsSession: false, sessionId: session?.id ?? sessionId })
+  if (!backend.buildHistory) log.warn('This conversation was imported. It goes on in a new session, so the agent has not read what came before.')
+}

@@ -24,7 +24,7 @@ const REFUSALS: Record<Refusal, [code: string, message: string]> = {
 export type ConversationHost = {
   onHeaderChange(header: Header): void
   /** Rejects unless the conversation's backend can be sent a prompt. */
-  connect(conversation: Conversation): Promise<Backend>
+  connect(conversation: Conversation, isNewRun?: boolean): Promise<Backend>
 }
 
 function stateOf({ header, keys, isAwaitingReplies }: ConversationLog, run: number): State {
@@ -90,7 +90,7 @@ export class Conversation {
       report: (report) => void this.dispatch(report),
       stop: (end) => void this.dispatch({ type: 'stop', end }),
       track: (work) => this.track(work),
-      connect: () => host.connect(this),
+      connect: (isNewRun) => host.connect(this, isNewRun),
     })
   }
 

@@ -9,7 +9,7 @@ import { FORMAT_VERSION, type Header, type LogRecord, META_PREFIX } from '../sto
 import { isOfFormat1, migrate } from '../storage/migrate'
 import { idInLogPath, SAFE_ID } from '../storage/paths'
 import { LogReader } from '../storage/read-log'
-import { connectionOf, requireCanPrompt } from './backend-of'
+import { connectionOf, createMissingSession, requireCanPrompt } from './backend-of'
 import { findSession } from './backend-sessions'
 import { Conversation, type ConversationHost } from './conversation'
 import { CLOSED_MIDWAY } from './recovery'
@@ -39,9 +39,11 @@ export class Registry {
     })
     this.host = {
       onHeaderChange: (header) => this.catalog.set(header),
-      async connect(conversation) {
+      connect: async (conversation, isNewRun) => {
+        if (isNewRun) this.admit(conversation)
         const { backend } = await connectionOf(conversation)
         requireCanPrompt(conversation.header, backend)
+        await createMissingSession(conversation, backend)
         return backend
       },
     }
@@ -71,6 +73,17 @@ export class Registry {
   /** The conversations that are in memory. */
   inMemory(): Conversation[] {
     return [...this.loaded.values()]
+  }
+
+  /** Throws if the host allows no further run. */
+  admit(starting?: Conversation): void {
+    this.services.admit?.(this.inMemory().filter((it) => it !== starting && it.status !== undefined).length)
+  }
+
+  /** Stops the timers, and writes nothing more. */
+  abandon(): void {
+    this.isClosed = true
+    for (const timer of this.evictions.values()) clearTimeout(timer)
   }
 
   peek(id: string): Conversation | undefined {
@@ -269,8 +282,7 @@ export class Registry {
 
   /** Ends the live runs, gives their hooks a moment, and finishes writing. */
   async close(): Promise<void> {
-    this.isClosed = true
-    for (const timer of this.evictions.values()) clearTimeout(timer)
+    this.abandon()
     const end = { kind: 'cancelled', message: CLOSED_MIDWAY } as const
     const own = this.inMemory().filter(({ isInOtherTab }) => !isInOtherTab)
     await Promise.allSettled(own.map((conversation) => conversation.command({ type: 'close', by: 'shutdown', end })))

@@ -41,7 +41,7 @@ export type RunnerHost = {
   /** Keeps the conversation in memory, and its log locked, until the work is done. */
   track(work: Promise<unknown>): void
   /** Rejects unless the conversation's backend can be sent a prompt. */
-  connect(): Promise<Backend>
+  connect(isNewRun?: boolean): Promise<Backend>
 }
 
 /** Carries out the effects of one conversation's state machine, and reports what comes of them. It decides nothing itself. */
@@ -154,7 +154,7 @@ export class Runner {
   private async prepare(run: number, prompt: Prompt): Promise<void> {
     const { log, host, accepted } = this
     try {
-      const backend = await host.connect()
+      const backend = await host.connect(prompt.from === 'user')
       await this.approver.prepare(backend)
       const catchingUp = log.exchange && !prompt.hasStarted ? catchUp(log, backend, this.vault.secrets) : undefined
       await withTimeout(CATCH_UP_MS, catchingUp)

@@ -4,6 +4,7 @@ import type { AuditStore } from '../audit/store'
 import type { Connections } from '../connections/connections'
 import type { HookRunner } from '../hooks/hook-runner'
 import type { Secrets } from '../redaction/secrets'
+import type { SearchStore } from '../storage/search-store'
 import type { Store } from '../storage/store'
 import type { Tracing } from '../tracing/tracing'
 import type { Changes } from './changes'
@@ -12,6 +13,12 @@ import type { Changes } from './changes'
 export type Services = {
   store: Store
   audit: AuditStore
+  /** By default the search index is kept in `store`. */
+  searchStore?: SearchStore
+  /** Throws if a new run must not start. `others` counts the conversations that have one under way. */
+  admit?: (others: number) => void
+  /** Other people use the same backends, so an import must not reach the session or the tasks that it names. */
+  distrustsImports?: boolean
   hooks: HookRunner
   permissions: Permissions
   tracing?: Tracing

@@ -82,7 +82,8 @@ export class StoredHistory {
   }
 
   private async replay(exchange: readonly PlacedEntry[], upTo: number, expectsFrames = false): Promise<void> {
-    const hasFrames = expectsFrames || exchange.some(({ entry }) => entry.type === 'frame')
+    const isTrusted = (exchange[0]?.position ?? 0) >= (this.log.header.untrustedUpTo ?? 0)
+    const hasFrames = isTrusted && (expectsFrames || exchange.some(({ entry }) => entry.type === 'frame'))
     for (const { position, entry } of exchange) {
       if (entry.type !== 'prompt' || !startsExchange(entry)) this.history.push(entry)
       else {

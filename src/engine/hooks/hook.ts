@@ -2,7 +2,7 @@ import type { HookEvent, HookOutcome } from '../../transcript/events'
 import type { HookPayload } from '../../transcript/hook-payloads'
 
 export type Delivery = {
-  payload: HookPayload & { transcript_path?: string }
+  payload: HookPayload & { transcript_path?: string; person?: string }
   /** The same for each try of one payload. */
   id: string
   /** The conversation's own working directory, if it has one. The payload's is masked, and may be only where Upshot runs. */

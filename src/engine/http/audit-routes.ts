@@ -3,11 +3,11 @@ import type { ExportFormat } from '../api/audit-contract'
 import { exportRecords } from '../audit/export'
 import { readFilter } from '../audit/filter'
 import { gatherInsights } from '../audit/insights'
-import type { AuditStore } from '../audit/store'
+import type { AuditReader } from '../audit/store'
 import { streamOf } from './stream-of'
 
 /** docs/audit.md lists the filters. */
-export function auditRoutes(audit: AuditStore): Hono {
+export function auditRoutes(audit: AuditReader): Hono {
   const exporting = (format: ExportFormat, type: string) => (c: Context) =>
     c.body(streamOf(exportRecords(audit, readFilter(c.req.query()), format)), 200, {
       'content-type': `${type}; charset=utf-8`,

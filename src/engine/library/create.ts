@@ -38,6 +38,7 @@ export async function createConversation(
 ): Promise<Conversation> {
   const begun = key === undefined ? undefined : (await registry.catalog.all()).find((header) => header.key === key)
   if (begun) return registry.open(begun.id)
+  registry.admit()
   const connection = await services.connections.use(backend)
   const title = titleFrom(services.mask(text))
   const session = (await connection.backend.create?.({ title, cwd: cwd || undefined }, signal)) ?? {

@@ -82,12 +82,13 @@ export async function forkConversation(
   requireCanPrompt({ ...source.header, isSessionLost: index > 0 && source.header.isSessionLost }, backend)
   if (index > 0 && !canFork(backend)) throw new ApiError(409, 'cannot_fork', 'This backend cannot fork a conversation.')
   await source.log.flush()
-  cutAt(source.log, index)
+  const cut = cutAt(source.log, index)
+  const untrustedUpTo = source.header.untrustedUpTo && Math.min(source.header.untrustedUpTo, cut)
   const title = forkTitle(source.header.title, registry.catalog.known())
   const prompts = promptsBefore(toArray(source.log.transcript), index)
   const session = await (index === 0 ? backend.create?.({ title, cwd }) : backend.fork?.(sessionId, prompts))
   const base = await headerForNew(services, registry, connection, { id: session?.id ?? services.newId(), title, cwd })
-  const header = { ...base, agent, unconfirmedCwd, settings, forkOf: { id, exchange: index + 1 } }
+  const header = { ...base, agent, unconfirmedCwd, settings, untrustedUpTo, forkOf: { id, exchange: index + 1 } }
   return registry.addStored(header.id, () =>
     copyPast(services, source, header, index).catch(async (error: unknown) => {
       await services.store.remove(partsFolder(header.id)).catch(() => {})

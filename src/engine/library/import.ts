@@ -107,7 +107,7 @@ async function writeImport(
   for await (const line of lines) {
     const record = reading(line, (text) => reader.read(text))
     if (record?.type === 'meta') header = { ...header, ...record.set }
-    if (!record || record.type === 'meta') continue
+    if (!record || record.type === 'meta' || (record.type === 'history' && services.distrustsImports)) continue
     if (isEvent(record)) [transcript, at] = [reduce(transcript, outlineOf(record)), record.at]
     // A placeholder in an import must not be filled with a secret of this engine's.
     const masked =
@@ -122,6 +122,7 @@ async function writeImport(
   const { title, updatedAt, backend, protocol, agent, unconfirmedCwd, settings, pinned } = asImported(header, others)
   const set = { title, updatedAt, backend, protocol, agent, unconfirmedCwd, settings, pinned }
   if (header !== given) builder.add(services.mask({ type: 'meta', set }))
+  if (services.distrustsImports) builder.add({ type: 'meta', set: { needsSession: true, untrustedUpTo: builder.position } })
   await builder.finish()
   await builder.commit()
 }
@@ -141,7 +142,7 @@ export async function importConversation(
   const id = registry.hasId(header.id) || !SAFE_ID.test(header.id) ? newId() : header.id
   // Two conversations in one thread would mix on a server that remembers threads.
   const isShared = !KEEP_SESSIONS.has(header.protocol) && others.some((it) => it.sessionId === header.sessionId)
-  const sessionId = isShared ? newId() : header.sessionId
+  const sessionId = isShared || services.distrustsImports ? newId() : header.sessionId
   return registry.addStored(id, async () => {
     // A crash can have left parts of an earlier import.
     await store.remove(partsFolder(id))

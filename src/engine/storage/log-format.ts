@@ -19,6 +19,11 @@ const Queued = v.object({
   editing: v.optional(v.boolean()),
 })
 const changeable = {
+  sessionId: v.string(),
+  /** The backend has no session for this conversation yet. The next prompt makes one. */
+  needsSession: v.optional(v.boolean()),
+  /** This many events came from an import whose frames must not be used for the next request. */
+  untrustedUpTo: v.optional(v.number()),
   title: v.string(),
   updatedAt: v.number(),
   backend: v.string(),
@@ -59,7 +64,6 @@ const Version = v.object({ format: v.literal(FORMAT), version: v.number() })
 const HeaderSchema = v.object({
   ...Version.entries,
   id: v.string(),
-  sessionId: v.string(),
   /** The first prompt's idempotency key. */
   key: v.optional(v.string()),
   forkOf: v.optional(v.object({ id: v.string(), exchange: v.number() })),

@@ -19,10 +19,10 @@ export class LogReader implements LogEnd {
   isTorn = false
   private number = 0
   private readonly lines = new LineReader()
-  private readonly store: Store
+  private readonly store: Pick<Store, 'readText'>
   private readonly path: string
 
-  constructor(store: Store, id: string, path = logPath(id)) {
+  constructor(store: Pick<Store, 'readText'>, id: string, path = logPath(id)) {
     this.store = store
     this.path = path
   }

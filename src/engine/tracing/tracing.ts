@@ -11,6 +11,8 @@ export type TracedExchange = {
   backend: string
   protocol: string
   model?: string
+  /** On a team server, the person's email address. */
+  person?: string
 }
 
 export type ExchangeTrace = {

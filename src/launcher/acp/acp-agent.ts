@@ -11,7 +11,7 @@ import { type AgentCommand, spawnAgent } from './spawn-agent'
 const atHome = (path: string): string => path.replace(/^~(?=$|[/\\])/, homedir)
 
 /** Starts nothing until it is first used, and starts the agent again after a crash. */
-export function createAcpAgent({ command, cwd: given, env, inherited }: AgentCommand): Backend {
+export function createAcpAgent({ command, cwd: given, env, inherited, isolatedFolder }: AgentCommand): Backend {
   const cwd = resolve(atHome(given))
   async function findFolder(path: string): Promise<string> {
     const folder = resolve(cwd, atHome(path))
@@ -20,8 +20,8 @@ export function createAcpAgent({ command, cwd: given, env, inherited }: AgentCom
   }
   const backend = createAcpBackend({
     name: commandName(command, 'agent'),
-    cwd,
-    findFolder,
+    cwd: isolatedFolder ?? cwd,
+    findFolder: isolatedFolder === undefined ? findFolder : async () => isolatedFolder,
     start: async () => spawnAgent({ command, cwd: await findFolder('.'), env, inherited }),
     now: Date.now,
   })

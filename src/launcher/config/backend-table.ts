@@ -9,8 +9,8 @@ import { isTable, type Reading, type Table } from './reading'
 import { TableReader } from './table-reader'
 
 const FOR_OWN_ENDPOINT = ['method', 'text', 'end']
-const FOR_URL = ['protocol', 'model', 'key', 'headers', 'system', 'body', ...FOR_OWN_ENDPOINT]
-const FOR_ACP = ['cwd', 'env']
+const FOR_URL = ['protocol', 'model', 'key', 'headers', 'person_header', 'system', 'body', ...FOR_OWN_ENDPOINT]
+const FOR_ACP = ['cwd', 'env', 'isolated']
 const KEYS = ['name', 'url', ...FOR_URL, 'acp', ...FOR_ACP]
 
 function readExtras(reader: TableReader, reading: Reading, { body }: Table): Extras {
@@ -53,7 +53,11 @@ export function readBackend(reading: Reading, table: Table, index: number, taken
   if (command) {
     const cwd = text('cwd')
     const folder = !cwd || cwd.startsWith('~') ? cwd : resolve(dirname(reading.path), cwd)
-    return { name, command, cwd: folder, env: reader.environment() }
+    const { isolated } = table
+    if (isolated !== undefined && typeof isolated !== 'boolean') fail('isolated', '"isolated" must be true or false, without quotes.')
+    // An isolated agent's folder is inside its container, so it is not resolved here.
+    const own = isolated ? { isolatedFolder: cwd ?? '/' } : { cwd: folder }
+    return { name, command, ...own, env: reader.environment() }
   }
 
   const extras = readExtras(reader, reading, table)
@@ -72,11 +76,12 @@ export function readBackend(reading: Reading, table: Table, index: number, taken
     )
     return { name, problem: `"${name}" cannot be used: ${reader.unset.problem} Set it, and start Upshot again.` }
   }
-  const model = text('model')
+  const [model, personHeader] = [text('model'), text('person_header')?.toLowerCase()]
+  if (personHeader !== undefined && !/^[\w-]+$/.test(personHeader)) fail('person_header', '"person_header" must be the name of a header, such as "X-User".')
   try {
     const url = parseAddress(typed.text)
     reading.credentials.addAddress(url, typed.variables)
-    return { name, url, protocol, headers, model, ...extras }
+    return { name, url, protocol, headers, model, personHeader, ...extras }
   } catch (error) {
     return fail('url', (error as Error).message)
   }

@@ -13,11 +13,13 @@ import { type HookConfig, namedApart, readHook } from './hook-table'
 import { readPermissions } from './permissions-table'
 import { isTable, Reading, readMaxBlocks, type Table } from './reading'
 
-const KEYS = ['hooks', 'backends', 'permissions', 'max_blocks', 'keep_deleted_in_audit']
+const KEYS = ['hooks', 'backends', 'permissions', 'team', 'max_blocks', 'keep_deleted_in_audit']
 
 export type Config = {
   path: string
   rules: RuleLists
+  /** `[team]` as it was written. Only `upshot serve` reads it, since it may need variables that nothing else has. */
+  team: { table: unknown; reading: Reading }
   hooks: HookConfig[]
   backends: GivenBackend[]
   keepsDeletedInAudit: boolean

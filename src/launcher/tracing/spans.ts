@@ -28,6 +28,7 @@ function rootAttributes(traced: TracedExchange, withContent: boolean): Attribute
   return {
     ...agentAttributes(payload.agent, traced),
     'gen_ai.request.model': model,
+    'user.email': traced.person,
     'gen_ai.response.finish_reasons': finish ? [finish] : undefined,
     'gen_ai.usage.input_tokens': usage?.input_tokens,
     'gen_ai.usage.output_tokens': usage?.output_tokens,

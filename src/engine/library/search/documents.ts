@@ -3,10 +3,7 @@ import { argumentText, outputText } from '../../../transcript/call-text'
 import { toArray } from '../../../transcript/list'
 import type { Exchange } from '../../../transcript/model'
 import { turnsInOrder } from '../../../transcript/view'
-import type { SearchPlace } from '../../api/contract'
-
-/** The texts of one exchange. */
-export type SearchDocument = Record<Exclude<SearchPlace, 'title'>, string> & { at: number }
+import type { SearchDocument } from '../../storage/search-store'
 
 const oneLine = (text: string): string => text.replace(/\s+/g, ' ').trim()
 

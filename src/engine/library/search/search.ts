@@ -4,6 +4,7 @@ import type { Registry } from '../../conversation/registry'
 import type { Services } from '../../conversation/services'
 import type { Header } from '../../storage/log-format'
 import { idInLogPath } from '../../storage/paths'
+import { createFileSearchStore, type SearchStore } from '../../storage/search-store'
 import { snippetOf } from './snippet'
 import { WordIndex, wordListOf } from './word-index'
 import { matchesStarts, wordsOf } from './words'
@@ -41,14 +42,16 @@ function matchIn(
 /** Searches all conversations. The first query loads the index, and each later one takes in what has changed. */
 export class Search {
   private readonly index: WordIndex
+  private readonly saved: SearchStore
   private readonly registry: Registry
   private readonly stale = new Set<string>()
   private readonly titleWords = new WeakMap<Header, string>()
   private updating?: Promise<void>
   private unindexed = 0
 
-  constructor({ store, changes }: Services, registry: Registry) {
-    this.index = new WordIndex(store, registry)
+  constructor({ store, changes, searchStore }: Services, registry: Registry) {
+    this.saved = searchStore ?? createFileSearchStore(store)
+    this.index = new WordIndex(store, this.saved, registry)
     this.registry = registry
     changes.listen((id) => id !== undefined && this.stale.add(id))
     store.sharing?.watch((path) => this.stale.add(idInLogPath(path) ?? ''))
@@ -62,7 +65,7 @@ export class Search {
     await withTimeout(PATIENCE_MS, this.updating)
     const { unindexed } = this
     const words = [...new Set(wordsOf(text))].slice(0, MOST.words)
-    const all = words.length > 0 ? headers.flatMap((header) => this.matchesIn(header, words)) : []
+    const all = words.length > 0 ? await this.matchesIn(headers, words) : []
     const shown = new Map<string, number>()
     function hasRoom({ header: { id } }: Match): boolean {
       const count = shown.get(id) ?? 0
@@ -76,29 +79,45 @@ export class Search {
     return { hits: await this.hitsFor(best, words), more: all.length > best.length, unindexed }
   }
 
-  private matchesIn(header: Header, words: readonly string[]): Match[] {
+  private wordsOfTitle(header: Header): string {
+    const words = this.titleWords.get(header) ?? wordListOf(header.title)
+    this.titleWords.set(header, words)
+    return words
+  }
+
+  /** A title counts as part of its conversation's first exchange. */
+  private async matchesIn(headers: readonly Header[], words: readonly string[]): Promise<Match[]> {
     const needles = words.map((word) => (matchesStarts(word) ? ` ${word}` : ` ${word} `))
-    const title = this.titleWords.get(header) ?? wordListOf(header.title)
-    this.titleWords.set(header, title)
-    return (this.index.words.get(header.id) ?? []).flatMap(({ at, answer, prompt, activity }, index) => {
-      const match = matchIn([answer, index === 0 ? title : '', prompt, activity], needles)
-      return match ? { header, index, at: at || header.updatedAt, ...match } : []
-    })
+    const byId = new Map(headers.map((header) => [header.id, header]))
+    const titled = headers.filter((header) => needles.some((needle) => this.wordsOfTitle(header).includes(needle)))
+    const wanted = words.map((word) => ({ word, isStart: matchesStarts(word) }))
+    const matches: Match[] = []
+    for (const { id, index, words: { at, answer, prompt, activity } } of await this.saved.candidates(wanted, titled.map((it) => it.id))) {
+      const header = byId.get(id)
+      const match = header && matchIn([answer, index === 0 ? this.wordsOfTitle(header) : '', prompt, activity], needles)
+      if (header && match) matches.push({ header, index, at: at || header.updatedAt, ...match })
+    }
+    return matches
   }
 
   private async hitsFor(matches: readonly Match[], words: readonly string[]): Promise<SearchHit[]> {
-    const ids = [...new Set(matches.map(({ header }) => header.id))]
-    const texts = new Map(await Promise.all(ids.map(async (id) => [id, await this.index.textsOf(id)] as const)))
-    return matches.map(({ header: { id, title }, index, at, place }) => {
-      const text = place === 'title' ? title : (texts.get(id)?.(index)?.[place] ?? '')
-      return { id, title, exchange: index + 1, at, place, ...snippetOf(text, words) }
+    const texts = new Map<Match, string | undefined>()
+    async function readTexts(saved: SearchStore, id: string): Promise<void> {
+      const own = matches.filter(({ header }) => header.id === id)
+      const documents = await saved.textsOf(id, own.map(({ index }) => index))
+      own.forEach((match, at) => texts.set(match, match.place === 'title' ? match.header.title : documents[at]?.[match.place]))
+    }
+    await Promise.all([...new Set(matches.map(({ header }) => header.id))].map((id) => readTexts(this.saved, id)))
+    return matches.map((match) => {
+      const { header, index, at, place } = match
+      return { id: header.id, title: header.title, exchange: index + 1, at, place, ...snippetOf(texts.get(match) ?? '', words) }
     })
   }
 
   /** The latest conversations come first, so that results appear meanwhile. */
   private async update(headers: readonly Header[]): Promise<void> {
     const due = headers
-      .filter(({ id }) => this.stale.has(id) || !this.index.words.has(id))
+      .filter(({ id }) => this.stale.has(id) || !this.index.known.has(id))
       .sort((a, b) => a.updatedAt - b.updatedAt)
     this.unindexed = due.length
     const work = async (): Promise<void> => {
@@ -114,6 +133,7 @@ export class Search {
   /** Waits for an update under way, which could otherwise write the conversation's file again. */
   async erase(id: string): Promise<void> {
     await this.updating
-    await this.index.remove(id)
+    this.index.known.delete(id)
+    await this.saved.remove(id)
   }
 }
