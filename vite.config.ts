@@ -73,7 +73,8 @@ export default defineConfig(({ command, mode }) => ({
     testTimeout: 60_000,
     maxWorkers: '100%',
     projects: [
-      { extends: true, test: { name: 'node', include: ['test/**/*.test.ts'] } },
+      { extends: true, test: { name: 'node', include: ['test/**/*.test.ts'], exclude: ['test/team/**'] } },
+      { extends: true, test: { name: 'team', include: ['test/team/*.test.ts'], fileParallelism: false } },
       {
         extends: true,
         test: {

@@ -1,6 +1,7 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { findChromium } from './chromium.mjs'
+import { findPostgres } from './postgres.mjs'
 import { build, install, mustRun, root } from './prepare.mjs'
 
 install()
@@ -10,7 +11,7 @@ const playwright = (project) => `npx playwright test --config test/playwright.co
 
 const STAGES = {
   'Lint and types': 'npm run --silent lint && npm run --silent typecheck',
-  'Unit tests': 'npx vitest run',
+  'Unit tests': 'npx vitest run --project=node --project=dom',
   'Browser tests': playwright('browser'),
 }
 
@@ -28,6 +29,10 @@ async function runStage(name, command) {
 }
 
 const [project] = process.argv.slice(2)
+if (project === 'team') {
+  findPostgres()
+  mustRun('npx vitest run --project=team', { stdio: 'inherit', env })
+}
 if (project) mustRun(playwright(project), { stdio: 'inherit', env })
 else {
   console.log(`Running side by side: ${Object.keys(STAGES).join(', ').toLowerCase()}.`)

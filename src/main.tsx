@@ -3,6 +3,7 @@ import { type ReactElement, StrictMode } from 'react'
 import { createRoot } from 'react-dom/client'
 import { Router, useLocation } from 'wouter'
 import { useStore } from 'zustand'
+import { BASE_PATH } from './chat/base-path'
 import { type Chat, ChatProvider, createChat } from './chat/chat'
 import { createDrafts } from './chat/drafts'
 import { shareAcrossTabs } from './chat/feed/shared-link'
@@ -15,6 +16,8 @@ import { warmUpMarkdown } from './ui/markdown/warm-up'
 
 const WARM_UP_AFTER_MS = 300
 const isStatic = import.meta.env.MODE === 'static'
+const isTeam = document.documentElement.dataset.team !== undefined
+const TeamPage = lazyPart('The team’s page', async () => (await import('./ui/team/team-page')).TeamPage)
 const Gallery = lazyPart('The gallery', async () => (await import('./demo/gallery')).Gallery)
 const TokenPage = lazyPart('The sign-in page', async () => (await import('./ui/token-page')).TokenPage)
 
@@ -40,12 +43,14 @@ function chatWithLauncher(): Chat {
   return chat
 }
 
-const chat = isStatic ? chatWithPageEngine() : chatWithLauncher()
+/** A team's page makes its chat once it knows who has signed in. */
+const chat = isTeam ? undefined : isStatic ? chatWithPageEngine() : chatWithLauncher()
 
 function Page(): ReactElement {
   const [path] = useLocation()
   const token = useStore(tokenStore, (state) => state.token)
   if (/^\/demo(\/|$)/.test(path)) return <Gallery />
+  if (!chat) return <TeamPage />
   if (!isStatic && !token) return <TokenPage />
   return (
     <ChatProvider chat={chat}>
@@ -56,10 +61,10 @@ function Page(): ReactElement {
 
 async function start(): Promise<void> {
   // The printed address leads to the launcher's current backend, whatever this tab chose before.
-  if (!isStatic && (await signInFromAddress())) chat.drafts.setState({ backend: undefined })
+  if (chat && !isStatic && (await signInFromAddress())) chat.drafts.setState({ backend: undefined })
   createRoot(document.getElementById('root') as HTMLElement).render(
     <StrictMode>
-      <Router {...(isStatic && HASH_ROUTING)}>
+      <Router {...(isStatic ? HASH_ROUTING : { base: BASE_PATH })}>
         <Page />
       </Router>
     </StrictMode>,

@@ -22,6 +22,7 @@ export default defineConfig({
   projects: [
     { name: 'browser', testDir: 'browser', fullyParallel: true, grepInvert: /@long/ },
     { name: 'long', testDir: 'browser', fullyParallel: true, grep: /@long/ },
+    { name: 'team', testDir: 'team', testMatch: '*.spec.ts' },
     { name: 'live', testDir: 'live' },
     { name: 'apps', testDir: 'apps', outputDir: '../test-results/apps', timeout: 300_000 },
     { name: 'nginx', testDir: 'nginx' },

@@ -25,9 +25,6 @@ export type Drafts = {
 /** `removeStored` also removes the texts that other tabs have stored since this one loaded. */
 export type DraftStore = StoreApi<Drafts> & { removeStored?: (ids: ReadonlySet<string>) => void }
 
-const TAB_KEY = 'upshot.drafts'
-const TEXT_KEY = 'upshot.draft:'
-
 /** Full or blocked storage must not stop the typing. The draft then lasts only until a reload. */
 function ignoreStorageErrors<Result>(work: () => Result): Result | undefined {
   try {
@@ -40,10 +37,10 @@ function ignoreStorageErrors<Result>(work: () => Result): Result | undefined {
 /** A conversation's draft outlasts the tab. A new conversation's draft is per tab, since each tab may be starting one. */
 const storageFor = (key: string): Storage => (key === NEW_DRAFT ? sessionStorage : localStorage)
 
-function storedTexts(): Drafts['texts'] {
+function storedTexts(prefix: string): Drafts['texts'] {
   const pairs = [localStorage, sessionStorage].flatMap((storage) =>
     Object.keys(storage).flatMap((name) =>
-      name.startsWith(TEXT_KEY) ? [[name.slice(TEXT_KEY.length), storage.getItem(name) ?? '']] : [],
+      name.startsWith(prefix) ? [[name.slice(prefix.length), storage.getItem(name) ?? '']] : [],
     ),
   )
   return Object.fromEntries(pairs) as Drafts['texts']
@@ -56,27 +53,29 @@ export function createMemoryDrafts(): DraftStore {
   return createStore(() => EMPTY)
 }
 
-function storeText(key: string, text: string): void {
+function storeText(prefix: string, key: string, text: string): void {
   // Remove the old text first, so that it is not left behind when the new text exceeds the quota.
-  storageFor(key).removeItem(TEXT_KEY + key)
-  if (text) storageFor(key).setItem(TEXT_KEY + key, text)
+  storageFor(key).removeItem(prefix + key)
+  if (text) storageFor(key).setItem(prefix + key, text)
 }
 
-export function createDrafts(): DraftStore {
+/** `scope` keeps apart the drafts of people who use one browser. */
+export function createDrafts(scope = 'upshot'): DraftStore {
+  const [tabKey, prefix] = [`${scope}.drafts`, `${scope}.draft:`]
   const store = createStore<Drafts>(() => ({
     ...EMPTY,
-    ...ignoreStorageErrors(() => JSON.parse(sessionStorage.getItem(TAB_KEY) ?? '{}') as object),
-    texts: ignoreStorageErrors(storedTexts) ?? {},
+    ...ignoreStorageErrors(() => JSON.parse(sessionStorage.getItem(tabKey) ?? '{}') as object),
+    texts: ignoreStorageErrors(() => storedTexts(prefix)) ?? {},
   }))
   store.subscribe(({ texts, files: _, ...choices }, before) => {
     const isTyping = texts !== before.texts && choices.attempts === before.attempts
-    if (!isTyping) ignoreStorageErrors(() => sessionStorage.setItem(TAB_KEY, JSON.stringify(choices)))
+    if (!isTyping) ignoreStorageErrors(() => sessionStorage.setItem(tabKey, JSON.stringify(choices)))
     for (const key of Object.keys({ ...before.texts, ...texts }))
-      if (texts[key] !== before.texts[key]) ignoreStorageErrors(() => storeText(key, texts[key] ?? ''))
+      if (texts[key] !== before.texts[key]) ignoreStorageErrors(() => storeText(prefix, key, texts[key] ?? ''))
   })
   const removeStored = (ids: ReadonlySet<string>): void =>
     ignoreStorageErrors(() => {
-      for (const id of Object.keys(storedTexts())) if (ids.has(id)) storeText(id, '')
+      for (const id of Object.keys(storedTexts(prefix))) if (ids.has(id)) storeText(prefix, id, '')
     })
   return Object.assign(store, { removeStored })
 }

@@ -1,10 +1,11 @@
+import { BASE_PATH } from './base-path'
 import type { EngineFetch } from './engine-client'
 
 /** The launcher picks a new id at each start. A key derived from that id is valid only until the launcher exits. */
 async function launchKey(token: string): Promise<string> {
   // A page on plain HTTP beyond loopback has no way to make a digest.
   if (!crypto.subtle) return token
-  const { id } = (await (await fetch('/api/launch')).json()) as { id: string }
+  const { id } = (await (await fetch(`${BASE_PATH}/api/launch`)).json()) as { id: string }
   const digest = await crypto.subtle.digest('SHA-256', new TextEncoder().encode(`${id} ${token}`))
   return btoa(String.fromCharCode(...new Uint8Array(digest)))
 }
@@ -21,7 +22,7 @@ export function fetchWithToken(current: () => string | undefined): EngineFetch {
     }
     used.key.catch(forget)
     const headers = { ...(init.headers as object), authorization: `Bearer ${await used.key}` }
-    const response = await fetch(url, { ...init, headers })
+    const response = await fetch(BASE_PATH + url, { ...init, headers })
     if (response.status === 401) forget()
     return response
   }

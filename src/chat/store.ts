@@ -23,6 +23,8 @@ export type ChatState = {
   /** Undefined until the feed's first status message. */
   attention?: Readonly<Record<string, Attention>>
   feedLost?: 'unreachable' | 'token'
+  /** The server's own words for why the feed is lost. */
+  feedProblem?: string
   /** The conversations that this tab has deleted, the latest last, for Undo. */
   deleted: readonly string[]
 }
@@ -35,7 +37,7 @@ export function createChatStore(): ChatStore {
 
 export function applyMessage(state: ChatState, message: LinkMessage): Partial<ChatState> {
   if (message.type === 'status') return { running: message.running, attention: message.attention, feedLost: undefined }
-  if (message.type === 'lost') return { feedLost: message.cause, running: {} }
+  if (message.type === 'lost') return { feedLost: message.cause, feedProblem: message.message, running: {} }
   if (message.type === 'problem') return { problem: message }
   const { id, events } = message
   const known = state.transcripts.get(id)

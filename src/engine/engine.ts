@@ -25,7 +25,20 @@ import { Trash } from './library/trash'
 import { Secrets } from './redaction/secrets'
 
 export type EngineOptions = Listeners &
-  Pick<Services, 'store' | 'audit' | 'host' | 'now' | 'newId' | 'trustsFolder' | 'keepsEachDelta' | 'tracing' | 'searchStore' | 'admit' | 'distrustsImports'> & {
+  Pick<
+    Services,
+    | 'store'
+    | 'audit'
+    | 'host'
+    | 'now'
+    | 'newId'
+    | 'trustsFolder'
+    | 'keepsEachDelta'
+    | 'tracing'
+    | 'searchStore'
+    | 'admit'
+    | 'distrustsImports'
+  > & {
     hooks?: readonly Hook[]
     /** The approval rules of the configuration. */
     rules?: RuleLists
@@ -136,7 +149,8 @@ export function createEngine(options: EngineOptions): Engine {
     fetch: async (request) => app.fetch(request),
     runOnce: runAsGuest,
     liveRuns: () => registry.inMemory().filter(({ isBusy }) => isBusy).length,
-    hasWork: () => registry.inMemory().some(({ isBusy }) => isBusy) || registry.catalog.known().some(({ deletedAt }) => deletedAt),
+    hasWork: () =>
+      registry.inMemory().some(({ isBusy }) => isBusy) || registry.catalog.known().some(({ deletedAt }) => deletedAt),
     routes: app.routes,
     abandon() {
       registry.abandon()

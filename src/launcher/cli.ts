@@ -38,7 +38,8 @@ async function chat(args: string[], page: PageSource, path = ''): Promise<void> 
   })
   if (informed(values, HELP.chat)) return
   const publicUrl = values.url === undefined ? undefined : parsePublicUrl(values.url)
-  if (values.url && !publicUrl) throw new UsageError('--url takes the address of your proxy, such as https://example.com/upshot.')
+  if (values.url && !publicUrl)
+    throw new UsageError('--url takes the address of your proxy, such as https://example.com/upshot.')
   const config = await configFrom(values.config)
   const { hooks, backends: configured, credentials } = config
   const chosen = chooseBackend(positionals, values, config)
@@ -67,7 +68,13 @@ async function serve(args: string[], page: PageSource): Promise<void> {
   if (informed(values, HELP.serve)) return
   if (positionals.length > 0) throw new UsageError('serve takes only options. Its backends go in the configuration.')
   const { serveTeam } = await import('../team/serve-team')
-  await serveTeam({ configPath: values.config, host: values.host, port: parsePort(values.port, DEFAULT_PORT), dataDir: values['data-dir'], page })
+  await serveTeam({
+    configPath: values.config,
+    host: values.host,
+    port: parsePort(values.port, DEFAULT_PORT),
+    dataDir: values['data-dir'],
+    page,
+  })
 }
 
 async function move(args: string[]): Promise<void> {

@@ -35,7 +35,9 @@ export function refusalOf(
   const name = host.replace(/:\d+$/, '').toLowerCase()
   // DNS rebinding makes another site's name point here, and only the Host header gives it away. An IP is no name.
   const isOurs =
-    isLoopback(name) || name === publicUrl?.hostname || (names !== undefined && (names.includes(name) || isIP(name.replace(/^\[|\]$/g, '')) > 0))
+    isLoopback(name) ||
+    name === publicUrl?.hostname ||
+    (names !== undefined && (names.includes(name) || isIP(name.replace(/^\[|\]$/g, '')) > 0))
   if (!isOurs)
     return `Upshot answers only under ${names ? `an IP address or ${names.join(', ')}` : 'a loopback address, such as 127.0.0.1 or localhost'}. Behind a proxy, start it with --url.`
   return crossSiteRefusalOf(request, [`http://${host.toLowerCase()}`, publicUrl?.origin])

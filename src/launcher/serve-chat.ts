@@ -9,8 +9,8 @@ import { type DataLock, dataFolder, lockDataFolder } from './data-lock'
 import { createDisk } from './disk'
 import { isLoopback, refusalOf, SAFE_HEADERS } from './guard'
 import { answer, listen, listenerFor } from './listen'
-import { stripPrefix } from './public-url'
 import { openBrowser } from './open-browser'
+import { stripPrefix } from './public-url'
 import { listenForRuns } from './run/run-socket'
 import { type BackendChoice, startEngine } from './start-engine'
 import { tell } from './terminal'
@@ -80,7 +80,8 @@ const NEEDS_TOKEN =
 export async function serveChat(options: ChatOptions): Promise<void> {
   // With much memory to spare, V8 lets garbage grow to several times the live heap.
   setFlagsFromString('--heap-growing-percent=30')
-  const { backends, scripted, hooks, rules, configPath, credentials, host, publicUrl, path, keepsDeletedInAudit } = options
+  const { backends, scripted, hooks, rules, configPath, credentials, host, publicUrl, path, keepsDeletedInAudit } =
+    options
   const local = isLoopback(host)
   const names = local
     ? undefined

@@ -3,7 +3,9 @@ import { fileURLToPath } from 'node:url'
 
 async function start(): Promise<void> {
   const [{ main }, { servePageFiles }] = await Promise.all([import('./cli'), import('./page-files')])
-  await main(process.argv.slice(2), (_, isTeam) => servePageFiles(fileURLToPath(new URL('../page', import.meta.url)), isTeam))
+  await main(process.argv.slice(2), (_, isTeam) =>
+    servePageFiles(fileURLToPath(new URL('../page', import.meta.url)), isTeam),
+  )
 }
 
 // The rest is loaded only after this, since an older Node would fail on it with no word of why.

@@ -1,4 +1,4 @@
-import { request as send, type IncomingMessage, type ServerResponse } from 'node:http'
+import { type IncomingMessage, type ServerResponse, request as send } from 'node:http'
 import { pipeline } from 'node:stream'
 import type { Identity } from './auth/identity'
 import type { Replica, TeamStorage } from './storage/team-storage'
@@ -27,8 +27,15 @@ export function forward(
   replica: Replica,
   storage: TeamStorage,
 ): Promise<'answered' | 'refused' | 'broken'> {
-  const own = Object.fromEntries(PASSED_ON.flatMap((name) => (request.headers[name] ? [[name, request.headers[name]]] : [])))
-  const headers = { ...own, expect: '100-continue', [SECRET_HEADER]: replica.secret, [IDENTITY_HEADER]: JSON.stringify(identity) }
+  const own = Object.fromEntries(
+    PASSED_ON.flatMap((name) => (request.headers[name] ? [[name, request.headers[name]]] : [])),
+  )
+  const headers = {
+    ...own,
+    expect: '100-continue',
+    [SECRET_HEADER]: replica.secret,
+    [IDENTITY_HEADER]: JSON.stringify(identity),
+  }
   const onward = send(replica.address, { method: request.method, path: request.url, headers, agent: false })
   // A replica that is paused keeps its connections open, and answers none of them.
   const watch = setInterval(() => storage.isAlive(replica) || onward.destroy(), CHECK_MS)

@@ -33,17 +33,29 @@ function moving(): ApiError {
 
 /** The first stop of every request. It checks who is asking, and takes the request to their engine, here or on another replica. */
 export function createGateway(parts: GatewayParts): RequestListener {
-  const { config: { team }, storage, engines, responses } = parts
+  const {
+    config: { team },
+    storage,
+    engines,
+    responses,
+  } = parts
   const app = teamRoutes({ config: parts.config, storage, checkOpenResponses: () => responses.check() })
   const seenAt = new WeakMap<Seat, number>()
 
   /** An id in a path could be anything, so the log has only the words that are part of a route. */
   function routeOf(seat: Seat, url: string): string {
     const known = [...seat.engine.routes, ...app.routes].map(({ path }) => `${path}/`).join('')
-    return url.replace(/\?.*/, '').replace(/[^/]+/g, (word) => (/^[a-z\d.-]+$/.test(word) && known.includes(`/${word}/`) ? word : '*'))
+    return url
+      .replace(/\?.*/, '')
+      .replace(/[^/]+/g, (word) => (/^[a-z\d.-]+$/.test(word) && known.includes(`/${word}/`) ? word : '*'))
   }
 
-  async function serveHere(request: IncomingMessage, response: ServerResponse, identity: Identity, seat: Seat): Promise<void> {
+  async function serveHere(
+    request: IncomingMessage,
+    response: ServerResponse,
+    identity: Identity,
+    seat: Seat,
+  ): Promise<void> {
     const [{ email }, startedAt] = [identity, Date.now()]
     const end = (): void => void (response.writableEnded || response.destroy())
     if (response.destroyed) return
@@ -73,7 +85,8 @@ export function createGateway(parts: GatewayParts): RequestListener {
     for (const deadline = Date.now() + 2 * team.failoverMs + 2000; !response.destroyed; await sleep(RETRY_MS)) {
       const found = await engines.locate(identity.email)
       if (found && 'seat' in found) return serveHere(request, response, identity, found.seat)
-      const outcome = found && !forwarded ? await forward(request, response, identity, found.replica, storage) : 'refused'
+      const outcome =
+        found && !forwarded ? await forward(request, response, identity, found.replica, storage) : 'refused'
       if (outcome === 'answered') return
       engines.forgetHolder(identity.email)
       if (forwarded || outcome === 'broken' || Date.now() > deadline || (!found && parts.isDraining())) throw moving()
@@ -85,10 +98,16 @@ export function createGateway(parts: GatewayParts): RequestListener {
     if (stripPrefix(request, response, team.url)) return
     const { url = '', headers } = request
     const isReady = storage.isReady() && !parts.isDraining()
-    const hosts = [headers.host, headers['x-forwarded-host']].flatMap((host) => [`http://${String(host)}`, `https://${String(host)}`])
+    const hosts = [headers.host, headers['x-forwarded-host']].flatMap((host) => [
+      `http://${String(host)}`,
+      `https://${String(host)}`,
+    ])
     const message = crossSiteRefusalOf(request, team.url ? [team.url.origin] : hosts)
     if (url === '/healthz') answer(response, 200, { status: 'ok' })
-    else if (url === '/readyz') answer(response, isReady ? 200 : 503, { status: isReady ? 'ok' : parts.isDraining() ? 'draining' : 'storage_away' })
+    else if (url === '/readyz')
+      answer(response, isReady ? 200 : 503, {
+        status: isReady ? 'ok' : parts.isDraining() ? 'draining' : 'storage_away',
+      })
     else if (message) answer(response, 403, { code: 'forbidden', message })
     else if (url.startsWith('/auth/') && parts.signIn) parts.signIn(request, response)
     else if (!url.startsWith('/api/')) parts.page(request, response)
@@ -97,7 +116,12 @@ export function createGateway(parts: GatewayParts): RequestListener {
         const { status, code, message: text } = error instanceof ApiError ? error : moving()
         log(error instanceof ApiError ? 'info' : 'error', 'request_refused', { status, reason: kindOf(error) })
         if (response.headersSent) response.destroy()
-        else answer(response, status, { code, message: text, ...(status === 401 && { canSignIn: parts.signIn !== undefined }) })
+        else
+          answer(response, status, {
+            code,
+            message: text,
+            ...(status === 401 && { canSignIn: parts.signIn !== undefined }),
+          })
       })
   }
 }

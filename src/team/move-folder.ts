@@ -68,12 +68,16 @@ async function copyAudit(folder: string, person: string, { audit }: Lease): Prom
 
 /** A personal folder may know a backend by its address, where the team has a name for it. It gives the lines that say so. */
 async function claimSession({ config, storage }: Target, person: string, header: Header): Promise<string> {
-  const backend = config.backends.map(summaryOf).find(({ id, address }) => id === header.backend || address === header.backend)
+  const backend = config.backends
+    .map(summaryOf)
+    .find(({ id, address }) => id === header.backend || address === header.backend)
   if (!backend || isDeleted(header)) return ''
   const key = sessionKey(backend.address ? backend.id : `${backend.id} ${person}`, header.sessionId)
   const isOwn = (await storage.records.add({ kind: 'session', key, person, value: {} })) === person
   const session = isOwn ? {} : { needsSession: true, sessionId: crypto.randomUUID() }
-  return isOwn && backend.id === header.backend ? '' : toLines([{ type: 'meta', set: { backend: backend.id, ...session } }])
+  return isOwn && backend.id === header.backend
+    ? ''
+    : toLines([{ type: 'meta', set: { backend: backend.id, ...session } }])
 }
 
 async function movePerson(target: Target, folder: string, person: string): Promise<void> {
@@ -101,9 +105,12 @@ export async function moveFolder({ folder: given, person: named, configPath, dat
   if (named !== undefined && !person) throw new UsageError(`--person takes an email address, not "${named}".`)
   if (!existsSync(join(folder, person ? LOGS : 'team')))
     throw new UsageError(
-      !person && existsSync(join(folder, LOGS)) ? `${folder} is a personal data folder. Say whose it is, with --person EMAIL.` : `${folder} is not ${person ? 'a personal' : "a team's"} data folder.`,
+      !person && existsSync(join(folder, LOGS))
+        ? `${folder} is a personal data folder. Say whose it is, with --person EMAIL.`
+        : `${folder} is not ${person ? 'a personal' : "a team's"} data folder.`,
     )
-  if (!config.team.database && !person && dataFolder(dataDir) === folder) throw new UsageError(`${config.path}: [team] names no "database" to move this folder into.`)
+  if (!config.team.database && !person && dataFolder(dataDir) === folder)
+    throw new UsageError(`${config.path}: [team] names no "database" to move this folder into.`)
   const isSameFolder = !config.team.database && dataFolder(dataDir) === folder
   if (!isSameFolder) await lockDataFolder(folder, '')
   const { storage } = await openStorage(config.team, dataDir)
@@ -113,7 +120,8 @@ export async function moveFolder({ folder: given, person: named, configPath, dat
     const records = await openFolderRecords(createFileStore(folder))
     for (const kind of ['session', 'token', 'login', 'share', 'setting', 'person'] as const)
       for (const record of await records.list(kind)) await storage.records.add(record)
-    for (const { person: email } of await records.list('person')) await movePerson({ config, storage }, join(folder, 'people', personId(email)), email)
+    for (const { person: email } of await records.list('person'))
+      await movePerson({ config, storage }, join(folder, 'people', personId(email)), email)
   } finally {
     await storage.close()
   }

@@ -39,7 +39,10 @@ async function drain(engines: Engines, server: Server, drainMs: number): Promise
 /** Where the other replicas reach this one. A server on every address is named by the one that it reaches the database from. */
 function replicaAddress(host: string, origin: string, localAddress: string): string {
   const name = isIPv6(localAddress) ? `[${localAddress}]` : localAddress
-  return process.env.UPSHOT_REPLICA_URL || (/^(0\.0\.0\.0|\[?::\]?)$/.test(host) ? `http://${name}:${new URL(origin).port}` : origin)
+  return (
+    process.env.UPSHOT_REPLICA_URL ||
+    (/^(0\.0\.0\.0|\[?::\]?)$/.test(host) ? `http://${name}:${new URL(origin).port}` : origin)
+  )
 }
 
 export async function serveTeam({ configPath, host, port, dataDir, page }: ServeOptions): Promise<void> {
@@ -47,14 +50,21 @@ export async function serveTeam({ configPath, host, port, dataDir, page }: Serve
   setFlagsFromString('--heap-growing-percent=30')
   const config = await loadTeamConfig(configPath)
   const { team, credentials } = config
-  if (team.oidc && !team.url && !isLoopback(host)) throw new UsageError(`${config.path}: [team] needs "url", the address that people open, for signing in.`)
+  if (team.oidc && !team.url && !isLoopback(host))
+    throw new UsageError(`${config.path}: [team] needs "url", the address that people open, for signing in.`)
   const warn = (message: string): void => log('warning', 'configuration', { message })
   config.warnings.forEach(warn)
   const { storage, lock } = await openStorage(team, dataDir)
   const { records } = storage
   const tracing = await startTracing(process.env, warn)
   const hooks = config.hooks.map((hook) => createHook(hook, credentials))
-  const engines = new Engines(storage, { config, hooks, records, tracing, fetch: createPatientFetch(tracing && (() => tracing.headers())) })
+  const engines = new Engines(storage, {
+    config,
+    hooks,
+    records,
+    tracing,
+    fetch: createPatientFetch(tracing && (() => tracing.headers())),
+  })
   const parts = { config, storage, engines, responses: new OpenResponses(team, records) }
   await revokeUnlisted(parts)
 

@@ -17,7 +17,8 @@ type Parts = { config: TeamConfig; storage: TeamStorage; engines: Engines; respo
 /** Removes the records too, so that putting someone back in `allow` does not revive their old sessions and tokens. */
 export async function revokeUnlisted({ config: { team }, storage: { records }, engines }: Parts): Promise<void> {
   for (const kind of ['login', 'token'] as const)
-    for (const { key, person } of await records.list(kind)) if (!isListed(team.allow, person)) await records.remove(kind, key)
+    for (const { key, person } of await records.list(kind))
+      if (!isListed(team.allow, person)) await records.remove(kind, key)
   for (const { person } of engines.all()) if (!isListed(team.allow, person)) void engines.close(person)
 }
 
@@ -45,7 +46,9 @@ export function startUpkeep(parts: Parts, signal: AbortSignal): void {
       Object.assign(config.team, { allow, admins })
     } catch (error) {
       // The message is about the administrator's own file, and quotes no value.
-      log('error', 'configuration_not_reloaded', { message: error instanceof UsageError ? error.message : kindOf(error) })
+      log('error', 'configuration_not_reloaded', {
+        message: error instanceof UsageError ? error.message : kindOf(error),
+      })
     }
     await revokeUnlisted(parts)
     readAt = mtimeMs
@@ -63,7 +66,10 @@ export function startUpkeep(parts: Parts, signal: AbortSignal): void {
       if (!found || !('seat' in found)) continue
       const { seat } = found
       const { usedAt } = seat
-      await Promise.race([deleteOldConversations(seat.engine, days), new Promise((resolve) => seat.ended.addEventListener('abort', resolve))])
+      await Promise.race([
+        deleteOldConversations(seat.engine, days),
+        new Promise((resolve) => seat.ended.addEventListener('abort', resolve)),
+      ])
       if (!wasOpen && seat.open === 0 && seat.usedAt === usedAt && !seat.engine.hasWork()) await engines.close(person)
     }
     swept = { at: Date.now(), days }

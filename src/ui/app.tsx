@@ -1,4 +1,4 @@
-import { type ReactElement, useState } from 'react'
+import { type ReactElement, use, useState } from 'react'
 import { useLocation, useRoute } from 'wouter'
 import { useFeed } from '../chat/feed/use-feed'
 import { useHost } from '../chat/lists'
@@ -13,6 +13,7 @@ import { Library } from './library/library'
 import { Modal } from './modal'
 import { PageEnvironment } from './page-environment'
 import { Sidebar } from './sidebar/sidebar'
+import { TeamContext } from './team-context'
 import { useFocus } from './use-focus'
 
 const LiveInspector = lazyPart('The inspector', async () => (await import('./inspector/live-inspector')).LiveInspector)
@@ -34,6 +35,7 @@ export function App({ height = 'h-dvh' }: { height?: string }): ReactElement {
   const [showsInsights] = useRoute('/insights')
   const [modal, setModal] = useState<'drawer' | keyof typeof DIALOGS>()
   const [inspecting, setInspecting] = useState(false)
+  const team = use(TeamContext)
   useFeed(id)
   useForgetErased(id)
   const close = (): void => setModal(undefined)
@@ -80,6 +82,7 @@ export function App({ height = 'h-dvh' }: { height?: string }): ReactElement {
         )}
         <Attention openId={id} />
         <Library openId={id} onLeave={close} />
+        {team && <team.Dialogs openId={id} />}
         {Dialog && <Dialog onClose={close} />}
       </div>
     </PageEnvironment>

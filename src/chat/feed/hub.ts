@@ -1,5 +1,5 @@
 import { createParser } from 'eventsource-parser'
-import type { FeedMessage } from '../../engine/api/contract'
+import type { FeedMessage, Problem } from '../../engine/api/contract'
 import type { EngineClient } from '../engine-client'
 
 const RETRY_MS = [100, 500, 1000, 2000]
@@ -8,7 +8,7 @@ const SILENT_MS = 60_000
 
 /** A tab's open conversation, if any, and how much of it the tab has. */
 export type Interest = { id?: string; cursor?: number }
-export type LinkMessage = FeedMessage | { type: 'lost'; cause: 'unreachable' | 'token' }
+export type LinkMessage = FeedMessage | { type: 'lost'; cause: 'unreachable' | 'token'; message?: string }
 
 /** Delivers the status and one conversation's events, each exactly once, until the function returned is called. */
 export type FeedLink = (interest: Interest, deliver: (message: LinkMessage) => void) => () => void
@@ -40,27 +40,31 @@ export function createFeedHub(openFeed: EngineClient['openFeed']): FeedLink {
     return { ids: [...cursors.keys()], lastEventId: known.map((pair) => pair.join(':')).join(',') }
   }
 
-  /** Resolves with the response's status when the connection ends. */
-  async function read(attempt: AbortController, onMessage: () => void): Promise<number> {
+  /** Resolves when the connection ends, with the engine's refusal if there was one. */
+  async function read(
+    attempt: AbortController,
+    onMessage: () => void,
+  ): Promise<Partial<Problem> & { status?: number }> {
     const { signal } = attempt
     let watchdog = setTimeout(() => attempt.abort(), SILENT_MS)
     try {
       const { ids, lastEventId } = wanted()
-      const { ok, status, body } = await openFeed(ids, lastEventId, signal)
-      const stream = body?.getReader()
+      const response = await openFeed(ids, lastEventId, signal)
+      if (!response.ok) return { ...((await response.json().catch(() => ({}))) as object), status: response.status }
+      const stream = response.body?.getReader()
       // An engine in the same page has no socket to close, and learns of an abort only through the body.
       const cancel = (): void => void stream?.cancel().catch(() => {})
       if (signal.aborted) cancel()
       signal.addEventListener('abort', cancel)
       const parser = createParser({ onEvent: ({ data }) => signal.aborted || share(JSON.parse(data) as FeedMessage) })
       const decoder = new TextDecoder()
-      for (let next = ok ? await stream?.read() : undefined; next && !next.done; next = await stream?.read()) {
+      for (let next = await stream?.read(); next && !next.done; next = await stream?.read()) {
         clearTimeout(watchdog)
         watchdog = setTimeout(() => attempt.abort(), SILENT_MS)
         parser.feed(decoder.decode(next.value, { stream: true }))
         onMessage()
       }
-      return status
+      return {}
     } finally {
       clearTimeout(watchdog)
       attempt.abort()
@@ -72,9 +76,9 @@ export function createFeedHub(openFeed: EngineClient['openFeed']): FeedLink {
     while (!signal.aborted && readers.size > 0) {
       const attempt = new AbortController()
       signal.addEventListener('abort', () => attempt.abort(), { signal: attempt.signal })
-      const status = await read(attempt, () => (failures = 0)).catch(() => 0)
+      const { status, message } = (await read(attempt, () => (failures = 0)).catch(() => undefined)) ?? {}
       if (signal.aborted) return
-      if (failures > 0) share({ type: 'lost', cause: status === 401 ? 'token' : 'unreachable' })
+      if (failures > 0) share({ type: 'lost', cause: status === 401 ? 'token' : 'unreachable', message })
       await new Promise((resolve) => setTimeout(resolve, RETRY_MS[Math.min(failures++, RETRY_MS.length - 1)]))
     }
   }

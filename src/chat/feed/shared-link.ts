@@ -4,7 +4,7 @@ import type { FromWorker, ToWorker } from './worker'
 type Subscription = { interest: Interest; deliver: (message: LinkMessage) => void; leave?: () => void }
 
 /** Reads the feed through the browser's shared worker, or through `own` where shared workers are unavailable. */
-export function shareAcrossTabs(own: FeedLink, token: () => string | undefined): FeedLink {
+export function shareAcrossTabs(own: FeedLink, token: () => string | undefined, person = ''): FeedLink {
   if (typeof SharedWorker === 'undefined') return own
   const subscriptions = new Map<number, Subscription>()
   let count = 0
@@ -18,7 +18,10 @@ export function shareAcrossTabs(own: FeedLink, token: () => string | undefined):
 
   function connect(): void {
     try {
-      const worker = new SharedWorker(new URL('./worker.ts', import.meta.url), { type: 'module' })
+      const worker = new SharedWorker(
+        new URL('./worker.ts', import.meta.url),
+        /* @vite-ignore */ { type: 'module', name: person },
+      )
       port = worker.port
       port.onmessage = ({ data }: MessageEvent<FromWorker>) =>
         subscriptions.get(data.subscription)?.deliver(data.message)

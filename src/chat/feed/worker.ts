@@ -1,5 +1,6 @@
 // A shared worker. A browser allows six connections to a host, so all its tabs read the feed through this one.
 import { createEngineClient } from '../engine-client'
+import { fetchAsPerson } from '../fetch-as-person'
 import { fetchWithToken } from '../fetch-with-token'
 import { createFeedHub, type Interest, type LinkMessage } from './hub'
 
@@ -9,7 +10,9 @@ export type FromWorker = { subscription: number; message: LinkMessage }
 
 /** A worker has no localStorage, so each tab passes the token on. */
 let latestToken: string | undefined
-const client = createEngineClient(fetchWithToken(() => latestToken))
+const withToken = fetchWithToken(() => latestToken)
+/** On a team server each person has a worker of their own, which is named after them. */
+const client = createEngineClient(self.name ? fetchAsPerson(self.name) : withToken)
 const link = createFeedHub((...request) => client.openFeed(...request))
 
 addEventListener('connect', (event) => {

@@ -64,7 +64,10 @@ export async function gatherInsights(audit: AuditReader, filter: Filter): Promis
     backends: [...backends].sort(),
     agents: [...agents].sort(),
     damaged,
-    people: people.size > 0 ? [...people].map(([person, totals]) => ({ person, ...totals })).sort((a, b) => b.exchanges - a.exchanges) : undefined,
+    people:
+      people.size > 0
+        ? [...people].map(([person, totals]) => ({ person, ...totals })).sort((a, b) => b.exchanges - a.exchanges)
+        : undefined,
     ...overTime(days, filter),
     durations: describeDurations(durations),
     tools: [...tools.values()].sort((a, b) => b.calls - a.calls || (a.name < b.name ? -1 : 1)),

@@ -54,5 +54,6 @@ export async function createMissingSession({ log }: Conversation, backend: Backe
   if (!needsSession) return
   const session = await backend.create?.({ title, cwd })
   log.update({ needsSession: false, sessionId: session?.id ?? sessionId })
-  if (!backend.buildHistory) log.warn('This conversation was imported. It goes on in a new session, so the agent has not read what came before.')
+  if (!backend.buildHistory)
+    log.warn('This conversation was imported. It goes on in a new session, so the agent has not read what came before.')
 }

@@ -122,7 +122,8 @@ async function writeImport(
   const { title, updatedAt, backend, protocol, agent, unconfirmedCwd, settings, pinned } = asImported(header, others)
   const set = { title, updatedAt, backend, protocol, agent, unconfirmedCwd, settings, pinned }
   if (header !== given) builder.add(services.mask({ type: 'meta', set }))
-  if (services.distrustsImports) builder.add({ type: 'meta', set: { needsSession: true, untrustedUpTo: builder.position } })
+  if (services.distrustsImports)
+    builder.add({ type: 'meta', set: { needsSession: true, untrustedUpTo: builder.position } })
   await builder.finish()
   await builder.commit()
 }

@@ -16,7 +16,10 @@ export type SearchStore = {
    * At least the exchanges that hold every word, and the first exchange of each conversation in `withFirst`. A word
    * that `isStart` also matches longer words.
    */
-  candidates(words: readonly { word: string; isStart: boolean }[], withFirst: readonly string[]): Promise<Iterable<Candidate>>
+  candidates(
+    words: readonly { word: string; isStart: boolean }[],
+    withFirst: readonly string[],
+  ): Promise<Iterable<Candidate>>
   /** The texts of these exchanges of one conversation, in the same order. */
   textsOf(id: string, indexes: readonly number[]): Promise<(SearchDocument | undefined)[]>
   remove(id: string): Promise<void>
@@ -36,7 +39,8 @@ export function createFileSearchStore(store: Store): SearchStore {
 
   async function readHead(id: string): Promise<Head | undefined> {
     try {
-      for await (const { text } of store.readText(searchPath(id))) return JSON.parse(text.slice(0, text.indexOf('\n'))) as Head
+      for await (const { text } of store.readText(searchPath(id)))
+        return JSON.parse(text.slice(0, text.indexOf('\n'))) as Head
     } catch {
       // A damaged file is written again.
     }
@@ -55,9 +59,12 @@ export function createFileSearchStore(store: Store): SearchStore {
       const lines = exchanges.map(({ texts }) => JSON.stringify(texts))
       heads.set(id, head)
       unsaved.delete(id)
-      await store.write(searchPath(id), `${[JSON.stringify(head), ...lines].join('\n')}\n`).catch(() => unsaved.set(id, lines))
+      await store
+        .write(searchPath(id), `${[JSON.stringify(head), ...lines].join('\n')}\n`)
+        .catch(() => unsaved.set(id, lines))
     },
-    candidates: async () => [...heads].flatMap(([id, { exchanges }]) => exchanges.map((words, index) => ({ id, index, words }))),
+    candidates: async () =>
+      [...heads].flatMap(([id, { exchanges }]) => exchanges.map((words, index) => ({ id, index, words }))),
     async textsOf(id, indexes) {
       const lines = unsaved.get(id) ?? linesIn(await readWholeText(store, searchPath(id))).slice(1)
       return indexes.map((index) => (lines[index] ? (JSON.parse(lines[index]) as SearchDocument) : undefined))

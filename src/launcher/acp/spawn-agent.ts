@@ -14,9 +14,14 @@ const GRACE_MS = 1000
 const LAST_OUTPUT_MS = 250
 
 /** `env` is laid over `inherited`, which by default is the launcher's environment. What `env` leaves undefined is withheld. */
-export type AgentCommand = { command: string; cwd: string; env?: Environment; inherited?: Environment
-/** The one folder of an agent that runs in a container or the like, where this machine's folders mean nothing. */
-isolatedFolder?: string }
+export type AgentCommand = {
+  command: string
+  cwd: string
+  env?: Environment
+  inherited?: Environment
+  /** The one folder of an agent that runs in a container or the like, where this machine's folders mean nothing. */
+  isolatedFolder?: string
+}
 
 export async function spawnAgent({ command, cwd, env, inherited = process.env }: AgentCommand): Promise<Peer> {
   const child = spawn(command, {

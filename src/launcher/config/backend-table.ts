@@ -54,7 +54,8 @@ export function readBackend(reading: Reading, table: Table, index: number, taken
     const cwd = text('cwd')
     const folder = !cwd || cwd.startsWith('~') ? cwd : resolve(dirname(reading.path), cwd)
     const { isolated } = table
-    if (isolated !== undefined && typeof isolated !== 'boolean') fail('isolated', '"isolated" must be true or false, without quotes.')
+    if (isolated !== undefined && typeof isolated !== 'boolean')
+      fail('isolated', '"isolated" must be true or false, without quotes.')
     // An isolated agent's folder is inside its container, so it is not resolved here.
     const own = isolated ? { isolatedFolder: cwd ?? '/' } : { cwd: folder }
     return { name, command, ...own, env: reader.environment() }
@@ -77,7 +78,8 @@ export function readBackend(reading: Reading, table: Table, index: number, taken
     return { name, problem: `"${name}" cannot be used: ${reader.unset.problem} Set it, and start Upshot again.` }
   }
   const [model, personHeader] = [text('model'), text('person_header')?.toLowerCase()]
-  if (personHeader !== undefined && !/^[\w-]+$/.test(personHeader)) fail('person_header', '"person_header" must be the name of a header, such as "X-User".')
+  if (personHeader !== undefined && !/^[\w-]+$/.test(personHeader))
+    fail('person_header', '"person_header" must be the name of a header, such as "X-User".')
   try {
     const url = parseAddress(typed.text)
     reading.credentials.addAddress(url, typed.variables)

@@ -93,6 +93,7 @@ export function parseConfig(path: string, raw: string, env: Environment): Config
   return {
     path,
     rules,
+    team: { table: top.team, reading },
     hooks,
     backends,
     keepsDeletedInAudit,

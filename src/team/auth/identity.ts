@@ -45,7 +45,11 @@ async function claimedBy(request: IncomingMessage, team: TeamSettings, records: 
   const secret = token ?? parse(cookie)[cookieName(team, 'session')]
   const record = secret ? await records.get(via, sha256(secret)) : undefined
   if (record) return { email: record.person, via, key: record.key }
-  throw unauthorized(token ? 'This token has expired or has been revoked. Make a new one on the page.' : 'Sign in, or send "Authorization: Bearer TOKEN".')
+  throw unauthorized(
+    token
+      ? 'This token has expired or has been revoked. Make a new one on the page.'
+      : 'Sign in, or send "Authorization: Bearer TOKEN".',
+  )
 }
 
 /** Rejects unless the request comes from someone who may use the server now. */
@@ -54,6 +58,7 @@ export async function authenticate(request: IncomingMessage, team: TeamSettings,
   if (!isListed(team.allow, identity.email)) throw notAllowed(identity.email)
   // A tab names the person whom it was loaded for, since someone else may have signed in in another tab.
   const expected = request.headers['upshot-person']
-  if (expected !== undefined && expected !== identity.email) throw unauthorized('Someone else has signed in. Reload the page.')
+  if (expected !== undefined && expected !== identity.email)
+    throw unauthorized('Someone else has signed in. Reload the page.')
   return identity
 }

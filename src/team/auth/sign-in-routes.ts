@@ -22,7 +22,12 @@ async function discover({ issuer, clientId, clientSecret }: Oidc): Promise<openi
   const metadata = (await openid.discovery(issuer, clientId, undefined, undefined, { execute })).serverMetadata()
   const takesBasic = metadata.token_endpoint_auth_methods_supported?.includes('client_secret_basic') ?? true
   const method = takesBasic ? openid.ClientSecretBasic : openid.ClientSecretPost
-  const configuration = new openid.Configuration(metadata, clientId, undefined, clientSecret ? method(clientSecret) : openid.None())
+  const configuration = new openid.Configuration(
+    metadata,
+    clientId,
+    undefined,
+    clientSecret ? method(clientSecret) : openid.None(),
+  )
   for (const step of execute) step(configuration)
   return configuration
 }
@@ -36,7 +41,12 @@ function isVerified({ email_verified: verified, xms_edov: byEntra }: Record<stri
 export function signInRoutes(team: TeamSettings & { url: URL; oidc: Oidc }, records: Records): Hono {
   const { url } = team
   const callback = new URL('auth/callback', url)
-  const cookie: CookieOptions = { path: url.pathname, httpOnly: true, secure: url.protocol === 'https:', sameSite: 'Lax' }
+  const cookie: CookieOptions = {
+    path: url.pathname,
+    httpOnly: true,
+    secure: url.protocol === 'https:',
+    sameSite: 'Lax',
+  }
   let discovered: Promise<openid.Configuration> | undefined
   function provider(): Promise<openid.Configuration> {
     discovered ??= discover(team.oidc)
@@ -49,7 +59,12 @@ export function signInRoutes(team: TeamSettings & { url: URL; oidc: Oidc }, reco
   }
 
   async function begin(c: Context): Promise<Response> {
-    const flow = { state: openid.randomState(), nonce: openid.randomNonce(), verifier: openid.randomPKCECodeVerifier(), to: c.req.query('to')?.slice(0, 1000) }
+    const flow = {
+      state: openid.randomState(),
+      nonce: openid.randomNonce(),
+      verifier: openid.randomPKCECodeVerifier(),
+      to: c.req.query('to')?.slice(0, 1000),
+    }
     setCookie(c, cookieName(team, 'sign-in'), JSON.stringify(flow), { ...cookie, maxAge: SIGN_IN_SECONDS })
     const address = openid.buildAuthorizationUrl(await provider(), {
       redirect_uri: callback.href,
@@ -69,17 +84,33 @@ export function signInRoutes(team: TeamSettings & { url: URL; oidc: Oidc }, reco
     if (typeof state !== 'string' || typeof nonce !== 'string' || typeof verifier !== 'string') return fail(c, 'failed')
     const configuration = await provider()
     const checks = { expectedState: state, expectedNonce: nonce, pkceCodeVerifier: verifier }
-    const tokens = await openid.authorizationCodeGrant(configuration, new URL(new URL(c.req.url).search, callback), checks)
+    const tokens = await openid.authorizationCodeGrant(
+      configuration,
+      new URL(new URL(c.req.url).search, callback),
+      checks,
+    )
     const inToken = tokens.claims() as openid.IDToken
-    const claims = isVerified(inToken) || !configuration.serverMetadata().userinfo_endpoint ? inToken : await openid.fetchUserInfo(configuration, tokens.access_token, inToken.sub)
+    const claims =
+      isVerified(inToken) || !configuration.serverMetadata().userinfo_endpoint
+        ? inToken
+        : await openid.fetchUserInfo(configuration, tokens.access_token, inToken.sub)
     const email = emailIn(claims.email)
     if (!email || !isVerified(claims)) return fail(c, 'unverified')
     if (!isListed(team.allow, email)) return fail(c, 'not_allowed')
 
     const [secret, earlier] = [newSecret(), getCookie(c, cookieName(team, 'session'))]
     if (earlier) await records.remove('login', sha256(earlier))
-    await records.put({ kind: 'login', key: sha256(secret), person: email, value: {}, expiresAt: Date.now() + team.sessionMs })
-    setCookie(c, cookieName(team, 'session'), secret, { ...cookie, maxAge: Math.min(MOST_COOKIE_SECONDS, Math.ceil(team.sessionMs / 1000)) })
+    await records.put({
+      kind: 'login',
+      key: sha256(secret),
+      person: email,
+      value: {},
+      expiresAt: Date.now() + team.sessionMs,
+    })
+    setCookie(c, cookieName(team, 'session'), secret, {
+      ...cookie,
+      maxAge: Math.min(MOST_COOKIE_SECONDS, Math.ceil(team.sessionMs / 1000)),
+    })
     log('info', 'signed_in', { person: personId(email) })
     const target = typeof to === 'string' && URL.canParse(to, url) ? new URL(to, url).href : ''
     return c.redirect(target.startsWith(url.href) ? target : url.href)

@@ -49,7 +49,10 @@ export class Engines {
 
   /** For a replica that turned out not to hold the person. */
   forgetHolder(person: string): void {
-    void this.pending.get(person)?.then((found) => found && 'replica' in found && this.pending.delete(person), () => {})
+    void this.pending.get(person)?.then(
+      (found) => found && 'replica' in found && this.pending.delete(person),
+      () => {},
+    )
   }
 
   private track(person: string, work: Promise<Location>): Promise<Location> {

@@ -19,16 +19,24 @@ function sessionIn(argument: unknown): string | undefined {
 /** One person's view of a backend that the team shares. It lists and reaches only that person's sessions. */
 export function ownedBackend(backend: Backend, backendId: string, person: string, records: Records): Backend {
   const known = new Set<string>()
-  const recordOf = (id: string): Parameters<Records['put']>[0] => ({ kind: 'session', key: sessionKey(backendId, id), person, value: {} })
+  const recordOf = (id: string): Parameters<Records['put']>[0] => ({
+    kind: 'session',
+    key: sessionKey(backendId, id),
+    person,
+    value: {},
+  })
 
   async function isOwn(id: string | undefined, mayClaim = false): Promise<boolean> {
     if (id === undefined || known.has(id)) return id !== undefined
-    const owner = mayClaim ? await records.add(recordOf(id)) : (await records.get('session', sessionKey(backendId, id)))?.person
+    const owner = mayClaim
+      ? await records.add(recordOf(id))
+      : (await records.get('session', sessionKey(backendId, id)))?.person
     if (owner === person && id.length >= UNIQUE_LENGTH) known.add(id)
     return owner === person
   }
   async function requireOwn(id: string | undefined, mayClaim = false): Promise<void> {
-    if (!(await isOwn(id, mayClaim))) throw new BackendError('unknown_session', 'You have no such session on this backend. Start a new conversation.')
+    if (!(await isOwn(id, mayClaim)))
+      throw new BackendError('unknown_session', 'You have no such session on this backend. Start a new conversation.')
   }
   async function claimed(made: unknown): Promise<unknown> {
     await records.put(recordOf((made as { id: string }).id))
@@ -38,7 +46,8 @@ export function ownedBackend(backend: Backend, backendId: string, person: string
   function guarded(name: string | symbol, call: Method): Method {
     if (name === 'create') return async (...args) => claimed(await call(...args))
     if (name === 'offer')
-      return async (about) => call((await isOwn(sessionIn(about))) ? about : { ...(about as object), sessionId: undefined })
+      return async (about) =>
+        call((await isOwn(sessionIn(about))) ? about : { ...(about as object), sessionId: undefined })
     if (name === 'list')
       return async () => {
         const own = new Set((await records.list('session', person)).map(({ key }) => key))

@@ -17,13 +17,20 @@ import { ownedBackend } from './owned-backend'
 export type Shared = { config: TeamConfig; hooks: readonly Hook[]; records: Records; fetch: Fetch; tracing?: Tracing }
 
 function forPerson(given: GivenBackend, person: string): GivenBackend {
-  if ('command' in given) return { ...given, env: { ...given.env, UPSHOT_PERSON: person, UPSHOT_PERSON_ID: personId(person) } }
-  return 'url' in given && given.personHeader ? { ...given, headers: { ...given.headers, [given.personHeader]: person } } : given
+  if ('command' in given)
+    return { ...given, env: { ...given.env, UPSHOT_PERSON: person, UPSHOT_PERSON_ID: personId(person) } }
+  return 'url' in given && given.personHeader
+    ? { ...given, headers: { ...given.headers, [given.personHeader]: person } }
+    : given
 }
 
 /** A folder that a person names must not decide where the server runs a command, or what that command reads. */
 function hookFor(hook: Hook, person: string): Hook {
-  return { ...hook, run: (delivery) => hook.run({ ...delivery, cwd: undefined, payload: { ...delivery.payload, cwd: process.cwd(), person } }) }
+  return {
+    ...hook,
+    run: (delivery) =>
+      hook.run({ ...delivery, cwd: undefined, payload: { ...delivery.payload, cwd: process.cwd(), person } }),
+  }
 }
 
 function tracingFor(tracing: Tracing, person: string): Tracing {
@@ -42,7 +49,12 @@ function fetchUntil(lost: AbortSignal, fetch: Fetch): Fetch {
 }
 
 /** One person's engine. It has only their store, so no route needs to filter by owner. `ended` aborts when it is let go. */
-export function createPersonEngine({ config, hooks, records, fetch, tracing }: Shared, person: string, lease: Lease, ended: AbortSignal): Engine {
+export function createPersonEngine(
+  { config, hooks, records, fetch, tracing }: Shared,
+  person: string,
+  lease: Lease,
+  ended: AbortSignal,
+): Engine {
   const { credentials, team } = config
   const reach = { fetch: fetchUntil(ended, fetch), now: Date.now }
   const [first = scriptedAgent(), ...others] = config.backends.map((given): KnownBackend => {
@@ -61,10 +73,16 @@ export function createPersonEngine({ config, hooks, records, fetch, tracing }: S
     credentials: credentials.values,
     tracing: tracing && tracingFor(tracing, person),
     connections: [first, ...others],
-    openBackend: () => Promise.reject(new ApiError(403, 'forbidden', 'A team server reaches only the backends in its configuration.')),
+    openBackend: () =>
+      Promise.reject(new ApiError(403, 'forbidden', 'A team server reaches only the backends in its configuration.')),
     admit(live) {
       const { runs } = team.limits
-      if (live >= runs) throw new ApiError(429, 'too_many_runs', `You can have ${runs} ${runs === 1 ? 'run' : 'runs'} at once. Wait for one to end, or stop it.`)
+      if (live >= runs)
+        throw new ApiError(
+          429,
+          'too_many_runs',
+          `You can have ${runs} ${runs === 1 ? 'run' : 'runs'} at once. Wait for one to end, or stop it.`,
+        )
     },
     distrustsImports: true,
     now: Date.now,

@@ -28,8 +28,17 @@ export class Quota {
     this.allowance = Math.min(most, this.allowance + ((now - this.filledAt) * most) / MINUTE_MS)
     this.filledAt = now
     if (open > MOST_OPEN_REQUESTS)
-      throw new ApiError(429, 'too_many_requests', `You can have ${MOST_OPEN_REQUESTS} requests open at once. Close a few browsers or scripts.`)
-    if (this.allowance < 1) throw new ApiError(429, 'too_many_requests', `You can make ${most} requests a minute. Wait a moment, and try again.`)
+      throw new ApiError(
+        429,
+        'too_many_requests',
+        `You can have ${MOST_OPEN_REQUESTS} requests open at once. Close a few browsers or scripts.`,
+      )
+    if (this.allowance < 1)
+      throw new ApiError(
+        429,
+        'too_many_requests',
+        `You can make ${most} requests a minute. Wait a moment, and try again.`,
+      )
     this.allowance--
   }
 

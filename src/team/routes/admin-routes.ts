@@ -17,19 +17,25 @@ export function adminRoutes(services: TeamServices): Hono<TeamEnv> {
   const { records, teamAudit } = storage
   return new Hono<TeamEnv>()
     .use(async (c, next) => {
-      if (!isListed(config.team.admins, c.env.identity.email)) throw new ApiError(403, 'forbidden', 'Only an admin of this Upshot can do that.')
+      if (!isListed(config.team.admins, c.env.identity.email))
+        throw new ApiError(403, 'forbidden', 'Only an admin of this Upshot can do that.')
       await next()
     })
     .route('/audit', auditRoutes(teamAudit))
     .get('/people', async (c) => {
       const people = (await records.list('person')).map(
-        ({ person, value }): Member => ({ email: person, lastSeenAt: Number(value.lastSeenAt), isAllowed: isListed(config.team.allow, person) }),
+        ({ person, value }): Member => ({
+          email: person,
+          lastSeenAt: Number(value.lastSeenAt),
+          isAllowed: isListed(config.team.allow, person),
+        }),
       )
       return c.json(people.sort((a, b) => a.email.localeCompare(b.email)))
     })
     .delete('/people/:email', async (c) => {
       const [email, admin] = [emailIn(c.req.param('email')), c.env.identity.email]
-      if (!email || !(await records.get('person', email))) throw new ApiError(404, 'not_found', 'Nobody with this address has used this Upshot.')
+      if (!email || !(await records.get('person', email)))
+        throw new ApiError(404, 'not_found', 'Nobody with this address has used this Upshot.')
       if (email === admin) throw new ApiError(409, 'self', 'You cannot erase yourself. Ask another admin.')
       await storage.erase(email)
       log('info', 'person_erased', { person: personId(email), by: personId(admin) })

@@ -12,14 +12,20 @@ import { newSecret } from '../auth/identity'
 import type { StoreReader, TeamRecord } from '../storage/team-storage'
 import type { TeamEnv, TeamServices } from './route-context'
 
-const notShared = (): ApiError => new ApiError(404, 'not_found', 'This conversation is not shared, or is no longer there.')
+const notShared = (): ApiError =>
+  new ApiError(404, 'not_found', 'This conversation is not shared, or is no longer there.')
 
 /** The events alone: the queue, the rules, the frames and the secrets stay with the owner. */
-async function readConversation(store: StoreReader, id: string): Promise<{ title: string; events: AgentEvent[] } | undefined> {
+async function readConversation(
+  store: StoreReader,
+  id: string,
+): Promise<{ title: string; events: AgentEvent[] } | undefined> {
   const reader = new LogReader(store, id)
   const records: LogRecord[] = []
-  for await (const lines of SAFE_ID.test(id) ? reader.read() : []) for (const { record } of lines) if (record) records.push(record)
-  const header = reader.firstLine === undefined ? undefined : withMeta(storedHeader(id, reader.firstLine, records).header, records)
+  for await (const lines of SAFE_ID.test(id) ? reader.read() : [])
+    for (const { record } of lines) if (record) records.push(record)
+  const header =
+    reader.firstLine === undefined ? undefined : withMeta(storedHeader(id, reader.firstLine, records).header, records)
   return header && !isDeleted(header) ? { title: header.title, events: records.filter(isEvent) } : undefined
 }
 
@@ -39,7 +45,8 @@ export function shareRoutes({ storage }: TeamServices): Hono<TeamEnv> {
     .get('/conversations/:id/share', async (c) => c.json({ id: (await sharesOf(c))[0]?.key } satisfies Share))
     .put('/conversations/:id/share', async (c) => {
       const [person, conversation] = [c.env.identity.email, c.req.param('id')]
-      if (!(await readConversation(storage.readerOf(person), conversation))) throw new ApiError(404, 'not_found', 'You have no such conversation.')
+      if (!(await readConversation(storage.readerOf(person), conversation)))
+        throw new ApiError(404, 'not_found', 'You have no such conversation.')
       const key = (await sharesOf(c))[0]?.key ?? newSecret()
       await records.put({ kind: 'share', key, person, value: { conversation } })
       return c.json({ id: key } satisfies Share)

@@ -11,13 +11,17 @@ const ADDS_DATA = /^\/api\/v1\/(imports|conversations(\/[^/]+\/(prompts|queue|fo
 
 async function toEngine(c: Context<TeamEnv>): Promise<Response> {
   const { engine, quota } = c.env.seat
-  if (c.req.method === 'POST' && ADDS_DATA.test(c.req.path)) await quota.requireRoom(Number(c.req.header('content-length') ?? 0))
+  if (c.req.method === 'POST' && ADDS_DATA.test(c.req.path))
+    await quota.requireRoom(Number(c.req.header('content-length') ?? 0))
   return engine.fetch(c.req.raw)
 }
 
 /** The routes of a signed-in person: the team's own, and then those of their engine. */
 export function teamRoutes(services: TeamServices): Hono<TeamEnv> {
-  const api = new Hono<TeamEnv>().route('/', accountRoutes(services)).route('/', shareRoutes(services)).route('/team', adminRoutes(services))
+  const api = new Hono<TeamEnv>()
+    .route('/', accountRoutes(services))
+    .route('/', shareRoutes(services))
+    .route('/team', adminRoutes(services))
   return new Hono<TeamEnv>()
     .use(async (c, next) => {
       const { quota, open } = c.env.seat
@@ -28,7 +32,12 @@ export function teamRoutes(services: TeamServices): Hono<TeamEnv> {
     .route('/api/v1', api)
     .all('*', toEngine)
     .onError((error, c) => {
-      if (error instanceof ApiError) return c.json({ code: error.code, message: error.message }, error.status, error.status === 429 ? { 'retry-after': '1' } : {})
+      if (error instanceof ApiError)
+        return c.json(
+          { code: error.code, message: error.message },
+          error.status,
+          error.status === 429 ? { 'retry-after': '1' } : {},
+        )
       log('error', 'request_failed', { error: kindOf(error) })
       return c.json({ code: 'error', message: 'Upshot failed. Its log has the kind of error.' }, 500)
     })

@@ -5,7 +5,8 @@ import type { Kind, Records, TeamRecord } from './team-storage'
 const FOLDER = 'team'
 
 const pathOf = (kind: Kind, key: string): string => `${FOLDER}/${kind}-${sha256(key)}.json`
-const isLive = (record?: TeamRecord): record is TeamRecord => record !== undefined && (record.expiresAt ?? Infinity) > Date.now()
+const isLive = (record?: TeamRecord): record is TeamRecord =>
+  record !== undefined && (record.expiresAt ?? Infinity) > Date.now()
 
 /** A file for each record. One process holds the folder, so they are read once and then kept in memory. */
 export async function openFolderRecords(store: Store): Promise<Records> {
@@ -37,7 +38,8 @@ export async function openFolderRecords(store: Store): Promise<Records> {
   return {
     get: async (kind, key) => get(kind, key),
     present: async (kinds, keys) => new Set(keys.filter((key) => kinds.some((kind) => get(kind, key)))),
-    list: async (kind, person) => [...all.values()].filter((it) => it.kind === kind && it.person === (person ?? it.person) && isLive(it)),
+    list: async (kind, person) =>
+      [...all.values()].filter((it) => it.kind === kind && it.person === (person ?? it.person) && isLive(it)),
     put: async (record) => void (await inTurn(() => write(record))),
     add: (record) => inTurn(async () => get(record.kind, record.key)?.person ?? write(record)),
     remove: (kind, key) => inTurn(() => remove(pathOf(kind, key))),

@@ -54,7 +54,11 @@ export async function openFolderStorage(root: string, requireHeld: () => void): 
       erasure.signal.throwIfAborted()
       requireHeld()
     }
-    const own = open.get(person) ?? { audit: createFileAudit(join(folderOf(person), 'audit.jsonl'), beforeWrite), erasure, beforeWrite }
+    const own = open.get(person) ?? {
+      audit: createFileAudit(join(folderOf(person), 'audit.jsonl'), beforeWrite),
+      erasure,
+      beforeWrite,
+    }
     open.set(person, own)
     return own
   }
@@ -64,7 +68,14 @@ export async function openFolderStorage(root: string, requireHeld: () => void): 
     async acquire(person) {
       if (isDraining) return undefined
       const { audit, erasure, beforeWrite } = openFor(person)
-      return { lease: { store: createFileStore(folderOf(person), beforeWrite), audit, lost: erasure.signal, async release() {} } }
+      return {
+        lease: {
+          store: createFileStore(folderOf(person), beforeWrite),
+          audit,
+          lost: erasure.signal,
+          async release() {},
+        },
+      }
     },
     orphans: async () => [],
     readerOf: (person) => createFileStore(folderOf(person)),

@@ -6,7 +6,13 @@ import type { Store } from '../../engine/storage/store'
 export type Kind = 'person' | 'login' | 'token' | 'share' | 'session' | 'setting'
 
 /** A record that has expired is not there. `person` is empty for a setting. */
-export type TeamRecord = { kind: Kind; key: string; person: string; value: Record<string, string | number>; expiresAt?: number }
+export type TeamRecord = {
+  kind: Kind
+  key: string
+  person: string
+  value: Record<string, string | number>
+  expiresAt?: number
+}
 
 /** The small records that the whole team shares. Each call rejects at once if the storage is away. */
 export type Records = {

@@ -30,6 +30,7 @@ export const COMMANDS = {
   rename: { title: 'Rename', inMenu: true },
   pin: { title: 'Pin', inMenu: true },
   unpin: { title: 'Unpin', inMenu: true },
+  share: { title: 'Share', inMenu: true },
   export: { title: 'Export or print', inMenu: true },
   delete: { title: 'Delete', inMenu: true },
   undo: { title: 'Undo the delete', keys: 'z' },
@@ -37,6 +38,7 @@ export const COMMANDS = {
   inspect: { title: 'Show or hide the inspector' },
   insights: { title: 'Insights' },
   connect: { title: 'Connect to an agent' },
+  account: { title: 'Your account' },
   settings: { title: 'Settings' },
   shortcuts: { title: 'Keyboard shortcuts', keys: '?' },
 } as const satisfies Record<string, Command>

@@ -49,7 +49,7 @@ export function ConversationPage({ id, onMenu, onConnect, inspecting, onInspect 
   const hasFolder = sender.backend?.can.chooseFolder && sender.backend.address !== undefined
   const { queue = [], steering = [], paused, forkOf } = summary ?? {}
   const elsewhere = useChatState((state) => ELSEWHERE[state.running[id ?? ''] ?? 'working'])
-  const feedLost = useChatState((state) => state.feedLost)
+  const feedLost = useChatState((state) => state.feedLost && (state.feedProblem ?? FEED_LOST))
   return (
     <main className="@container flex min-w-0 grow flex-col">
       <Header
@@ -89,7 +89,7 @@ export function ConversationPage({ id, onMenu, onConnect, inspecting, onInspect 
           )}
           <div className="column shrink-0 pb-2.5 empty:hidden">{id !== undefined && <CurrentPlan id={id} />}</div>
           <div className="column still-layer flex max-h-full shrink-0 flex-col gap-2.5 pb-4">
-            {feedLost && <Notice alert level="warning" title="Reconnecting" text={FEED_LOST} />}
+            {feedLost && <Notice alert level="warning" title="Reconnecting" text={feedLost} />}
             {elsewhere && <Notice level="info" text={elsewhere} />}
             {summary?.unconfirmedCwd && <FolderNotice key={id} id={summary.id} folder={summary.unconfirmedCwd} />}
             {summary && <ConnectionNotices key={`connection:${id}`} summary={summary} />}

@@ -1,7 +1,8 @@
-import type { ReactElement } from 'react'
+import { type ReactElement, use } from 'react'
 import { Link } from 'wouter'
 import type { ExchangeRow } from '../../engine/api/audit-contract'
 import { firstWords, formatBackend } from '../format'
+import { TeamContext } from '../team-context'
 import { compact, dollars, duration, sumOfKnown } from './figures'
 import { ENDINGS, SeriesName } from './series'
 
@@ -14,7 +15,8 @@ function addressOf(exchangeId: string): string {
 }
 
 function Row({ row }: { row: ExchangeRow }): ReactElement {
-  const where = [WHEN.format(row.time), row.agent, formatBackend(row.backend)].filter(Boolean).join(' · ')
+  const colleague = row.person === use(TeamContext)?.me.email ? undefined : row.person
+  const where = [WHEN.format(row.time), colleague, row.agent, formatBackend(row.backend)].filter(Boolean).join(' · ')
   const tokens = sumOfKnown(row.inputTokens, row.outputTokens)
   const figures = [
     row.durationMs !== undefined && duration(row.durationMs),
@@ -22,10 +24,14 @@ function Row({ row }: { row: ExchangeRow }): ReactElement {
     row.cost === undefined ? 'cost unknown' : dollars(row.cost, row.isCostPartial),
   ]
   return (
-    <tr className={`relative border-t border-line ${row.erased ? '' : 'hover:bg-shade'}`}>
+    <tr className={`relative border-t border-line ${row.erased || colleague ? '' : 'hover:bg-shade'}`}>
       <td className="pe-4">
         {row.erased ? (
           <p className="truncate pt-2 text-soft italic">Deleted conversation</p>
+        ) : colleague ? (
+          <p dir="auto" className="truncate pt-2 text-left font-medium">
+            {firstWords(row.prompt ?? '') || 'No prompt'}
+          </p>
         ) : (
           <Link
             href={addressOf(row.exchangeId)}

@@ -1,6 +1,7 @@
-import type { ReactElement } from 'react'
+import { type ReactElement, use } from 'react'
 import type { Insights } from '../../engine/api/audit-contract'
 import { formatBackend } from '../format'
+import { TeamContext } from '../team-context'
 import { Choice } from './choice'
 import { dateDaysAgo, type Filters } from './use-filters'
 
@@ -18,11 +19,22 @@ const DATES = [
 
 export function FilterBar({ insights, filters }: { insights: Insights; filters: Filters }): ReactElement {
   const { values, change } = filters
+  const isAdmin = use(TeamContext)?.me.isAdmin
+  const people = values.person ? (insights.people ?? []).map(({ person }) => [person, person] as const) : []
   const period = values.days || (values.from || values.to ? 'dates' : '')
   const choosePeriod = (days: string): void =>
     change(days === 'dates' ? { days: '', from: dateDaysAgo(29), to: dateDaysAgo(0) } : { days, from: '', to: '' })
   return (
     <div className="flex flex-wrap items-end gap-3">
+      {isAdmin && (
+        <Choice
+          label="Whose"
+          all="Mine"
+          options={[['*', 'The whole team'], ...people]}
+          value={values.person}
+          onChange={(person) => change({ person })}
+        />
+      )}
       <Choice
         label="Backend"
         all="All backends"

@@ -1,5 +1,5 @@
 import { ChartColumn, RefreshCw } from 'lucide-react'
-import { type ReactElement } from 'react'
+import { type ReactElement, use } from 'react'
 import { Link } from 'wouter'
 import { useInsights } from '../../chat/insights'
 import type { Insights } from '../../engine/api/audit-contract'
@@ -8,6 +8,7 @@ import { Header } from '../conversation/header'
 import { formatCount } from '../format'
 import { Notice } from '../notice'
 import { Spinner } from '../spinner'
+import { TeamContext } from '../team-context'
 import { FilterBar } from './filter-bar'
 import { Report } from './report'
 import { type Filters, useFilters } from './use-filters'
@@ -19,7 +20,8 @@ function Damage({ count, firstLines }: Insights['damaged']): ReactElement {
 }
 
 function Body({ insights, filters }: { insights: Insights; filters: Filters }): ReactElement {
-  if (insights.recorded === 0) {
+  // An admin with no records of their own still needs the way to the team's.
+  if (!use(TeamContext)?.me.isAdmin && insights.recorded === 0) {
     return (
       <div className="mx-auto grid max-w-sm justify-items-center gap-3 py-24 text-center">
         <ChartColumn className="size-7 text-accent" />

@@ -3,6 +3,7 @@ import type { Insights } from '../../engine/api/audit-contract'
 import { CostChart, DurationChart, EndingsChart, TokensChart } from './charts'
 import { ExchangeList } from './exchange-list'
 import { Headline } from './headline'
+import { PeopleTable } from './people-table'
 import { ToolsChart } from './tools-chart'
 import type { Filters, FilterValues } from './use-filters'
 
@@ -16,6 +17,9 @@ export function Report({ insights, filters }: { insights: Insights; filters: Fil
   return (
     <>
       <Headline insights={insights} />
+      {filters.values.person === '*' && insights.people && (
+        <PeopleTable people={insights.people} onPick={(person) => filters.change({ person })} />
+      )}
       <div className="grid grid-cols-1 gap-3 @3xl:grid-cols-2">
         <EndingsChart insights={insights} />
         <TokensChart insights={insights} />

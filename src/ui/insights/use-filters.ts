@@ -1,6 +1,6 @@
 import { useSearchParams } from 'wouter'
 
-const NAMES = ['backend', 'agent', 'days', 'from', 'to', 'ending', 'tool', 'outcome', 'page'] as const
+const NAMES = ['person', 'backend', 'agent', 'days', 'from', 'to', 'ending', 'tool', 'outcome', 'page'] as const
 
 export type FilterValues = Partial<Record<(typeof NAMES)[number], string>>
 

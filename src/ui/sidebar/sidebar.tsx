@@ -1,9 +1,10 @@
 import { ChartColumn, Clapperboard, Command, Plus, Search, Settings } from 'lucide-react'
-import type { ReactElement } from 'react'
+import { type ReactElement, use } from 'react'
 import { Link, useLocation } from 'wouter'
 import { COMMANDS } from '../commands/catalog'
 import { labelOf } from '../commands/keys'
 import { runCommand } from '../commands/registry'
+import { TeamContext } from '../team-context'
 import { BackendStatus } from './backend-status'
 import { Brand } from './brand'
 import { ConversationList } from './conversation-list'
@@ -12,6 +13,7 @@ type Props = { openId?: string; onConnect: () => void; onNavigate: () => void }
 
 export function Sidebar({ openId, onConnect, onNavigate }: Props): ReactElement {
   const [path] = useLocation()
+  const team = use(TeamContext)
   return (
     <nav aria-label="Conversations" className="flex h-full flex-col bg-side contain-strict still-layer pt-2.5">
       <Brand>
@@ -57,6 +59,7 @@ export function Sidebar({ openId, onConnect, onNavigate }: Props): ReactElement 
       </Link>
       <ConversationList openId={openId} onNavigate={onNavigate} />
       <BackendStatus openId={openId} onConnect={onConnect} />
+      {team && <team.Account />}
     </nav>
   )
 }

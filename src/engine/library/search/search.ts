@@ -92,7 +92,14 @@ export class Search {
     const titled = headers.filter((header) => needles.some((needle) => this.wordsOfTitle(header).includes(needle)))
     const wanted = words.map((word) => ({ word, isStart: matchesStarts(word) }))
     const matches: Match[] = []
-    for (const { id, index, words: { at, answer, prompt, activity } } of await this.saved.candidates(wanted, titled.map((it) => it.id))) {
+    for (const {
+      id,
+      index,
+      words: { at, answer, prompt, activity },
+    } of await this.saved.candidates(
+      wanted,
+      titled.map((it) => it.id),
+    )) {
       const header = byId.get(id)
       const match = header && matchIn([answer, index === 0 ? this.wordsOfTitle(header) : '', prompt, activity], needles)
       if (header && match) matches.push({ header, index, at: at || header.updatedAt, ...match })
@@ -104,13 +111,25 @@ export class Search {
     const texts = new Map<Match, string | undefined>()
     async function readTexts(saved: SearchStore, id: string): Promise<void> {
       const own = matches.filter(({ header }) => header.id === id)
-      const documents = await saved.textsOf(id, own.map(({ index }) => index))
-      own.forEach((match, at) => texts.set(match, match.place === 'title' ? match.header.title : documents[at]?.[match.place]))
+      const documents = await saved.textsOf(
+        id,
+        own.map(({ index }) => index),
+      )
+      own.forEach((match, at) =>
+        texts.set(match, match.place === 'title' ? match.header.title : documents[at]?.[match.place]),
+      )
     }
     await Promise.all([...new Set(matches.map(({ header }) => header.id))].map((id) => readTexts(this.saved, id)))
     return matches.map((match) => {
       const { header, index, at, place } = match
-      return { id: header.id, title: header.title, exchange: index + 1, at, place, ...snippetOf(texts.get(match) ?? '', words) }
+      return {
+        id: header.id,
+        title: header.title,
+        exchange: index + 1,
+        at,
+        place,
+        ...snippetOf(texts.get(match) ?? '', words),
+      }
     })
   }
 

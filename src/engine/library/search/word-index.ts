@@ -35,7 +35,8 @@ export class WordIndex {
 
   async update(id: string): Promise<void> {
     const stamp = await this.store.stamp(logPath(id))
-    if (this.known.has(id) || !(await this.saved.isCurrent(id, stamp))) await this.saved.save(id, stamp, await this.exchangesOf(id))
+    if (this.known.has(id) || !(await this.saved.isCurrent(id, stamp)))
+      await this.saved.save(id, stamp, await this.exchangesOf(id))
     this.known.add(id)
   }
 
@@ -44,7 +45,12 @@ export class WordIndex {
     for (const exchange of toArray(await this.transcriptOf(id))) {
       const texts = documentOf(exchange)
       const { at, answer, prompt, activity } = texts
-      const words = this.indexed.get(exchange) ?? { at, answer: wordListOf(answer), prompt: wordListOf(prompt), activity: wordListOf(activity) }
+      const words = this.indexed.get(exchange) ?? {
+        at,
+        answer: wordListOf(answer),
+        prompt: wordListOf(prompt),
+        activity: wordListOf(activity),
+      }
       this.indexed.set(exchange, words)
       if (exchanges.push({ texts, words }) % EXCHANGES_A_TASK === 0) await new Promise((resolve) => setTimeout(resolve))
     }

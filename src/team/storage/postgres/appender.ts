@@ -35,7 +35,13 @@ export function createAppender(query: Query): (append: Append) => Promise<number
     isWriting = true
     while (waiting.length > 0) {
       const batch = takeBatch()
-      const columns = [batch.map((it) => it.epoch), batch.map((it) => it.path), batch.map((it) => it.knownEnd), batch.map(() => randomUUID()), batch.map((it) => it.data)]
+      const columns = [
+        batch.map((it) => it.epoch),
+        batch.map((it) => it.path),
+        batch.map((it) => it.knownEnd),
+        batch.map(() => randomUUID()),
+        batch.map((it) => it.data),
+      ]
       try {
         const [row] = await query<{ sizes: string[] }>('select upshot.append($1, $2, $3, $4, $5) as sizes', columns)
         batch.forEach((it, index) => it.resolve(Number(row?.sizes[index])))

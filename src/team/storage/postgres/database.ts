@@ -12,7 +12,11 @@ const LEASE_LOST = 'UP001'
 const PERMANENT = /^(22|23|42|54|P0)/
 
 export function databaseAway(): ApiError {
-  return new ApiError(503, 'storage_away', 'The server cannot reach its database. Nothing is lost. Try again in a moment.')
+  return new ApiError(
+    503,
+    'storage_away',
+    'The server cannot reach its database. Nothing is lost. Try again in a moment.',
+  )
 }
 
 export function createPool(connectionString: string, max: number, queryMs = QUERY_MS): Pool {

@@ -60,7 +60,10 @@ export class Leases {
 
   private async beat(): Promise<void> {
     const known = new Map(this.held)
-    const [row] = await quickQuery(this.beatPool)<{ epochs: string[] | null; replicas: (Replica & { is_draining: boolean })[] | null }>(
+    const [row] = await quickQuery(this.beatPool)<{
+      epochs: string[] | null
+      replicas: (Replica & { is_draining: boolean })[] | null
+    }>(
       `with renewed as (insert into upshot.replicas values ($1, $2, $3, $4, now() + $5 * interval '1 ms')
          on conflict (id) do update set is_draining = excluded.is_draining, expires_at = excluded.expires_at)
        select (select array_agg(epoch) from upshot.leases where replica = $1) as epochs,

@@ -129,10 +129,14 @@ export async function migrate(pool: Pool): Promise<void> {
     const { rows: found } = await client.query(`select from pg_namespace where nspname = 'upshot'`)
     if (found.length === 0) await client.query('create schema upshot')
     await client.query('create table if not exists upshot.migrations (number integer primary key)')
-    const { rows } = await client.query<{ done: number }>('select coalesce(max(number), 0) as done from upshot.migrations')
+    const { rows } = await client.query<{ done: number }>(
+      'select coalesce(max(number), 0) as done from upshot.migrations',
+    )
     const done = rows[0]?.done ?? 0
-    if (done > MIGRATIONS.length) throw new UsageError('a later release of Upshot has migrated this database. Update Upshot.')
-    for (const [index, sql] of MIGRATIONS.entries()) if (index >= done) await client.query(`${sql}; insert into upshot.migrations values (${index + 1})`)
+    if (done > MIGRATIONS.length)
+      throw new UsageError('a later release of Upshot has migrated this database. Update Upshot.')
+    for (const [index, sql] of MIGRATIONS.entries())
+      if (index >= done) await client.query(`${sql}; insert into upshot.migrations values (${index + 1})`)
     await client.query('commit')
   } finally {
     // Closing the connection rolls back whatever has failed.

@@ -9,7 +9,9 @@ const OF_PERSON = '($1::text is null or person = $1)'
 
 /** With no person, it reads the whole team's audit. A line's number is its row's id. */
 export function createPostgresAuditReader(query: Query, person: string | null): AuditReader {
-  async function* pages(column: keyof typeof ROWS): AsyncGenerator<{ line: number; start: 0; length: 0; text: string }[]> {
+  async function* pages(
+    column: keyof typeof ROWS,
+  ): AsyncGenerator<{ line: number; start: 0; length: 0; text: string }[]> {
     for (let after = 0; ; ) {
       const sql = `select id, ${column} as text from upshot.audit where ${OF_PERSON} and id > $2 order by id limit ${ROWS[column]}`
       const rows = await query<{ id: string; text: string }>(sql, [person, after])
@@ -19,13 +21,19 @@ export function createPostgresAuditReader(query: Query, person: string | null): 
   }
   return {
     async *entries() {
-      for await (const page of pages('digest')) yield page.map(({ text, ...place }) => ({ ...place, digest: text ? (JSON.parse(text) as Digest) : undefined }))
+      for await (const page of pages('digest'))
+        yield page.map(({ text, ...place }) => ({ ...place, digest: text ? (JSON.parse(text) as Digest) : undefined }))
     },
     lines: () => pages('line'),
-    textAt: async ({ line }) => (await query<{ line: string }>(`select line from upshot.audit where ${OF_PERSON} and id = $2`, [person, line]))[0]?.line ?? '',
+    textAt: async ({ line }) =>
+      (await query<{ line: string }>(`select line from upshot.audit where ${OF_PERSON} and id = $2`, [person, line]))[0]
+        ?.line ?? '',
     blocked: {
       async all() {
-        const rows = await query<{ id: string }>(`select exchange_id as id from upshot.audit where ${OF_PERSON} and is_blocked`, [person])
+        const rows = await query<{ id: string }>(
+          `select exchange_id as id from upshot.audit where ${OF_PERSON} and is_blocked`,
+          [person],
+        )
         return new Set(rows.map(({ id }) => id))
       },
     },
@@ -40,25 +48,28 @@ export function createPostgresAudit({ person, epoch, query }: Held): AuditStore 
     ...reader,
     async append(record) {
       const line = JSON.stringify(record)
-      await query('insert into upshot.audit (person, exchange_id, line, digest) values (upshot.fence($1), $2, $3, $4) on conflict do nothing', [
-        epoch,
-        record.exchange_id,
-        line,
-        JSON.stringify(digestOf(fieldsOf(line))),
-      ])
+      await query(
+        'insert into upshot.audit (person, exchange_id, line, digest) values (upshot.fence($1), $2, $3, $4) on conflict do nothing',
+        [epoch, record.exchange_id, line, JSON.stringify(digestOf(fieldsOf(line)))],
+      )
     },
     async has(ids) {
-      const rows = await query<{ id: string }>('select exchange_id as id from upshot.audit where person = $1 and exchange_id = any($2)', [person, [...ids]])
+      const rows = await query<{ id: string }>(
+        'select exchange_id as id from upshot.audit where person = $1 and exchange_id = any($2)',
+        [person, [...ids]],
+      )
       return new Set(rows.map(({ id }) => id))
     },
     async eraseWords(conversationIds) {
       for (const id of conversationIds) {
-        const rows = await query<{ id: string; line: string }>('select id, line from upshot.audit where person = $1 and starts_with(exchange_id, $2)', [person, `${id}:`])
-        await query(`update upshot.audit set line = given.line from unnest($2::bigint[], $3::text[]) as given (id, line) where audit.id = given.id and ${OWN}`, [
-          epoch,
-          rows.map((row) => row.id),
-          rows.map(({ line }) => withoutWords(line, conversationIds)),
-        ])
+        const rows = await query<{ id: string; line: string }>(
+          'select id, line from upshot.audit where person = $1 and starts_with(exchange_id, $2)',
+          [person, `${id}:`],
+        )
+        await query(
+          `update upshot.audit set line = given.line from unnest($2::bigint[], $3::text[]) as given (id, line) where audit.id = given.id and ${OWN}`,
+          [epoch, rows.map((row) => row.id), rows.map(({ line }) => withoutWords(line, conversationIds))],
+        )
       }
     },
     blocked: {

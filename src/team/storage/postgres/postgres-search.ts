@@ -16,7 +16,10 @@ function lexemesOf({ answer, prompt, activity }: SearchDocument): string[] {
 export function createPostgresSearch({ person, epoch, query }: Held): SearchStore {
   let stamps: Promise<Map<string, string>> | undefined
   async function readStamps(): Promise<Map<string, string>> {
-    const rows = await query<{ conversation: string; stamp: string }>('select conversation, stamp from upshot.search_stamps where person = $1', [person])
+    const rows = await query<{ conversation: string; stamp: string }>(
+      'select conversation, stamp from upshot.search_stamps where person = $1',
+      [person],
+    )
     return new Map(rows.map(({ conversation, stamp }) => [conversation, stamp]))
   }
   return {
@@ -51,7 +54,10 @@ export function createPostgresSearch({ person, epoch, query }: Held): SearchStor
       return indexes.map((index) => texts.get(index))
     },
     async remove(id) {
-      await query('delete from upshot.search_stamps where person = (select upshot.fence($1)) and conversation = $2', [epoch, id])
+      await query('delete from upshot.search_stamps where person = (select upshot.fence($1)) and conversation = $2', [
+        epoch,
+        id,
+      ])
     },
   }
 }

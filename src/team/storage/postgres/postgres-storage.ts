@@ -23,7 +23,9 @@ export async function openPostgresStorage(url: string, failoverMs: number): Prom
     heartbeat: createPool(url, CONNECTIONS.heartbeat, failoverMs / 2),
   }
   await migrate(pools.engines).catch((error: unknown) => {
-    throw error instanceof UsageError ? error : new UsageError(`the database cannot be used (${causeOf(error)}). Check "database" under [team].`)
+    throw error instanceof UsageError
+      ? error
+      : new UsageError(`the database cannot be used (${causeOf(error)}). Check "database" under [team].`)
   })
   const [quick, slow] = [quickQuery(pools.quick), quickQuery(pools.engines)]
   const leases = new Leases(quick, pools.heartbeat, failoverMs)

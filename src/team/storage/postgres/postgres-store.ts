@@ -15,7 +15,10 @@ export type Held = { person: string; epoch: string; query: Query; lost: AbortCon
 type File = { id: string; size: number }
 
 async function fileAt(query: Query, person: string, path: string): Promise<File | undefined> {
-  const [row] = await query<{ id: string; size: string }>('select id, size from upshot.files where person = $1 and path = $2', [person, path])
+  const [row] = await query<{ id: string; size: string }>(
+    'select id, size from upshot.files where person = $1 and path = $2',
+    [person, path],
+  )
   return row && { id: row.id, size: Number(row.size) }
 }
 
@@ -69,7 +72,10 @@ export function createPostgresReader(query: Query, person: string): StoreReader 
 }
 
 /** Every write names the lease's epoch, and the database refuses it once that lease has passed on. */
-export function createPostgresStore({ person, epoch, query, lost }: Held, append: ReturnType<typeof createAppender>): Store {
+export function createPostgresStore(
+  { person, epoch, query, lost }: Held,
+  append: ReturnType<typeof createAppender>,
+): Store {
   async function requireFile(sql: string, values: unknown[]): Promise<void> {
     const [row] = await query<{ found: boolean }>(`select ${sql} as found`, [epoch, ...values])
     if (!row?.found) throw new Error('there is no such file')
@@ -81,7 +87,9 @@ export function createPostgresStore({ person, epoch, query, lost }: Held, append
         `select path, id || ':' || size as stamp from upshot.files where person = $1 and ${IN_FOLDER}`,
         [person, folder],
       )
-      return rows.map(({ path, stamp }) => ({ name: path.slice(folder.length + 1), stamp })).filter(({ name }) => !name.includes('/'))
+      return rows
+        .map(({ path, stamp }) => ({ name: path.slice(folder.length + 1), stamp }))
+        .filter(({ name }) => !name.includes('/'))
     },
     async tail(path, bytes) {
       const file = await fileAt(query, person, path)
@@ -97,7 +105,10 @@ export function createPostgresStore({ person, epoch, query, lost }: Held, append
     copy: (from, to) => requireFile('upshot.write($1, $2, null, $3)', [to, from]),
     move: (from, to) => requireFile('upshot.move($1, $2, $3, $4)', [from, to, randomUUID()]),
     async remove(path) {
-      await query(`delete from upshot.files where person = (select upshot.fence($1)) and (path = $2 or (${IN_FOLDER}))`, [epoch, path])
+      await query(
+        `delete from upshot.files where person = (select upshot.fence($1)) and (path = $2 or (${IN_FOLDER}))`,
+        [epoch, path],
+      )
     },
     // Each write is durable already. A sync comes when an exchange ends, which is the time to tidy its chunks.
     async sync(path) {

@@ -1,0 +1,4 @@
+import { describe } from 'vitest'
+import { testTeamServer } from './suite'
+
+describe('in a data folder', () => testTeamServer(() => ({})))
