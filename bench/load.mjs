@@ -9,6 +9,7 @@ import { join } from 'node:path'
 import { setTimeout } from 'node:timers/promises'
 import { parseArgs } from 'node:util'
 import { build, install, root } from '../scripts/prepare.mjs'
+import { countFaults } from './numbered-words.mjs'
 import { reach } from './printed-address.mjs'
 
 install()
@@ -23,17 +24,7 @@ const [runs, rate, seconds] = [values.runs, values.rate, values.seconds].map(Num
 
 const textOf = (events) => events.flatMap(({ type, delta }) => (type === 'text' ? delta : [])).join('')
 
-function compare(texts) {
-  const result = { lost: 0, doubled: 0, 'out of order': 0 }
-  for (const text of texts) {
-    const numbers = [...text.matchAll(/word(\d+) /g)].map(([, number]) => Number(number))
-    const distinct = new Set(numbers).size
-    result.lost += rate * seconds - distinct
-    result.doubled += numbers.length - distinct
-    result['out of order'] += numbers.filter((number, at) => number < numbers[at - 1]).length
-  }
-  return result
-}
+const compare = (texts) => countFaults(texts, rate * seconds)
 
 /** The feed stalls until `read` is called, which resolves when every run has ended or the feed has. */
 async function openFeed({ origin, headers }, ids) {

@@ -58,7 +58,6 @@ export async function startPostgres(settings = []) {
   async function start() {
     const all = ['listen_addresses=127.0.0.1', 'unix_socket_directories=', `port=${port}`, ...settings]
     server = spawn(join(programs, 'postgres'), ['-D', folder, ...all.flatMap((it) => ['-c', it])], options)
-    exited = once(server, 'exit')
     while (!(await query(urlOf('postgres'), 'select').catch(() => undefined))) {
       if (server.exitCode !== null) throw new Error('PostgreSQL did not start.')
       await sleep(50)
@@ -66,8 +65,7 @@ export async function startPostgres(settings = []) {
   }
   /** SIGQUIT is PostgreSQL's immediate shutdown, which is as good as a crash. */
   async function crash() {
-    server.kill('SIGQUIT')
-    await exited
+    if (server.kill('SIGQUIT')) await once(server, 'exit')
   }
   await start()
   return {

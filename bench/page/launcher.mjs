@@ -20,7 +20,7 @@ function procFile(pid, name) {
 
 export const peakMB = (pid) => Number(/VmHWM:\s*(\d+)/.exec(procFile(pid, 'status'))?.[1]) / 1000
 
-function cpuMs(pid) {
+export function cpuMs(pid) {
   const [user, system] = procFile(pid, 'stat').split(' ').slice(13, 15)
   return (Number(user) + Number(system)) * MS_PER_TICK
 }

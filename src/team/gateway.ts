@@ -57,7 +57,9 @@ export function createGateway(parts: GatewayParts): RequestListener {
     seat: Seat,
   ): Promise<void> {
     const [{ email }, startedAt] = [identity, Date.now()]
-    const end = (): void => void (response.writableEnded || response.destroy())
+    const end = (): void => {
+      if (!response.writableEnded) response.destroy()
+    }
     if (response.destroyed) return
     seat.open++
     seat.ended.addEventListener('abort', end)

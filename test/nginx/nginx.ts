@@ -1,12 +1,12 @@
 import { execFileSync, spawn, spawnSync } from 'node:child_process'
 import { once } from 'node:events'
 import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
-import { createServer } from 'node:net'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
+import { freePort } from '../../scripts/postgres.mjs'
 
-const SHIPPED = join(import.meta.dirname, '../../deploy/nginx.conf')
+const DEPLOY = join(import.meta.dirname, '../../deploy')
 const STATIC_BUILD = join(import.meta.dirname, '../../dist/static')
 
 export const LOGIN = { username: 'team', password: 'only-for-this-test' }
@@ -17,14 +17,6 @@ function findNginx() {
   return found
 }
 
-async function freePort() {
-  const server = createServer()
-  await once(server.listen(0, '127.0.0.1'), 'listening')
-  const { port } = server.address()
-  await once(server.close(), 'close')
-  return port
-}
-
 function writeCertificate(folder) {
   const request =
     'req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -days 1 -keyout key.pem -out cert.pem'
@@ -33,13 +25,13 @@ function writeCertificate(folder) {
   return readFileSync(join(folder, 'cert.pem'))
 }
 
-function adaptShipped(substitutions) {
+function adaptShipped(name, substitutions) {
   return Object.entries(substitutions).reduce(
     (text, [from, to]) => {
-      if (!text.includes(from)) throw new Error(`deploy/nginx.conf no longer has ${from}`)
+      if (!text.includes(from)) throw new Error(`deploy/${name} no longer has ${from}`)
       return text.replaceAll(from, to)
     },
-    readFileSync(SHIPPED, 'utf8'),
+    readFileSync(join(DEPLOY, name), 'utf8'),
   )
 }
 
@@ -61,7 +53,15 @@ http {
 }`
 
 /** Runs deploy/nginx.conf on loopback in front of `agentUrl`, with only its paths, names and ports changed. */
-export async function startNginx(agentUrl, agentToken?) {
+export function startNginx(agentUrl, agentToken?) {
+  return runShipped('nginx.conf', { 'http://127.0.0.1:8080': agentUrl, '/srv/upshot': STATIC_BUILD }, agentToken)
+}
+
+export function startTeamNginx(serverUrl) {
+  return runShipped('nginx-team.conf', { 'upshot:4870': new URL(serverUrl).host })
+}
+
+async function runShipped(shipped, substitutions, agentToken?) {
   const command = findNginx()
   if (!existsSync(STATIC_BUILD)) throw new Error('These tests need dist/static. Run: npm run build')
   const folder = mkdtempSync(join(tmpdir(), 'upshot-nginx-'))
@@ -73,13 +73,12 @@ export async function startNginx(agentUrl, agentToken?) {
   write('nginx.conf', mainConfig(folder))
   write(
     'upshot.conf',
-    adaptShipped({
-      'http://127.0.0.1:8080': agentUrl,
+    adaptShipped(shipped, {
+      ...substitutions,
       'listen 443': `listen ${host}`,
       'server_name upshot.example.com': 'server_name 127.0.0.1',
-      'upshot.example.com': host,
+      ...(shipped === 'nginx.conf' && { 'upshot.example.com': host }),
       '/etc/nginx/upshot': folder,
-      '/srv/upshot': STATIC_BUILD,
     }),
   )
 

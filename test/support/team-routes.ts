@@ -15,7 +15,7 @@ const ROUTES = {
     DELETE /conversations/:id/hooks/:hook? | POST /conversations/:id/restore | DELETE /rules
     PUT /conversations/:id/share | DELETE /conversations/:id/share | GET /shared/:share | GET /shared/:share/files/:file
     DELETE /me/tokens/:token`,
-  409: 'POST /me/sign-out',
+  409: 'POST /me/sign-out | DELETE /backend',
 }
 export const EXPECTED = Object.entries(ROUTES).flatMap(([status, text]) =>
   text.split(/\s*[|\n]\s*/).map((route) => [route, Number(status)]),

@@ -42,7 +42,8 @@ const test = base.extend({
       return { page, ui: partsOf(page) }
     }
     await provide({ signIn, query: (sql) => postgres.query(database, sql) })
-    for (const step of [...cleanUps, proxy.stop, provider.stop]) await step()
+    cleanUps.push(proxy.stop, provider.stop)
+    for (const step of cleanUps) await step()
   },
 })
 
@@ -66,9 +67,6 @@ test('a conversation is private until it is shared, and an admin sees the teamâ€
   await expect(other.ui.final).toHaveText('We launch on Friday.')
   await expect(other.ui.message).toHaveCount(0)
   await expectAccessible(other.page)
-  //S1
-  const reader = other.page
-  //S2 reader
   await ui.button('Stop sharing').click()
   await expect(other.page.getByText('This conversation is not shared')).toBeVisible()
   await expect(other.ui.final).toHaveCount(0)
@@ -77,17 +75,14 @@ test('a conversation is private until it is shared, and an admin sees the teamâ€
   await admin.getByRole('link', { name: 'Insights' }).click()
   await admin.getByLabel('Whose').selectOption('The whole team')
   await expect(admin.getByRole('region', { name: 'By person' })).toContainText(OWNER)
-  //S3 admin
   await admin.getByRole('button', { name: ADMIN }).click()
   await admin.getByLabel('Name of a new token').fill('Nightly report')
   await admin.keyboard.press('Enter')
   await expect(admin.getByRole('textbox', { name: 'Token', exact: true })).toHaveValue(/^upshot_/)
   await expectAccessible(admin, 'dialog')
-  //S4 admin
   admin.on('dialog', (question) => question.accept())
   await admin.getByRole('button', { name: `Erase ${OWNER}` }).click()
   await expect(page.getByRole('heading', { name: 'Your session has ended' })).toBeVisible()
-  //S5
   expect(await site.query('select from upshot.chunks')).toEqual([])
 })
 

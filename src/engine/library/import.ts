@@ -25,6 +25,9 @@ const NOT_A_LOG =
 /** Their backends hold the history, so a conversation cannot go on under another session's id. Empty is unknown. */
 const KEEP_SESSIONS = new Set(['docker-agent', 'acp', ''])
 
+/** These records can name a task, a thread or a response on the backend, which may be another person's. */
+const NAMES_BACKEND_STATE = new Set(['history', 'bookmark'])
+
 type Line = { text: string; number: number }
 
 function requireSize(bytes: number): void {
@@ -107,7 +110,8 @@ async function writeImport(
   for await (const line of lines) {
     const record = reading(line, (text) => reader.read(text))
     if (record?.type === 'meta') header = { ...header, ...record.set }
-    if (!record || record.type === 'meta' || (record.type === 'history' && services.distrustsImports)) continue
+    if (!record || record.type === 'meta' || (services.distrustsImports && NAMES_BACKEND_STATE.has(record.type)))
+      continue
     if (isEvent(record)) [transcript, at] = [reduce(transcript, outlineOf(record)), record.at]
     // A placeholder in an import must not be filled with a secret of this engine's.
     const masked =

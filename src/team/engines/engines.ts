@@ -56,7 +56,9 @@ export class Engines {
   }
 
   private track(person: string, work: Promise<Location>): Promise<Location> {
-    const done = (): void => void (this.pending.get(person) === work && this.pending.delete(person))
+    const done = (): void => {
+      if (this.pending.get(person) === work) this.pending.delete(person)
+    }
     this.pending.set(person, work)
     work.then((found) => (found && 'replica' in found ? setTimeout(done, HOLDER_MS) : done()), done)
     return work

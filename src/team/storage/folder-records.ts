@@ -40,7 +40,9 @@ export async function openFolderRecords(store: Store): Promise<Records> {
     present: async (kinds, keys) => new Set(keys.filter((key) => kinds.some((kind) => get(kind, key)))),
     list: async (kind, person) =>
       [...all.values()].filter((it) => it.kind === kind && it.person === (person ?? it.person) && isLive(it)),
-    put: async (record) => void (await inTurn(() => write(record))),
+    async put(record) {
+      await inTurn(() => write(record))
+    },
     add: (record) => inTurn(async () => get(record.kind, record.key)?.person ?? write(record)),
     remove: (kind, key) => inTurn(() => remove(pathOf(kind, key))),
     async removeExpired() {
