@@ -48,7 +48,7 @@ export async function startPostgres(settings = []) {
     options,
   )
   const urlOf = (name) => `postgres://upshot@127.0.0.1:${port}/${name}`
-  let [server, exited, made] = [undefined, undefined, 0]
+  let [server, made] = [undefined, 0]
 
   async function query(url, sql, values) {
     const client = new pg.Client(url).on('error', () => {})
