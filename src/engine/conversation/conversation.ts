@@ -81,7 +81,7 @@ export class Conversation {
     const listeners = {
       onWritten: () => services.changes.notify(header.id),
       onHeaderChange: (changed: Header) => host.onHeaderChange(changed),
-      onSavedAgain: () => void (this.runner.missesAudit && this.recover().catch(() => {})),
+      onSavedAgain: () => void (this.runner.postRun.missesAudit && this.recover().catch(() => {})),
     }
     this.log = new ConversationLog(services, listeners, header, reader)
     this.vault = new Vault(this.log)
@@ -168,7 +168,7 @@ export class Conversation {
     const { log, isBusy } = this
     if (isBusy && !this.holdsLock) log.files.keepLock()
     if (!isBusy && this.holdsLock) {
-      if (typeof log.header.unauditedFrom === 'number' && !this.runner.missesAudit) log.update({ unauditedFrom: null })
+      if (typeof log.header.unauditedFrom === 'number' && !this.runner.postRun.missesAudit) log.update({ unauditedFrom: null })
       void log.flush().then(() => log.files.release())
     }
     this.holdsLock = isBusy
@@ -289,7 +289,7 @@ export class Conversation {
       this.state = stateOf(log, this.state.run)
       if (canRejoinAfterCrash(log))
         this.dispatch({ type: 'streamLost', end: { kind: 'disconnected', message: CLOSED_MIDWAY } })
-      const audited = completeAudit(log, services).then((isComplete) => void (this.runner.missesAudit = !isComplete))
+      const audited = completeAudit(log, services).then((isComplete) => void (this.runner.postRun.missesAudit = !isComplete))
       this.track(audited)
       await audited
     }

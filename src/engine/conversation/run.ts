@@ -27,13 +27,14 @@ export class Run {
   history?: StoredHistory
   /** The history as it was before a lost request. It becomes `history` once that request is replayed. */
   rewoundHistory?: StoredHistory
+  /** The run has been stopped or left, so nothing more of this request reaches the log. */
+  isDetached = false
   private repeats?: Repeats
   private readonly log: ConversationLog
   private readonly host: RunHost
   private readonly redactor: StreamRedactor
   private readonly aborter = new AbortController()
   private silenceTimer?: ReturnType<typeof setTimeout>
-  private isDetached = false
 
   constructor(log: ConversationLog, backend: Backend, host: RunHost) {
     this.log = log

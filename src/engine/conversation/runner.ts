@@ -1,31 +1,29 @@
-import type { Backend, Entry, RejoinInput, Resume, RunInput, Settings } from '../../backends/backend'
-import { lastBookmark, resumeOf } from '../../backends/history'
-import { sleep, withTimeout } from '../../backends/with-timeout'
+import type { Backend, Entry, RunInput } from '../../backends/backend'
+import { lastBookmark } from '../../backends/history'
+import { withTimeout } from '../../backends/with-timeout'
 import { judge } from '../../transcript/answer'
 import { askForPerson } from '../../transcript/decisions'
-import { troubleWith } from '../../transcript/endings'
 import type { AgentEvent, Ask, Decider, End, Reply } from '../../transcript/events'
 import { itemAt, lastItem } from '../../transcript/list'
 import type { Exchange } from '../../transcript/model'
 import { reduce } from '../../transcript/reduce'
-import { sentText } from '../../transcript/sent-text'
 import { problemOf } from '../api/api-error'
 import { takeTitle } from './agent-title'
 import { Approver } from './approver'
 import { withData } from './attachments'
-import { auditExchange } from './audit-exchange'
 import { catchUp } from './catch-up'
 import type { ConversationLog } from './conversation-log'
 import { deferred } from './deferred'
 import { HookEvents, PERMISSION_EVENTS } from './hook-events'
-import { checkPrompt, contextForPrompt } from './prompt-hooks'
+import { PostRunSteps } from './post-run-steps'
+import { checkPrompt } from './prompt-hooks'
 import { STEERS_KEPT, STEERS_RETURNED } from './recovery'
-import { delayAfter, hasProgress, lostRequestIn, mayPass } from './rejoining'
+import { lostRequestIn, Rejoiner } from './rejoining'
 import { Replies } from './replies'
 import { Run } from './run'
 import type { Services } from './services'
 import type { Effect, Prompt, Report } from './state'
-import { StoredHistory } from './stored-history'
+import { RequestInputs } from './request-inputs'
 import { Traces } from './traces'
 import type { Vault } from './vault'
 
@@ -48,8 +46,7 @@ export type RunnerHost = {
 export class Runner {
   readonly replies: Replies
   readonly approver: Approver
-  /** An exchange could not be audited, and is left for the next recovery. */
-  missesAudit = false
+  readonly postRun: PostRunSteps
   /** Settles once the latest prompt is in the log, or has been dropped. */
   accepted = deferred()
   private readonly log: ConversationLog
@@ -58,22 +55,18 @@ export class Runner {
   private readonly host: RunnerHost
   private readonly hookEvents: HookEvents
   private readonly traces: Traces
+  private readonly inputs: RequestInputs
+  private readonly rejoiner: Rejoiner
   /** The request under way, and the one that `prepare` has made ready. */
   private live?: Run
   private ready?: { run: Run; files: RunInput['files'] }
   private prompt?: Prompt
   /** The index of the exchange that the prompt began. Another client's follow-up can add more. */
   private firstIndex = Number.POSITIVE_INFINITY
-  private auditing: Promise<unknown> = Promise.resolve()
   private beforeAbort?: Promise<unknown>
-  private blockedIndex = 0
   /** The latest request's bookmark, and the backend that can cancel its run. */
   private bookmark?: string
   private requested?: Backend
-  /** How many attempts in a row to rejoin the run have brought nothing. */
-  private failedRejoins = 0
-  /** Set from a lost stream until the run ends or is left. */
-  private rejoining?: AbortController
 
   constructor(log: ConversationLog, vault: Vault, services: Services, host: RunnerHost) {
     this.log = log
@@ -82,6 +75,13 @@ export class Runner {
     this.host = host
     this.hookEvents = new HookEvents(log, services, host)
     this.traces = new Traces(log, services)
+    this.inputs = new RequestInputs(log, vault, services, this.hookEvents.firer)
+    this.rejoiner = new Rejoiner(log, () => services.now())
+    this.postRun = new PostRunSteps(log, services, {
+      hookEvents: this.hookEvents,
+      traces: this.traces,
+      report: (report) => host.report(report),
+    })
     this.approver = new Approver(log, services, this.hookEvents, () => this.resumeIfAnswered())
     this.replies = new Replies(log, this.approver, {
       now: services.now,
@@ -130,9 +130,9 @@ export class Runner {
       case 'rememberKey':
         return this.log.record({ type: 'key', key: effect.key })
       case 'markUnsent':
-        return this.hookEvents.markUnsent(this.blockedIndex, effect.blocks, effect.why)
+        return this.postRun.markUnsent(effect.blocks, effect.why)
       case 'markUnread':
-        return this.markUnread()
+        return this.postRun.markUnread()
     }
   }
 
@@ -147,10 +147,6 @@ export class Runner {
     })
   }
 
-  private loadHistory(backend: Backend, until?: number): Promise<StoredHistory | undefined> {
-    return StoredHistory.load(this.log, backend, [this.services.credentials, this.vault.secrets], until)
-  }
-
   private async prepare(run: number, prompt: Prompt): Promise<void> {
     const { log, host, accepted } = this
     try {
@@ -162,7 +158,7 @@ export class Runner {
       const next = this.newRun(backend)
       const files = await withData(log, prompt.files)
       if (accepted.isSettled) return
-      next.history = await this.loadHistory(backend)
+      next.history = await this.inputs.loadHistory(backend)
       if (accepted.isSettled) return
       this.ready = { run: next, files }
       host.report({ type: 'prepared', run })
@@ -214,51 +210,14 @@ export class Runner {
     this.ready ??= { run: this.newRun(backend), files: undefined }
   }
 
-  private async inputFor(live: Run, files: RunInput['files'], isResume: boolean): Promise<RunInput> {
-    const { log, prompt } = this
-    const isSent = !isResume && !prompt?.hasStarted
-    if (isSent && prompt?.from === 'user') await checkPrompt(log, this.hookEvents.firer, prompt.text)
-    const context = isSent && this.live === live ? contextForPrompt(log) : ''
-    if (context) log.record({ at: this.services.now(), type: 'augment', text: context })
-    // The prompt or the replies are stored before the backend can act on them.
-    await log.flush()
-    const about = this.aboutSession((!isResume && prompt?.settings) || {})
-    if (!isResume) {
-      // The log has the prompt with its credentials masked, and the agent gets it as it was typed.
-      const text = sentText(prompt && { ...prompt, context })
-      live.history?.setPromptText(text)
-      return { ...about, text, files, past: live.history?.past(), hasStarted: prompt?.hasStarted }
-    }
-    live.history = await this.loadHistory(live.backend)
-    return { ...about, text: sentText(log.exchange?.prompt), past: live.history?.past(), resume: this.resume() }
-  }
-
-  private aboutSession(changed: Settings): Omit<RunInput, 'text'> {
-    const { header, events } = this.log
-    const { sessionId, agent, cwd, settings: all = {} } = header
-    const hasPast = events.some(({ type }) => type === 'session')
-    return {
-      sessionId,
-      agent,
-      cwd,
-      settings: { all, changed },
-      bookmark: lastBookmark(events),
-      hasPast,
-      willRejoin: true,
-    }
-  }
-
-  private resume(): Resume {
-    const { events } = this.log
-    return resumeOf(events.slice(events.findLastIndex(({ type }) => type === 'prompt')), this.vault.forms)
-  }
-
   private async request(run: number, isResume: boolean): Promise<void> {
     const { run: live, files } = this.ready as NonNullable<Runner['ready']>
     ;[this.live, this.ready] = [live, undefined]
-    ;[this.requested, this.bookmark, this.failedRejoins] = [live.backend, undefined, 0]
+    ;[this.requested, this.bookmark] = [live.backend, undefined]
+    this.rejoiner.reset()
     if (isResume) this.attachToWaitingExchange()
-    const end = await this.traces.within(() => live.stream(() => this.inputFor(live, files, isResume)))
+    const buildInput = (): Promise<RunInput> => isResume ? this.inputs.forReplies(live) : this.inputs.forPrompt(live, this.prompt as Prompt, files)
+    const end = await this.traces.within(() => live.stream(buildInput))
     if (this.live === live) this.reportEnd(run, end)
   }
 
@@ -271,26 +230,17 @@ export class Runner {
 
   /** Tries until the stream is back. If it is lost once more, the machine asks for this again. */
   private async rejoin(run: number): Promise<void> {
-    const { log, host, services } = this
-    const { signal } = (this.rejoining = new AbortController())
+    const { log, services } = this
     this.live?.detach()
     this.live = undefined
     this.bookmark ??= lastBookmark(log.events)
     this.attachToWaitingExchange()
     if (!log.exchange?.isReconnecting) this.recordOwn({ at: services.now(), type: 'connection', isLost: true })
-    for (let delay: number | undefined; (delay = delayAfter(this.failedRejoins++)) !== undefined; ) {
-      await sleep(delay, signal)
-      const [startedAt, { position }] = [services.now(), log]
-      const end = await this.attemptRejoin(run, signal).catch(
-        (error: unknown): End => ({ kind: 'failed', ...problemOf(error) }),
-      )
-      await log.flush()
-      if (signal.aborted) return
-      if (hasProgress(log.events.slice(position), services.now() - startedAt, end)) this.failedRejoins = 0
-      if (!log.exchange?.isReconnecting) return this.reportEnd(run, end)
-      if (!mayPass(end)) break
-    }
-    host.report({ type: 'rejoinFailed', run })
+    await this.rejoiner.retry({
+      attempt: (signal) => this.attemptRejoin(run, signal),
+      onStreamEnded: (end) => this.reportEnd(run, end),
+      onGiveUp: () => this.host.report({ type: 'rejoinFailed', run }),
+    })
   }
 
   private async attemptRejoin(run: number, signal: AbortSignal): Promise<End> {
@@ -303,22 +253,12 @@ export class Runner {
     const lost = lostRequestIn(log.events)
     if (!lost || !backend.rejoin) return { kind: 'failed' }
     const live = (this.live = this.newRun(backend, () => host.report({ type: 'rejoined', run })))
-    return live.stream(async (): Promise<RejoinInput> => {
-      live.rewoundHistory = await this.loadHistory(backend, lost.position)
-      const resume = lost.isResume ? this.resume() : undefined
-      return {
-        ...this.aboutSession({}),
-        text: sentText(log.exchange?.prompt),
-        resume,
-        bookmark: lost.bookmark,
-        seen: lost.seen,
-      }
-    })
+    return live.stream(() => this.inputs.forRejoin(live, lost))
   }
 
   private leave(): void {
     const { log, live } = this
-    this.rejoining?.abort()
+    this.rejoiner.abort()
     this.live = undefined
     live?.detach()
     live?.abort()
@@ -403,9 +343,10 @@ export class Runner {
     this.beforeAbort = undefined
     if (beforeAbort) this.host.track(beforeAbort.then(() => live?.abort()))
     else live?.abort()
-    this.rejoining?.abort()
+    this.rejoiner.abort()
     const { requested, bookmark } = this
-    if (end.kind === 'cancelled' || end.kind === 'rejected')
+    const wasStopped = end.kind === 'cancelled' || end.kind === 'rejected'
+    if (wasStopped)
       this.host.track(withTimeout(CANCEL_MS, requested?.cancel?.(log.header.sessionId, bookmark)))
     ;[this.requested, this.bookmark] = [undefined, undefined]
     const exchanges = Array.from(
@@ -413,23 +354,7 @@ export class Runner {
       (_, at) => itemAt(log.transcript, this.firstIndex + at) as Exchange,
     )
     this.firstIndex = Number.POSITIVE_INFINITY
-    this.host.track(this.afterRun(exchanges, run, end.kind === 'cancelled' || end.kind === 'rejected'))
-  }
-
-  /** What follows each run, in this order: the sync, the audit and the hooks. */
-  private async afterRun(exchanges: readonly Exchange[], run: number, wasStopped: boolean): Promise<void> {
-    const { log, services, host } = this
-    this.auditing = this.auditing.then(async () => {
-      await log.sync()
-      for (const exchange of exchanges)
-        if (!(await auditExchange(log, exchange, services, !this.missesAudit))) this.missesAudit = true
-    })
-    await this.auditing
-    host.report({ type: 'audited', run })
-    const blocks = (await Promise.all(exchanges.map((exchange) => this.hookEvents.onEnded(exchange)))).flat()
-    for (const { index } of exchanges) this.traces.end(index)
-    this.blockedIndex = exchanges.at(-1)?.index ?? 0
-    host.report({ type: 'hooksDone', run, wasStopped, blocks })
+    this.host.track(this.postRun.run(exchanges, run, wasStopped))
   }
 
   private async steer({ message, isQueued }: Effect & { type: 'steer' }): Promise<void> {
@@ -447,12 +372,5 @@ export class Runner {
       this.host.report({ type: 'steerFailed', message, isQueued })
       throw error
     }
-  }
-
-  private markUnread(): void {
-    const { exchange } = this.log
-    if (!exchange?.end) return
-    const label = troubleWith(exchange, judge(exchange))
-    this.log.update({ unread: { kind: label ? 'failed' : 'done', key: `${exchange.index}:${exchange.end.at}`, label } })
   }
 }
