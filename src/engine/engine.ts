@@ -65,6 +65,8 @@ export type Engine = {
   runOnce(guest: Guest, run: OneRun): Promise<RunResult>
   /** How many conversations have a run or its hooks under way. */
   liveRuns(): number
+  /** How many of those runs `close` would leave going at their backends, for the next engine to rejoin. */
+  rejoinableRuns(): number
   /** Whether a run is live, or a deleted conversation is still to be erased. */
   hasWork(): boolean
   /** Every route, so that a test can insist on covering them all. */
@@ -73,7 +75,7 @@ export type Engine = {
   abandon(): void
   /** Whether anything that has been shown is not stored. */
   hasUnsaved(): boolean
-  /** Ends the live runs and finishes writing the logs. */
+  /** Ends the live runs that cannot be rejoined, and finishes writing the logs. */
   close(): Promise<void>
 }
 
@@ -149,6 +151,7 @@ export function createEngine(options: EngineOptions): Engine {
     fetch: async (request) => app.fetch(request),
     runOnce: runAsGuest,
     liveRuns: () => registry.inMemory().filter(({ isBusy }) => isBusy).length,
+    rejoinableRuns: () => registry.inMemory().filter(({ outlivesShutdown }) => outlivesShutdown).length,
     hasWork: () =>
       registry.inMemory().some(({ isBusy }) => isBusy) || registry.catalog.known().some(({ deletedAt }) => deletedAt),
     routes: app.routes,

@@ -37,14 +37,24 @@ export type ChatOptions = BackendChoice & {
   page: PageSource
 }
 
+function tellFateOfRuns(engine: Engine): void {
+  const runs = (count: number): string => `${count} live ${count === 1 ? 'run' : 'runs'}`
+  const left = engine.rejoinableRuns()
+  const ended = engine.liveRuns() - left
+  if (ended > 0) tell(`Ending ${runs(ended)}.`)
+  if (left > 0)
+    tell(
+      `Leaving ${runs(left)} going on the agent's server. Start Upshot again to rejoin or stop ${left === 1 ? 'it' : 'them'}.`,
+    )
+}
+
 function closeWhenDue(engine: Engine, lock: DataLock, dataDir: string, tracing?: HostTracing): void {
   let closing = false
   // npm passes on a Ctrl+C that the terminal has already sent, so a second signal cannot mean "at once".
   function close(): void {
     if (closing) return
     closing = true
-    const live = engine.liveRuns()
-    if (live > 0) tell(`Ending ${live} live ${live === 1 ? 'run' : 'runs'}.`)
+    tellFateOfRuns(engine)
     void engine.close().finally(async () => {
       await tracing?.close()
       if (engine.hasUnsaved()) tell('upshot: warning: some conversations could not be saved.')

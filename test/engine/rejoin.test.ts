@@ -75,6 +75,7 @@ test.each(Object.keys(SERVERS))('%s: the next engine rejoins a run that the last
   const first = start()
   const conversation = await first.start('Go.', {})
   await conversation.until((last) => last?.tally.texts)
+  expect([first.engine.liveRuns(), first.engine.rejoinableRuns()]).toEqual([1, 1])
   await first.engine.close()
   const next = start({ files: first.files })
   expect(outline(await next.open(conversation.id).ended())).toBe('=> final "One two."')

@@ -114,6 +114,13 @@ export class Conversation {
     return name === 'streaming' && askForPerson(this.log.exchange) ? 'waiting' : 'working'
   }
 
+  /** Its run would go on at the backend if this engine closed now, and the next engine would rejoin it. */
+  get outlivesShutdown(): boolean {
+    const { name } = this.state.phase
+    // A script waits for its run's end, and the next engine may not know its backend.
+    return (name === 'streaming' || name === 'reconnecting') && this.runner.canRejoin && !this.isBorrowed
+  }
+
   get canBeEvicted(): boolean {
     return !this.isBusy && this.retainers === 0 && !this.recovering && !this.log.files.isLocked && this.log.isFlushed
   }
@@ -168,7 +175,8 @@ export class Conversation {
     const { log, isBusy } = this
     if (isBusy && !this.holdsLock) log.files.keepLock()
     if (!isBusy && this.holdsLock) {
-      if (typeof log.header.unauditedFrom === 'number' && !this.runner.postRun.missesAudit) log.update({ unauditedFrom: null })
+      if (typeof log.header.unauditedFrom === 'number' && !this.runner.postRun.missesAudit)
+        log.update({ unauditedFrom: null })
       void log.flush().then(() => log.files.release())
     }
     this.holdsLock = isBusy
@@ -195,8 +203,7 @@ export class Conversation {
   /** `onTaken` is called in the same step, unless the command is refused or repeats a key. */
   command(command: Command, onTaken?: () => void): Promise<void> {
     return this.edit(async () => {
-      // A script waits for its run's end, and the next engine may not know its backend.
-      const canRejoin = this.runner.canRejoin && !this.isBorrowed
+      const canRejoin = this.outlivesShutdown
       const { refusal, isRepeat, done } = this.dispatch(command.type === 'close' ? { ...command, canRejoin } : command)
       if (refusal) throw new ApiError(409, ...REFUSALS[refusal])
       if (!isRepeat) onTaken?.()
@@ -289,7 +296,9 @@ export class Conversation {
       this.state = stateOf(log, this.state.run)
       if (canRejoinAfterCrash(log))
         this.dispatch({ type: 'streamLost', end: { kind: 'disconnected', message: CLOSED_MIDWAY } })
-      const audited = completeAudit(log, services).then((isComplete) => void (this.runner.postRun.missesAudit = !isComplete))
+      const audited = completeAudit(log, services).then(
+        (isComplete) => void (this.runner.postRun.missesAudit = !isComplete),
+      )
       this.track(audited)
       await audited
     }

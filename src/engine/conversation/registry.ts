@@ -280,7 +280,7 @@ export class Registry {
     }
   }
 
-  /** Ends the live runs, gives their hooks a moment, and finishes writing. */
+  /** Ends the live runs that cannot be rejoined, gives their hooks a moment, and finishes writing. */
   async close(): Promise<void> {
     this.abandon()
     const end = { kind: 'cancelled', message: CLOSED_MIDWAY } as const

@@ -20,10 +20,10 @@ import { checkPrompt } from './prompt-hooks'
 import { STEERS_KEPT, STEERS_RETURNED } from './recovery'
 import { lostRequestIn, Rejoiner } from './rejoining'
 import { Replies } from './replies'
+import { RequestInputs } from './request-inputs'
 import { Run } from './run'
 import type { Services } from './services'
 import type { Effect, Prompt, Report } from './state'
-import { RequestInputs } from './request-inputs'
 import { Traces } from './traces'
 import type { Vault } from './vault'
 
@@ -216,7 +216,8 @@ export class Runner {
     ;[this.requested, this.bookmark] = [live.backend, undefined]
     this.rejoiner.reset()
     if (isResume) this.attachToWaitingExchange()
-    const buildInput = (): Promise<RunInput> => isResume ? this.inputs.forReplies(live) : this.inputs.forPrompt(live, this.prompt as Prompt, files)
+    const buildInput = (): Promise<RunInput> =>
+      isResume ? this.inputs.forReplies(live) : this.inputs.forPrompt(live, this.prompt as Prompt, files)
     const end = await this.traces.within(() => live.stream(buildInput))
     if (this.live === live) this.reportEnd(run, end)
   }
@@ -346,8 +347,7 @@ export class Runner {
     this.rejoiner.abort()
     const { requested, bookmark } = this
     const wasStopped = end.kind === 'cancelled' || end.kind === 'rejected'
-    if (wasStopped)
-      this.host.track(withTimeout(CANCEL_MS, requested?.cancel?.(log.header.sessionId, bookmark)))
+    if (wasStopped) this.host.track(withTimeout(CANCEL_MS, requested?.cancel?.(log.header.sessionId, bookmark)))
     ;[this.requested, this.bookmark] = [undefined, undefined]
     const exchanges = Array.from(
       { length: log.transcript.size - this.firstIndex },
