@@ -6,7 +6,8 @@ export function scenarioFor(
   scenarios: readonly Scenario[],
   suits: (config: string | undefined) => boolean,
 ): Scenario {
-  const wanted = normalise(prompt)
+  // Attached text files follow the person's words.
+  const wanted = normalise(prompt.replace(/\n\n<file name=".*<\/file>$/s, ''))
   const matches = scenarios.filter((scenario) => normalise(scenario.prompt) === wanted)
   return matches.find(({ config }) => suits(config)) ?? matches[0] ?? unscripted(prompt, scenarios)
 }
