@@ -159,3 +159,12 @@ test('opencode serve is named, with the way to connect it', async () => {
       : new Response('<title>OpenCode</title>', { headers: { 'content-type': 'text/html' } })
   await expect(connect(server)).rejects.toThrow(/opencode serve.*--acp/)
 })
+
+test('words at an unusual path are reported as unread, and a configured path finds them in every kind of frame', async () => {
+  const frame = (type, t) => ({ type, payload: { t } })
+  const server = posting(() => eventStream(data(frame('status', 'Searching'), frame('step', 'A '), frame('step', 'b'))))
+  const unread = await runOn((await connect(server, 'sse', { url })).backend)
+  expect(unread.payloads[0].error_message).toContain('text = "payload.t"')
+  const configured = await runOn((await connect(server, 'sse', { url, textPath: 'payload.t' })).backend)
+  expect(configured.outline).toBe('(notice) => final "A b"')
+})

@@ -136,3 +136,25 @@ describe('traces', () => {
     for (const words of ['The private answer.', 'private output', 'git status']) expect(text).toContain(words)
   })
 })
+
+test("a configuration file describes a person's own endpoint", async () => {
+  const cwd = scratchFolder()
+  const agent = await serve(async (request) => {
+    if (request.method !== 'PUT') return new Response(null, { status: 405 })
+    const frame = JSON.stringify({ out: [{ words: await request.text() }] })
+    return new Response(`data: ${frame}\n\ndata: FIN\n\n`, { headers: { 'content-type': 'text/event-stream' } })
+  })
+  onTestFinished(() => agent.stop())
+  const entry = `[[backends]]
+name = "mine"
+url = "${agent.url}/ask"
+system = "Be brief."
+method = "put"
+body = { ask = { q = "{{prompt}}" }, rules = "{{system}}", temperature = 0.2 }
+text = "out.0.words"
+end = "FIN"`
+  writeFileSync(join(cwd, 'own.toml'), entry)
+  const args = ['run', 'mine', '--config', 'own.toml', '--data-dir', 'data', '--prompt', 'Hi']
+  const { status, stdout } = await runUpshot(args, { cwd })
+  expect([status, JSON.parse(stdout)]).toEqual([0, { ask: { q: 'Hi' }, rules: 'Be brief.', temperature: 0.2 }])
+})

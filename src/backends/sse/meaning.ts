@@ -103,12 +103,15 @@ export function meaningOf(frame: WireFrame, textPath?: string): Meaning {
   if (frame.event === 'text/plain') return { kind: 'text', text: data, strength: 'bare' }
   const json = structureIn(data)
   const type = typeOf(frame, json)
-  const words = (): string => (json ? (textAt(json, [...PIECE_PATHS, ...WEAK_PATHS, type]) ?? '') : data)
+  const paths = [...(textPath === undefined ? [] : [textPath]), ...PIECE_PATHS, ...WEAK_PATHS, type]
+  const words = (): string => (json ? (textAt(json, paths) ?? '') : data)
   if (TYPES.result.test(type)) return toolIn('result', type, data, json)
   if (TYPES.call.test(type)) return toolIn('call', type, data, json)
   if (type === 'error' || json?.error) return { kind: 'error', text: messageIn(json) ?? (words() || data) }
   if (TYPES.reasoning.test(type)) return { kind: 'reasoning', text: words() }
-  if (TYPES.status.test(type)) return { kind: 'status', text: words() }
+  // A "step" can also be a piece of the answer, so a configured path outranks that name.
+  const isConfiguredStep = type === 'step' && textPath !== undefined && typeof valueAt(json, textPath) === 'string'
+  if (TYPES.status.test(type) && !isConfiguredStep && words()) return { kind: 'status', text: words() }
   if (TYPES.sources.test(type)) return { kind: 'sources', items: [json?.sources ?? json?.data ?? jsonIn(data)].flat() }
   const found = textPath === undefined ? undefined : valueAt(json, textPath)
   if (typeof found === 'string')
