@@ -79,8 +79,6 @@ export type Backend = {
   readonly protocol: string
   /** The agent runs on this machine, in whichever folder it is given. */
   readonly runsHere?: boolean
-  /** The server keeps the history, though its sessions need no `create`. */
-  readonly keepsHistory?: boolean
   /** Why nothing has shown yet that an agent is at the address. `check` sets it. */
   readonly doubt?: string
   /** Rejects if the backend cannot be used. It starts no run. It resolves with a doubt, if it could not tell. */

@@ -25,6 +25,8 @@ export type Reader = {
 /** What a protocol's folder gives the registry. It is always loaded, so whatever is large goes behind the two loaders. */
 export type ProtocolModule = {
   name: string
+  /** The server stores each conversation, so a request carries only the new prompt. */
+  keepsHistory?: true
   /** Fits an address that names the protocol by itself. */
   address?: RegExp
   detect?(site: Site): Promise<Match | undefined>

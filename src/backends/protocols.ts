@@ -41,3 +41,8 @@ export function isProtocol(id: unknown): id is Protocol {
 export function protocolName(id: string): string {
   return isProtocol(id) ? PROTOCOLS[id] : id.toUpperCase()
 }
+
+/** Whether a backend of this protocol stores its own copy of each conversation. ACP agents do. */
+export function keepsHistory(id: string): boolean {
+  return isProtocol(id) ? REGISTRY[id].keepsHistory === true : id === 'acp'
+}

@@ -27,7 +27,7 @@ function backendQuery<Data>({ client }: Chat, path: string, id = '', about: Reco
 
 /** A backend that cannot be used is still shown under its name. Any other request to it reports the cause. */
 function notConnected(id: string): BackendInfo {
-  const can = { chooseAgent: false, chooseFolder: false, steer: false, fork: false, keepsHistory: false }
+  const can = { chooseAgent: false, chooseFolder: false, steer: false, fork: false }
   return { id, address: /^https?:/.test(id) ? id : undefined, protocol: '', protocolName: 'Agent', can }
 }
 

@@ -111,7 +111,7 @@ describe('the fields of', () => {
     const get = (path) => app.client.request('GET', path)
     expectNames(await get('/host'), 'keepsRuns canConnect cwd protocols')
     expectNames(await get('/backend'), 'id address protocol protocolName can')
-    expectNames((await get('/backend')).can, 'keepsHistory chooseAgent chooseFolder steer fork')
+    expectNames((await get('/backend')).can, 'chooseAgent chooseFolder steer fork')
     expectNames(await get(`/conversations/${chat.id}/entries`), 'from to entries')
     expect(Object.keys((await get('/conversations'))[0])).toEqual(
       expect.arrayContaining(words('id title updatedAt backend agent')),

@@ -40,12 +40,13 @@ beforeEach(() => {
 })
 
 describe('delete', () => {
-  test('says where the words stay', async () => {
+  test('says where the words stay, also while the backend does not answer', async () => {
     const files = new Map([
       [logPath('a'), logOf('a', said('Q', 'Answer'), { backend: AGENT_URL })],
       [logPath('b'), logOf('b', [], { forkOf: { id: 'a', exchange: 1 } })],
     ])
-    show('/c/a', engineWith(files, { host: { keepsDeletedInAudit: true } }).engineFetch)
+    const away = () => Promise.reject(new Error('offline'))
+    show('/c/a', startEngine(away, { files, protocol: null, host: { keepsDeletedInAudit: true } }).engineFetch)
     await screen.findByText('Answer')
     await run('delete')
     await screen.findByText(

@@ -107,7 +107,6 @@ export function createA2a(options: BackendOptions): Backend {
 
   return {
     protocol: 'a2a',
-    keepsHistory: true,
     async check() {
       await locate()
     },

@@ -3,6 +3,7 @@ import type { ProtocolModule } from '../protocol-module'
 
 export const a2a: ProtocolModule = {
   name: 'A2A',
+  keepsHistory: true,
   async detect(site) {
     const card = await (await import('./card')).findCard(site.options.url, (url) => site.json(url))
     return card && { url: site.options.url, confidence: 'sure' }

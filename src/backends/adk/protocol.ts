@@ -2,6 +2,7 @@ import type { ProtocolModule } from '../protocol-module'
 
 export const adk: ProtocolModule = {
   name: 'ADK',
+  keepsHistory: true,
   async detect(site) {
     const url = site.options.url.replace(/\/(docs|dev-ui|list-apps|run|run_sse)$/, '')
     const apps = await site.json(`${url}/list-apps`)

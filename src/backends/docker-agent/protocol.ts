@@ -3,6 +3,7 @@ import type { ProtocolModule } from '../protocol-module'
 
 export const dockerAgent: ProtocolModule = {
   name: 'docker-agent',
+  keepsHistory: true,
   async detect({ options }) {
     const [{ Api }, { takesPost }] = await Promise.all([import('./api'), import('../endpoint')])
     const { url } = options

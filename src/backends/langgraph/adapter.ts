@@ -115,7 +115,6 @@ export function createLangGraph(options: BackendOptions): Backend {
 
   return {
     protocol: 'langgraph',
-    keepsHistory: true,
     async check() {
       await threads.assistants()
     },

@@ -3,6 +3,7 @@ import type { ProtocolModule } from '../protocol-module'
 
 export const langGraph: ProtocolModule = {
   name: 'LangGraph',
+  keepsHistory: true,
   async detect(site) {
     const url = site.options.url.replace(/\/(docs|info|threads|assistants|runs\/stream)$/, '')
     const info = recordOf(await site.json(`${url}/info`))

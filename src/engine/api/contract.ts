@@ -41,7 +41,7 @@ export type BackendInfo = BackendSummary & {
   protocolName: string
   /** Why nothing has shown yet that an agent is at the address. */
   doubt?: string
-  can: { chooseAgent: boolean; chooseFolder: boolean; steer: boolean; fork: boolean; keepsHistory: boolean }
+  can: { chooseAgent: boolean; chooseFolder: boolean; steer: boolean; fork: boolean }
 }
 
 /** While `editing` is set, the queue waits when this message is next. */
@@ -68,6 +68,8 @@ export type ConversationSummary = {
   /** Messages that the live run has been handed, and has not yet taken. */
   steering?: string[]
   pinned?: boolean
+  /** The backend stores this conversation too, and a delete does not remove that copy. */
+  hasBackendCopy?: true
   /** It is listed only so that a reader can drop it from the backend's own list. */
   deleted?: true
   /** The delete can no longer be undone, so a reader must drop all that it has kept of the conversation. */

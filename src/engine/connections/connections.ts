@@ -1,6 +1,6 @@
 import { parseAddress } from '../../backends/address'
 import type { Backend } from '../../backends/backend'
-import { type Protocol, protocolName } from '../../backends/protocols'
+import { keepsHistory, type Protocol, protocolName } from '../../backends/protocols'
 import { withTimeout } from '../../backends/with-timeout'
 import { ApiError } from '../api/api-error'
 import type { BackendInfo, BackendSummary, Connect } from '../api/contract'
@@ -14,7 +14,7 @@ export type OpenBackend = (url: string, headers: Record<string, string>, protoco
 
 /** A backend that keeps no sessions is sent its history each time, so any part of a log can go on by itself. */
 export function canFork(backend: Backend): boolean {
-  return backend.fork !== undefined || (backend.create === undefined && !backend.keepsHistory)
+  return backend.fork !== undefined || (backend.create === undefined && !keepsHistory(backend.protocol))
 }
 
 /** A page that asks about a slow backend is told what is known, and hears of the rest through the feed. */
@@ -80,7 +80,6 @@ export class Connections {
         chooseAgent: backend?.agents !== undefined,
         chooseFolder: backend?.create !== undefined,
         steer: backend?.steer !== undefined,
-        keepsHistory: backend?.keepsHistory === true || backend?.create !== undefined || backend?.list !== undefined,
         fork: backend !== undefined && canFork(backend),
       },
     }

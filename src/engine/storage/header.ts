@@ -1,4 +1,5 @@
 import { causeOf, type SessionSummary } from '../../backends/backend'
+import { keepsHistory } from '../../backends/protocols'
 import { ApiError } from '../api/api-error'
 import type { ConversationSummary } from '../api/contract'
 import { FORMAT, FORMAT_VERSION, type Header, type LogRecord, parseHeader, parseRecord, withMeta } from './log-format'
@@ -44,6 +45,7 @@ export function summarise(header: Header): ConversationSummary {
     approves,
     approvesAll,
     pinned,
+    hasBackendCopy: (keepsHistory(header.protocol) && !header.isSessionLost) || undefined,
   }
 }
 

@@ -1,8 +1,9 @@
 import { useLocation } from 'wouter'
 import { useChat } from '../../chat/chat'
-import { readBackend, useConversations, useHost } from '../../chat/lists'
+import { useBackends, useConversations, useHost } from '../../chat/lists'
 import type { ConversationSummary } from '../../engine/api/contract'
-import { showToast, useToast } from '../toast'
+import { backendName } from '../format'
+import { showToast } from '../toast'
 import { useFocus } from '../use-focus'
 import { deleteMessage } from './delete-message'
 
@@ -19,8 +20,8 @@ function reporting<Input>(work: (input: Input) => Promise<unknown>): (input: Inp
 
 export function useLibrary(): LibraryActions {
   const { focusComposer } = useFocus()
-  const chat = useChat()
-  const { client, store } = chat
+  const { client, store } = useChat()
+  const backends = useBackends()
   const host = useHost()
   const conversations = useConversations()
   const [path, navigate] = useLocation()
@@ -46,19 +47,15 @@ export function useLibrary(): LibraryActions {
   return {
     restore,
     pin: reporting(({ id, pinned }) => client.request('PATCH', `/conversations/${id}`, { pinned: !pinned })),
-    remove: reporting(async ({ id, title, backend: backendId }) => {
+    remove: reporting(async ({ id, title, backend: backendId, hasBackendCopy }) => {
       const wasRunning = ['working', 'waiting'].includes(store.getState().running[id] ?? '')
       const forks = conversations.filter(({ forkOf }) => forkOf?.id === id).length
-      const deleted = { title, wasRunning, forks, staysInAudit: host?.keepsDeletedInAudit }
-      const backend = readBackend(chat, backendId)
+      const backend = backends.find((it) => it.id === backendId)
+      // The scripted agent's copy is only in memory.
+      const copyAt = hasBackendCopy && backendId !== 'mock' ? backendName(backend ?? { id: backendId }) : undefined
       await client.request('DELETE', `/conversations/${id}`)
-      const toast = { text: deleteMessage(deleted), offersUndo: true }
-      showToast(toast)
-      // A backend can be slow to describe itself, and Undo must not wait for it.
-      void backend.then((info) => {
-        if (useToast.getState().toast === toast)
-          showToast({ ...toast, text: deleteMessage({ ...deleted, backend: info }) })
-      })
+      const text = deleteMessage({ title, wasRunning, forks, staysInAudit: host?.keepsDeletedInAudit, copyAt })
+      showToast({ text, offersUndo: true })
       store.setState(({ deleted }) => ({ deleted: [...deleted, id] }))
       if (path !== `/c/${id}`) return
       navigate('/', { replace: true })
