@@ -1,13 +1,19 @@
 import { act, render, renderHook, screen, waitFor, within } from '@testing-library/react'
 import userEvent from '@testing-library/user-event'
 import { StrictMode, useEffect, useState } from 'react'
-import { describe, expect, onTestFinished, test, vi } from 'vitest'
+import { beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest'
 import { Answer, Ask, Chat, Composer, Exchange, useAgentChat } from '../../src/react/react'
 import { gate } from '../support/gate'
 import { scripted } from '../support/scripted'
 
 const remove = { name: 'remove', args: { path: 'a' }, approval: true, result: 'Removed.' }
 const weather = { name: 'get_weather', args: { city: 'Oslo' }, result: '{"degrees":4}' }
+
+// Adapters and views load on demand. Compiling them on a busy machine must not use up a test's wait for the screen.
+beforeAll(async () => {
+  const lazy = import.meta.glob(['../../src/backends/*/{adapter,decoder}.ts', '../../src/{react,ui/tools/views}/*.tsx'])
+  await Promise.all(Object.values(lazy).map((load) => load()))
+}, 120_000)
 
 function recording(answer) {
   const requests = []
