@@ -1,3 +1,4 @@
+import type { Ask } from '../transcript/events'
 import { EMPTY_LIST, toArray } from '../transcript/list'
 import { EMPTY_TRANSCRIPT, rootOf } from '../transcript/model'
 import { reduce } from '../transcript/reduce'
@@ -78,9 +79,11 @@ export function savedReply<Data>({ reply }: PastExchange, protocol: string): Dat
   return reply?.protocol === protocol ? (structuredClone(reply.data) as Data) : undefined
 }
 
+const isPause = (entry: Entry): boolean => entry.type === 'end' && entry.kind === 'waiting'
+
 /** The names of the calls that were open when an exchange last began to wait, by id. */
 function openCallsIn(exchange: readonly Entry[]): Map<string, string> {
-  const paused = exchange.findLastIndex((entry) => entry.type === 'end' && entry.kind === 'waiting')
+  const paused = exchange.findLastIndex(isPause)
   const open = new Map<string, string>()
   for (const entry of exchange.slice(0, paused + 1)) {
     if (entry.type === 'call' && entry.name) open.set(entry.id, entry.name)
@@ -91,14 +94,17 @@ function openCallsIn(exchange: readonly Entry[]): Map<string, string> {
 
 /** What the request after an exchange's last wait has to carry. `forms` holds what was typed, which no event does. */
 export function resumeOf(exchange: readonly Entry[], forms: Resume['forms']): Resume {
-  const paused = exchange.findLastIndex((entry) => entry.type === 'end' && entry.kind === 'waiting')
-  const answers = exchange.slice(paused + 1).flatMap((entry) => {
-    if (entry.type !== 'reply') return []
+  // A rule or a standing approval replies at once, so its reply is logged before the `end` of the request that asked.
+  const previousPause = exchange.slice(0, exchange.findLastIndex(isPause)).findLastIndex(isPause)
+  const asks = new Map<string, Ask>()
+  const answers: Resume['answers'][number][] = []
+  for (const entry of exchange.slice(previousPause + 1)) {
+    if (entry.type === 'ask') asks.set(entry.ask.id, entry.ask)
+    if (entry.type !== 'reply') continue
     const { askId, reply } = entry
-    const asked = exchange.findLast((it) => it.type === 'ask' && it.ask.id === askId)
-    if (asked?.type !== 'ask') return []
-    return { ask: asked.ask, reply: reply.decision === 'approve' ? { ...reply, content: forms[askId] } : reply }
-  })
+    const ask = asks.get(askId)
+    if (ask) answers.push({ ask, reply: reply.decision === 'approve' ? { ...reply, content: forms[askId] } : reply })
+  }
   return { forms, openCalls: openCallsIn(exchange), answers }
 }
 

@@ -1,7 +1,7 @@
 import { isConfirmed } from './answer'
 import { noteDecision } from './decisions'
 import { sessionIn, withStep, withTally } from './edit'
-import type { AgentEvent, Ask, EventOf } from './events'
+import type { AgentEvent, Ask, EventOf, HookReport } from './events'
 import { itemAt, lastItem, withItem } from './list'
 import type { Exchange, Note, Spend, Transcript } from './model'
 import { addCall, advanceCall, declareSession, moveCall, retractCall } from './reduce-calls'
@@ -89,6 +89,15 @@ function addReport(transcript: Transcript, { ago, report }: EventOf<'hook'>): Tr
   const known = exchange.hooks.findIndex(({ id }) => id === report.id)
   const hooks = known < 0 ? [...exchange.hooks, report] : exchange.hooks.with(known, report)
   return withItem(transcript, exchange.index, { ...exchange, hooks })
+}
+
+/** An agent may use an ask's id again. The hooks' verdicts on the earlier ask must not decide the new one. */
+function addAsk(exchange: Exchange, ask: Ask): Exchange {
+  const isAboutEarlierAsk = ({ askId }: HookReport): boolean => askId === ask.id
+  const hooks = exchange.hooks.some(isAboutEarlierAsk)
+    ? exchange.hooks.map((report) => (isAboutEarlierAsk(report) ? { ...report, askId: `earlier:${ask.id}` } : report))
+    : exchange.hooks
+  return { ...exchange, hooks, asks: [...exchange.asks, ask] }
 }
 
 /** The root is the first session of an exchange that has no parent, until it turns out to have one. */
@@ -194,7 +203,7 @@ function apply(exchange: Exchange, event: Exclude<AgentEvent, { type: 'prompt' |
     case 'move':
       return moveCall(exchange, event)
     case 'ask':
-      return { ...exchange, asks: [...exchange.asks, event.ask] }
+      return addAsk(exchange, event.ask)
     case 'augment':
       return exchange.prompt ? { ...exchange, prompt: { ...exchange.prompt, context: event.text } } : exchange
     case 'plan':

@@ -87,3 +87,14 @@ test.each([
 ])("ADK's parallel agents share the answer unless another follows %#", async (events, expected) => {
   expect((await readAll(sse(events))).map(outline)).toEqual([expected])
 })
+
+const returned = (output, ...outputFor) => ({ author: 'w', invocationId: 'i', output, nodeInfo: { outputFor } })
+
+test.each([
+  [[returned('21', 'w@1/a@1'), returned('Twice is 42', 'w@1/b@1', 'w@1')], '=> final "Twice is 42"'],
+  [[said('a', 'Draft'), returned('Clean', 'w@1/b@1', 'w@1')], '"Draft" => final "Clean"'],
+  [[said('a', 'Same'), returned('Same', 'w@1/b@1', 'w@1')], '=> final "Same"'],
+  [[said('a', 'Said'), returned('Passed on', 'w@1/b@1')], '=> final "Said"'],
+])("an ADK workflow's answer is what its last node returns %#", async (events, expected) => {
+  expect((await readAll(sse(events))).map(outline)).toEqual([expected])
+})

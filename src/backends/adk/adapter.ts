@@ -6,7 +6,7 @@ import { excerpt, ignoreNotFound, postForStream, readJson } from '../http'
 import { partsOf } from '../prompt-parts'
 import { countKnown, eventsOfStored, exchangesAfter, forgottenSession } from '../stored-session'
 import { streamRun } from '../stream-run'
-import { adkResponseTo } from './calls'
+import { adkResponseTo, hasDeclinedWorkflowInput } from './calls'
 import { AdkDecoder } from './decoder'
 import { exchangesIn, promptIn } from './reader'
 
@@ -63,7 +63,6 @@ export function createAdk(options: BackendOptions): Backend {
 
   return {
     protocol: 'adk',
-    keepsHistory: true,
     async check() {
       await apps()
     },
@@ -101,6 +100,8 @@ export function createAdk(options: BackendOptions): Backend {
       const session = await read(appName, sessionId)
       if (!session && resume)
         throw new BackendError('expired', 'The agent no longer waits for this reply. Send the prompt again.')
+      if (session && resume && hasDeclinedWorkflowInput(resume, session.events))
+        return yield { at: now(), type: 'end', kind: 'rejected' }
       if (!session) await create(appName, { sessionId })
       if (!session && input.hasPast) yield forgottenSession(now())
       const newMessage = { role: 'user', parts: partsFor(input, session?.events.length ? undefined : system) }

@@ -1,5 +1,6 @@
 import type { Ask, Reply } from '../../transcript/events'
-import { printed, recordOf, stringIn } from '../fields'
+import type { Resume } from '../backend'
+import { printed, recordOf, recordsIn, stringIn } from '../fields'
 import type { Turns } from '../turns'
 
 /* ADK's calls, which look the same in its own events and inside A2A's data parts. */
@@ -16,14 +17,15 @@ const USUAL_HINT = /^Please approve or reject the tool call/
 export function startAdkCall(turns: Turns, sessionId: string, functionCall: unknown, agent?: string): Ask | undefined {
   const { id: given, name, args = {} } = recordOf(functionCall)
   const id = stringIn(given, `call-${turns.calls.size + 1}`)
-  const { originalFunctionCall, toolConfirmation, message, responseSchema, response_schema } = recordOf(args)
+  const { originalFunctionCall, toolConfirmation, message, payload, responseSchema, response_schema } = recordOf(args)
   if (name === QUESTION)
     return {
       kind: 'form',
       id,
       sessionId,
       agent,
-      message: stringIn(message, 'The agent needs more input.'),
+      // The payload is what the question is about, such as a draft or the choices.
+      message: [stringIn(message, 'The agent needs more input.'), printed(payload ?? '')].filter(Boolean).join('\n\n'),
       schema: responseSchema ?? response_schema ?? undefined,
     }
   if (name === CONFIRMATION) {
@@ -65,4 +67,17 @@ export function adkResponseTo(ask: Ask, reply: Reply): object {
   const content = reply.decision === 'approve' ? (reply.content ?? {}) : {}
   const isObject = reply.decision === 'approve' && 'properties' in recordOf(ask.schema)
   return { id: ask.id, name: QUESTION, response: isObject ? content : { result: Object.values(content)[0] ?? false } }
+}
+
+/**
+ * Whether the person has declined a workflow's question that has no way to say no. A workflow checks each reply against
+ * the question's schema, and fails on a mismatch. `events` are those of the stored session.
+ */
+export function hasDeclinedWorkflowInput({ answers }: Resume, events: readonly Record<string, unknown>[]): boolean {
+  const parts = events.flatMap(({ content }) => recordsIn(recordOf(content).parts))
+  const workflowAskIds = parts.map(({ functionCall }) => recordOf(recordOf(functionCall).args).interruptId)
+  return answers.some(({ ask, reply }) => {
+    const takesFalse = ask.kind !== 'form' || !ask.schema || recordOf(ask.schema).type === 'boolean'
+    return reply.decision === 'reject' && !takesFalse && workflowAskIds.includes(ask.id)
+  })
 }

@@ -19,6 +19,8 @@ const Event = v.object({
   errorMessage: text,
   error: anything,
   actions: anything,
+  output: anything,
+  nodeInfo: anything,
   usageMetadata: anything,
   groundingMetadata: anything,
 })
@@ -78,7 +80,19 @@ export class AdkDecoder extends Decoder {
     run.hasHandOff ||= Boolean(recordOf(event.actions).transferToAgent)
     this.addResults(event)
     this.addWords(event)
-    if (!event.partial) this.addWhole(event)
+    if (event.partial) return
+    this.addWhole(event)
+    this.addWorkflowOutput(event)
+  }
+
+  /** A workflow's result is the value that its last node returns. What other nodes return only passes between them. */
+  private addWorkflowOutput({ output, nodeInfo, content }: Event): void {
+    const isOfRoot = [recordOf(nodeInfo).outputFor]
+      .flat()
+      .some((path) => typeof path === 'string' && !path.includes('/'))
+    if (!isOfRoot || output === undefined || output === null || content.parts.some((part) => part.text)) return
+    if (typeof output !== 'string') return this.emit({ type: 'data', name: 'output', value: output })
+    this.turns.takeStored(this.rootId, { id: `message-${++this.run.messages}`, text: output }, [])
   }
 
   private addResults({ content, actions }: Event): void {

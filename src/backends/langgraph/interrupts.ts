@@ -16,26 +16,23 @@ export function interruptsIn(list: unknown): Interrupt[] {
   )
 }
 
-/** A graph that stops at a static breakpoint gives no interrupt, and only has to be told to go on. */
+/**
+ * A graph that stops at a static breakpoint gives no interrupt, and only has to be told to go on. Going on runs every
+ * open call, so each call gets an ask that the person, the rules and the hooks can judge.
+ */
 export function asksAbout(interrupts: readonly Interrupt[], open: readonly TrackedCall[], sessionId: string): Ask[] {
   if (interrupts.length > 0) return interrupts.flatMap((it) => asksFor(it, open, { sessionId }))
-  const [call] = open
-  const message = 'The graph has paused at a breakpoint.'
-  return [
-    {
-      kind: 'approval',
-      id: BREAKPOINT,
-      sessionId,
-      tool: call?.name ?? '',
-      args: call?.args ?? '',
-      message,
-      takesNoReason: true,
-    },
-  ]
+  const together = open.length > 1 ? ` Its ${open.length} calls run only if all of them are approved.` : ''
+  const message = `The graph has paused at a breakpoint.${together}`
+  const ask = { kind: 'approval', sessionId, message, takesNoReason: true } as const
+  if (open.length === 0) return [{ ...ask, id: BREAKPOINT, tool: '', args: '' }]
+  return open.map(({ id, name, args }) => ({ ...ask, id: `${BREAKPOINT}:${id}`, callId: id, tool: name, args }))
 }
 
+const isBreakpoint = ({ id }: Ask): boolean => id.split(':')[0] === BREAKPOINT
+
 export function isRefusedBreakpoint({ answers }: Resume): boolean {
-  return answers.some(({ ask, reply }) => ask.id === BREAKPOINT && reply.decision === 'reject')
+  return answers.some(({ ask, reply }) => isBreakpoint(ask) && reply.decision === 'reject')
 }
 
 /** The interrupts that a thread's state waits on. */
@@ -49,7 +46,7 @@ export function pendingIn(state: unknown): unknown[] {
 /** The fields of the run that carries the replies. A declined question gets `false`, since any text could pass for a yes. */
 export function resumeFields(state: unknown, { answers }: Resume): object | undefined {
   const find = (id: string): Resume['answers'][number] | undefined => answers.find(({ ask }) => ask.id === id)
-  if (find(BREAKPOINT)) return { input: null }
+  if (answers.some(({ ask }) => isBreakpoint(ask))) return { input: null }
   // An interrupt that the person has not seen, as after another client's reply, gets no answer from here.
   const asked = interruptsIn(pendingIn(state)).filter(({ id }) => find(id) ?? find(`${id}:0`))
   const values = asked.map((it) => {

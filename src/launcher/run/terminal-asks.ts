@@ -77,7 +77,8 @@ function replyTo(ask: Ask, question: Question): Promise<Reply> {
     return fillIn(question, recordOf(ask.schema))
   }
   const args = JSON.stringify(jsonIn(ask.args), null, 2) ?? ask.args
-  tell([`${agent} wants to use ${ask.tool}:`, ask.message, args, ask.risk].filter(Boolean).join('\n'))
+  const request = ask.tool ? `${agent} wants to use ${ask.tool}:` : `${agent} asks for approval:`
+  tell([request, ask.message, args, ask.risk].filter(Boolean).join('\n'))
   return confirm(question, 'Approve?')
 }
 
