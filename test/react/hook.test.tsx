@@ -11,7 +11,11 @@ const weather = { name: 'get_weather', args: { city: 'Oslo' }, result: '{"degree
 
 // Adapters and views load on demand. Compiling them on a busy machine must not use up a test's wait for the screen.
 beforeAll(async () => {
-  const lazy = import.meta.glob(['../../src/backends/*/{adapter,decoder}.ts', '../../src/{react,ui/tools/views}/*.tsx'])
+  const lazy = import.meta.glob([
+    '../../src/backends/{undecided,open-backend}.ts',
+    '../../src/backends/*/{adapter,decoder}.ts',
+    '../../src/ui/{asks/ask-card,answer/data-parts,tools/call-detail,views/custom-view}.tsx',
+  ])
   await Promise.all(Object.values(lazy).map((load) => load()))
 }, 120_000)
 
