@@ -48,6 +48,7 @@ describe('shell rules', () => {
       'git status # rm -rf x',
       "cat '$(x); rm -rf y'",
       'cat *.ts',
+      "cat '$[1]'",
       "/bin/bash -lc 'git status'",
       ['bash', '-lc', 'git status'],
       ['git', 'status'],
@@ -201,6 +202,13 @@ test.each([
   ['deploy(prod)', 'does not know the arguments'],
   ['edit(*.{pem,key})', 'only wildcards'],
 ])('the rule %s is refused', (rule, why) => expect(() => parseRule(rule)).toThrow(why))
+
+test.each(['cat $[1]', 'cat "$[1]"', "cat '$[1]' $[1]", `cat "'$[1]'"`])(
+  'no rule allows the arithmetic in %s',
+  (command) => {
+    expect(decide({ allow: ['shell(cat *)'] }, shell(command))).toBe('none')
+  },
+)
 
 describe('properties', () => {
   const settings = { seed: 18, numRuns: 400 }

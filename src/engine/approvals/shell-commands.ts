@@ -62,7 +62,11 @@ function addCommand(script: Script, words: Words): void {
 
 function addSource(script: Script, source: string): void {
   let [unread, readUpTo] = ['', 0]
+  // `$[…]` is Bash's old arithmetic, which the parser takes for plain text. Inside single quotes it is plain text.
+  const countArithmetic = (text: string): number => text.split('$[').length - 1
+  let unquotedArithmetic = countArithmetic(source)
   function visit(node: SyntaxNode): void {
+    if (node.type === 'SingleQuoted') unquotedArithmetic -= countArithmetic(node.value)
     if ((node.type === 'Word' || node.type === 'Redirect') && node.pos >= readUpTo)
       [unread, readUpTo] = [`${unread}${source.slice(readUpTo, node.pos)} `, node.end]
     script.isPlain &&= PLAIN_NODES.has(node.type) || FIXED_PARTS.has(node.type)
@@ -78,7 +82,7 @@ function addSource(script: Script, source: string): void {
   visit(parse(source))
   // The parser is tolerant, and gives no error for some malformed text, such as `a (b` and `a $[b`.
   const skipped = (unread + source.slice(readUpTo)).replace(BETWEEN_WORDS, '')
-  if (script.isPlain && (skipped !== '' || source.includes('$['))) addCommand(script, [undefined])
+  if (script.isPlain && (skipped !== '' || unquotedArithmetic > 0)) addCommand(script, [undefined])
 }
 
 /** Takes a command line, or the words of a command that runs without a shell. */
