@@ -8,7 +8,7 @@ import { isPlainContent } from './sse/meaning'
 
 export type Readers = Record<Protocol, Reader>
 
-/** Frames that tell nothing are kept until one does, up to this many. */
+/** Up to this many frames are buffered until a frame identifies the protocol. */
 const MOST_HELD = 100
 
 export async function loadReaders(): Promise<Readers> {
@@ -16,7 +16,7 @@ export async function loadReaders(): Promise<Readers> {
   return Object.fromEntries(loaded) as Readers
 }
 
-/** Reads a stream of any protocol. The first frame that tells chooses the decoder, which then gets the frames before it too. */
+/** Reads a stream of any protocol. The first identifying frame chooses the decoder, which also gets earlier frames. */
 export class AnyDecoder implements StreamDecoder {
   readonly readsBlank = true
   protocol?: Protocol
@@ -39,21 +39,21 @@ export class AnyDecoder implements StreamDecoder {
     return (this.protocol ?? this.guess) !== undefined
   }
 
-  takesLate(data: string): boolean {
-    return this.decoder?.takesLate?.(data) ?? false
+  acceptsLateFrame(data: string): boolean {
+    return this.decoder?.acceptsLateFrame?.(data) ?? false
   }
 
   choose(protocol: Protocol, at?: number): AgentEvent[] {
     const decoder = this.create(protocol)
     // A greeting such as "connected" can come before a protocol's first frame, and has then been taken for text.
-    const taken = this.decoder?.takeBack?.() ?? []
+    const taken = this.decoder?.undoOutput?.() ?? []
     this.decoder = decoder
     this.protocol = protocol
     const replayed = this.held.splice(0).flatMap((frame) => {
       try {
         return this.decode(frame, at)
       } catch {
-        // It told nothing of its protocol, so it need not be one of its frames.
+        // This frame did not identify the protocol, so it may not be valid in that protocol.
         return []
       }
     })
@@ -76,7 +76,7 @@ export class AnyDecoder implements StreamDecoder {
   }
 
   end(at?: number, closing?: Closing): AgentEvent[] {
-    // After an opening frame that many streams share, frames of no protocol are somebody's own.
+    // If unrecognised frames follow a generic opening frame, the stream is a custom endpoint's.
     const isOwn = this.held.some(
       (frame) => /^\s*\{.*\}\s*$/s.test(frame.data) && !recognise(frame) && !/"(error|ping)"/.test(frame.data),
     )

@@ -6,7 +6,7 @@ import type { ClientSide } from './client-side'
 /** One frame as the backend sent it. `event` and `id` are the fields of a server-sent event. */
 export type WireFrame = { event?: string; id?: string; data: string }
 
-/** A frame comes before the events that it became, which `events` counts unless there are none. */
+/** A frame is logged before the events decoded from it. `events` counts them, and is absent if there are none. */
 export type Frame = WireFrame & { type: 'frame'; at: number; events?: number }
 
 /** A frame or an event, as a conversation's log holds them. */
@@ -79,9 +79,9 @@ export type Backend = {
   readonly protocol: string
   /** The agent runs on this machine, in whichever folder it is given. */
   readonly runsHere?: boolean
-  /** Why nothing has shown yet that an agent is at the address. `check` sets it. */
+  /** Why the address has not yet been proven to be an agent's. `check` sets it. */
   readonly doubt?: string
-  /** Rejects if the backend cannot be used. It starts no run. It resolves with a doubt, if it could not tell. */
+  /** Rejects if the backend cannot be used. It starts no run. If the check is inconclusive, it resolves with the reason. */
   check(): Promise<string | void>
   /**
    * Yields everything but the prompt, and closes with an `end` event or a `BackendError`. After an end of the kind
@@ -93,7 +93,10 @@ export type Backend = {
    * in `seen` come again. A `BackendError` with the code `gone` means that trying again cannot help.
    */
   rejoin?(input: RejoinInput, signal: AbortSignal): AsyncIterable<Entry>
-  /** Ends a run that hanging up does not end. There is no bookmark if the run has not given one yet. */
+  /**
+   * Cancels a run that would continue after its connection closes. There is no bookmark if the run has not given one
+   * yet.
+   */
   cancel?(sessionId: string, bookmark?: string): Promise<void>
   /** For a protocol whose client keeps the history. The builder goes on from the last of these exchanges. */
   buildHistory?(past: readonly PastExchange[], sessionId: string): HistoryBuilder
@@ -111,7 +114,7 @@ export type Backend = {
   /** After a clean end: the events that correct or complete what was streamed. */
   reconcile?(sessionId: string, exchange: Exchange, signal: AbortSignal): Promise<AgentEvent[]>
   agents?(): Promise<Choice[]>
-  /** Without a session, what a new one would offer. */
+  /** The settings, commands and file types on offer. Without a session, those of a new session. */
   offer?(about: { sessionId?: string; agent?: string; cwd?: string; settings?: Settings }): Promise<Offer>
   create?(options: { title: string; cwd?: string }, signal?: AbortSignal): Promise<{ id: string; cwd?: string }>
   list?(): Promise<SessionSummary[]>
@@ -120,9 +123,9 @@ export type Backend = {
   /** Whether any client has a run in the session. */
   isRunning?(sessionId: string): Promise<boolean>
   rename?(sessionId: string, title: string): Promise<void>
-  /** The conversation has been deleted, so what its session holds open can go. Its history stays. */
+  /** Frees a deleted conversation's open resources. The backend keeps the session's history. */
   release?(sessionId: string): Promise<void>
-  /** Ends whatever it has started. */
+  /** Stops any process or connection that the adapter has started. */
   close?(): Promise<void>
 }
 
@@ -149,7 +152,7 @@ export type BackendOptions = Extras & {
   /** The headers that the protocol itself requires. Unlike `headers`, they hold no secret. */
   protocolHeaders?: Record<string, string>
   model?: string
-  /** Hears of each way in which the server departs from its protocol. */
+  /** Called for each protocol violation by the server. */
   onViolation?: (what: string) => void
 }
 
@@ -170,7 +173,7 @@ export class BackendError extends Error {
   }
 }
 
-/** The deepest reason given, since `fetch` wraps the telling one in "fetch failed". */
+/** The innermost cause, because `fetch` wraps the useful error in "fetch failed". */
 export function causeOf(error: unknown): string {
   if (error instanceof AggregateError && error.errors.length > 0) return causeOf(error.errors[0])
   if (!(error instanceof Error)) return String(error)

@@ -14,15 +14,15 @@ export type StreamDecoder = {
   end(at?: number, closing?: Closing): AgentEvent[]
   /** The protocol's last frame has come. */
   readonly over?: boolean
-  /** It wants the frames that hold only white space, too. */
+  /** The decoder also needs the frames that hold only white space. */
   readonly readsBlank?: boolean
-  /** The stream has turned out to be another protocol's. Gives the events that undo what this decoder made of it. */
-  takeBack?(): AgentEvent[]
-  /** Whether this frame still counts after the last one. */
-  takesLate?(data: string): boolean
+  /** The stream has turned out to be another protocol's. Returns the events that undo this decoder's output. */
+  undoOutput?(): AgentEvent[]
+  /** Whether this frame is still read when it comes after the protocol's end frame. */
+  acceptsLateFrame?(data: string): boolean
 }
 
-/** Hears of each way in which a stream departs from its protocol, as a sentence. */
+/** Called with a one-sentence description of each protocol violation in a stream. */
 export type OnProtocolViolation = (what: string) => void
 
 /** A recording has no `rootId`, and may hold several runs. `waiting` names the calls that the last run left open, by id. */
@@ -30,11 +30,11 @@ export type DecoderOptions = {
   rootId?: string
   onViolation?: OnProtocolViolation
   waiting?: Map<string, string>
-  /** For a person's own endpoint: how to read it, and the lines of its configuration that are known. */
+  /** For a custom endpoint: how to read its frames, and the configuration to suggest if that fails. */
   own?: { textPath?: string; endMarker?: string; configuration?: string }
 }
 
-/** What the protocols share whose runs are one request each, with their asks between two of them. */
+/** The base class for protocols in which an ask ends the request, and the next request carries the reply. */
 export abstract class Decoder implements StreamDecoder {
   over = false
   protected rootId: string
@@ -42,7 +42,7 @@ export abstract class Decoder implements StreamDecoder {
   protected readonly turns: Turns
   /** How the run has ended, once a frame has said so. */
   protected ending?: End
-  /** They wait for the end, since none can be answered before it. */
+  /** Asks are buffered until the run ends, because they cannot be answered before that. */
   protected asks: Ask[] = []
   /** The run ends without an ask, and the next request continues it. */
   protected isPaused = false
@@ -60,8 +60,8 @@ export abstract class Decoder implements StreamDecoder {
 
   protected abstract read(data: string, frame: WireFrame): void
 
-  /** The last chance to emit something of this run. */
-  protected abstract settle(): void
+  /** Called as a run ends, to emit its last events and reset the subclass's state. */
+  protected abstract onRunEnd(): void
 
   protected emit(event: EventBody): void {
     this.events.push({ at: this.now, ...event })
@@ -69,7 +69,7 @@ export abstract class Decoder implements StreamDecoder {
 
   protected endRun(): void {
     this.turns.flush()
-    this.settle()
+    this.onRunEnd()
     const waits = this.ending?.kind === 'done' && (this.asks.length > 0 || this.isPaused)
     if (waits) for (const ask of this.asks) this.emit({ type: 'ask', ask })
     this.emit({ type: 'end', ...(waits ? { kind: 'waiting' } : readable(this.ending ?? { kind: 'disconnected' })) })
@@ -80,7 +80,7 @@ export abstract class Decoder implements StreamDecoder {
     this.over = false
   }
 
-  /** For a run that has ended well. Calls that nobody waits on are closed, and so is the root's turn. */
+  /** Marks the run as successful. It closes the root's turn, and any open call unless an ask is pending. */
   protected conclude(reason: string, signal?: string): void {
     const { turns, rootId } = this
     this.ending = { kind: 'done' }
@@ -92,7 +92,7 @@ export abstract class Decoder implements StreamDecoder {
     turns.conclude(rootId, isPlain ? 'stop' : family, { signal: signal ?? (reason === family ? undefined : reason) })
   }
 
-  /** Takes up a turn whose text has already been logged. */
+  /** Restores a turn whose text is already in the log, without emitting that text again. */
   protected reopenTurn(text: string, messageId: string): void {
     const { length } = this.events
     this.turns.append('text', this.rootId, text, messageId)

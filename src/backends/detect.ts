@@ -7,7 +7,7 @@ import { isHtml } from './http-advice'
 import type { Match, Site } from './protocol-module'
 import { PROTOCOL_IDS, type Protocol, REGISTRY } from './protocols'
 
-/** With no `protocol`, the address takes posts, as several protocols do. Only a reply can tell which it speaks. */
+/** `protocol` is absent if the address only accepts POST, as several protocols do. The first response then decides. */
 export type Detected = { url: string; protocol?: Protocol }
 
 const MOST_ROUTES_NAMED = 8
@@ -34,7 +34,7 @@ async function refuseIfUndescribed(site: Site): Promise<void> {
     )
 }
 
-/** Asks only this server, and only with GET and OPTIONS, so it starts no run. */
+/** Sends only GET and OPTIONS, and only to this server, so detection never starts a run. */
 export async function detect(options: BackendOptions): Promise<Detected> {
   const { url } = options
   const named = PROTOCOL_IDS.find((id) => REGISTRY[id].address?.test(url))

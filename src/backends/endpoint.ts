@@ -4,7 +4,7 @@ import { refusalIn, request } from './http'
 /** Where the AI SDK's clients post unless they are told otherwise. */
 const USUAL_PATH = '/api/chat'
 
-/** A route that admits other origins often says so only for POST and OPTIONS, so a browser hides its 405 from a page. */
+/** Routes often send CORS headers only for POST and OPTIONS, so a browser hides the 405 for a GET from the page. */
 async function get(options: BackendOptions, path: string): Promise<Response> {
   try {
     return await request(options, path)
@@ -16,7 +16,7 @@ async function get(options: BackendOptions, path: string): Promise<Response> {
   }
 }
 
-/** Looks with a method that starts no run, and leaves the body unread. */
+/** Probes the route with a method that starts no run, and leaves the body unread. */
 export async function probe(options: BackendOptions, path: string, method: 'GET' | 'OPTIONS'): Promise<Response> {
   const response = await (method === 'GET' ? get(options, path) : request(options, path, { method }))
   if (response.status === 401) throw await refusalIn(options, response)
@@ -26,12 +26,12 @@ export async function probe(options: BackendOptions, path: string, method: 'GET'
 
 export async function takesPost(options: BackendOptions, path: string): Promise<boolean> {
   if ((await probe(options, path, 'GET')).status === 405) return true
-  // A browser would have to ask leave for this method first, which few servers give.
+  // In a browser this method needs a CORS preflight, which few servers allow.
   const { ok, headers } = await probe(options, path, 'OPTIONS').catch(() => Response.error())
   return ok && /POST/i.test(headers.get('allow') ?? '')
 }
 
-/** The path to post to. Only an address with none of its own can mean the usual one. */
+/** The path to post to. The default path is used only if the address has no path. */
 export async function findEndpoint(options: BackendOptions): Promise<string> {
   const isBase = new URL(options.url).pathname === '/' && !(await takesPost(options, ''))
   return isBase && (await takesPost(options, USUAL_PATH)) ? USUAL_PATH : ''

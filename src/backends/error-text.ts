@@ -5,7 +5,7 @@ const SENTENCE_LENGTH = 300
 const RAW_LENGTH = 20_000
 const MOST_WRAPPINGS = 6
 
-/** What each library on the way puts before the cause, such as "litellm.BadRequestError: OpenAIException - ". */
+/** The prefixes that gateways and SDKs put before the cause, such as "litellm.BadRequestError: OpenAIException - ". */
 const WRAPPING = /^((\w+\.)+\w*(Error|Exception)|\w+Exception|Internal error|API Error|Error code)(:| -) (\d{3}( -)? )?/
 const IN_PYTHON_DICT = /['"]message['"]: *(['"])((?:\\.|(?!\1).)+)\1/
 
@@ -26,7 +26,7 @@ function quotedCause(text: string): string | undefined {
   return isReply ? (messageIn(jsonIn(json)) ?? IN_PYTHON_DICT.exec(json)?.[2]) : undefined
 }
 
-/** The cause that lies one layer further in, if there is one. */
+/** Unwraps one layer of an error's text. Undefined if there is no inner layer. */
 function unwrapped(text: string): string | undefined {
   if (/^Traceback \(most/m.test(text)) return text.split('\n').findLast((line) => /^\w[\w.]*: /.test(line))
   return quotedCause(text) || (WRAPPING.test(text) ? text.replace(WRAPPING, '') : undefined)
@@ -41,7 +41,7 @@ export function causeIn(raw: string): string {
   return line.length > SENTENCE_LENGTH ? `${line.slice(0, SENTENCE_LENGTH)}…` : line
 }
 
-/** A failure with its cause as the message. The backend's own text is kept where it says more. */
+/** Replaces a failure's message with its cause. `raw` keeps the backend's full text, if that says more. */
 export function readable(end: End): End {
   if (end.kind !== 'failed' || !end.message || end.raw) return end
   const message = causeIn(end.message)

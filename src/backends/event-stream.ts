@@ -57,13 +57,13 @@ export function closingOf(lastLine: string, hasFrame: boolean): Closing {
   return hasFrame ? 'unterminated' : 'broken'
 }
 
-/** The name of the frames that a body of plain text is cut into. */
+/** The event name given to each chunk of a plain-text body. */
 const PLAIN_TEXT = 'text/plain'
-/** How an event stream, JSON, a page and the AI SDK's old data stream begin. */
+/** Matches the start of an event stream, JSON, an HTML page or the AI SDK's old data stream. */
 const NOT_PLAIN_TEXT = /^\s*((data|event|id|retry|error)?:|\{\s*"|\[\s*\{|<(!|html)|\w:["{[])/i
 const TELLING_LENGTH = 6
 
-/** What a person's own endpoint may send in place of server-sent events. */
+/** The formats that a custom endpoint may send in place of server-sent events. */
 export type Framings = { jsonLines?: boolean; plainText?: boolean }
 
 /**
@@ -100,7 +100,7 @@ export async function* readEvents(
   let [unread, lastLine] = ['', '']
   const decoder = new TextDecoder()
   const reader = body.getReader()
-  // A handler that is called directly, with no socket between, learns of an abort only through its body.
+  // An in-process handler has no socket, so it sees an abort only when its response body is cancelled.
   const cancel = (): void => void reader.cancel().catch(() => {})
   signal.addEventListener('abort', cancel)
   try {

@@ -9,7 +9,7 @@ type Table = Record<string, unknown>
 
 const isTable = (value: unknown): value is Table => typeof value === 'object' && value !== null && !Array.isArray(value)
 
-/** Whether a body says where the prompt goes. */
+/** Whether a body template has a placeholder for the prompt. */
 export function placesPrompt(body: unknown): boolean {
   return /\{\{\s*(prompt|messages)\s*\}\}/.test(JSON.stringify(body ?? {}))
 }
@@ -36,7 +36,7 @@ function valueOf(name: string, { system, model }: BackendOptions, input: RunInpu
   ]
 }
 
-/** A text that is one placeholder and nothing else becomes the value itself, which may be a list. */
+/** Fills in a template. A string that is only a placeholder is replaced by the value itself, which may be a list. */
 export function fillIn(template: unknown, options: BackendOptions, input: RunInput): unknown {
   if (Array.isArray(template)) return template.map((item) => fillIn(item, options, input))
   if (isTable(template))

@@ -37,7 +37,7 @@ export function recordsIn(value: unknown): Record<string, unknown>[] {
   return Array.isArray(value) ? value.map(recordOf) : []
 }
 
-/** The first of these values that is a text and not empty. */
+/** The first of these values that is a non-empty string. */
 export function stringIn(...values: unknown[]): string {
   return values.find((it): it is string => typeof it === 'string' && it !== '') ?? ''
 }
@@ -50,12 +50,12 @@ export function jsonIn(text: string): unknown {
   }
 }
 
-/** A tool's value, as a person would read it. */
+/** Formats a tool's value for display. */
 export function printed(value: unknown): string {
   return typeof value === 'string' ? value : (JSON.stringify(value, null, 2) ?? '')
 }
 
-/** Reads token counts under any of their usual names. Nothing if there are none. */
+/** Reads token counts under any of their usual names. Undefined if there are none. */
 export function usageIn(value: unknown): Usage | undefined {
   const fields = recordOf(value)
   const pick = (...names: string[]): number | undefined =>
@@ -74,7 +74,7 @@ function validationErrorsIn(detail: unknown): string | undefined {
   return lines.join('; ') || undefined
 }
 
-/** The words in an error body, under any of their usual names. */
+/** The message in an error body, under any of the usual field names. */
 export function messageIn(value: unknown): string | undefined {
   if (typeof value === 'string') return value
   if (Array.isArray(value)) return messageIn(value[0])

@@ -1,6 +1,6 @@
 import type { FinishReason } from '../transcript/events'
 
-/** Each is tried on a reason in lower case with underscores, such as `content_filter:_recitation`. */
+/** These patterns match a finish reason in snake_case, such as `content_filter:_recitation`. */
 const FAMILIES: readonly (readonly [RegExp, FinishReason])[] = [
   [
     /filter|safety|refus|recitation|blocklist|prohibited|guardrail|moderation|^(spii|sensitive|blocked|model_armor)$/,
@@ -12,7 +12,7 @@ const FAMILIES: readonly (readonly [RegExp, FinishReason])[] = [
   [/^(other|unknown|null|none|(finish_reason_)?unspecified)$/, ''],
 ]
 
-/** Maps a provider's word to its family. A word of no family is returned as it is, and a word that says nothing gives ''. */
+/** Normalises a provider's finish reason. An unknown reason is returned unchanged, and a meaningless one as ''. */
 export function finishReasonOf(word: string): FinishReason {
   const plain = word
     .trim()

@@ -68,7 +68,10 @@ export class History {
     return this.visible()
   }
 
-  /** A prompt that failed before the agent did anything is left out. Otherwise one that is too long would spoil every later run. */
+  /**
+   * A prompt that failed before the agent did anything is left out. Otherwise an oversized prompt would fail every
+   * later run.
+   */
   private visible(): PastExchange[] {
     return this.exchanges.filter((it, index) => it.hasWork || !it.hasFailed || index === this.exchanges.length - 1)
   }

@@ -21,8 +21,8 @@ export class HttpError extends BackendError {
   }
 }
 
-/** Only a `patient` request may take as long as it likes. */
-export type Request = { method?: string; body?: unknown; signal?: AbortSignal; patient?: boolean; accept?: string }
+/** A request times out unless `hasNoTimeout` is set. */
+export type Request = { method?: string; body?: unknown; signal?: AbortSignal; hasNoTimeout?: boolean; accept?: string }
 
 export function excerpt(text: string, length = 300): string {
   const line = text
@@ -32,7 +32,7 @@ export function excerpt(text: string, length = 300): string {
   return line.length > length ? `${line.slice(0, length)}…` : line
 }
 
-/** Node can collect a timeout signal that only `AbortSignal.any` refers to, which a listener prevents. */
+/** Node can garbage-collect a timeout signal that only `AbortSignal.any` refers to. A listener keeps it alive. */
 function limited(signal: AbortSignal | undefined): AbortSignal {
   const aborter = new AbortController()
   const timeout = AbortSignal.timeout(SHORT_REQUEST_MS)
@@ -49,7 +49,7 @@ function detailIn(response: Response, body: string): string {
 export async function request(
   options: BackendOptions,
   path: string,
-  { method, body, signal, patient, accept }: Request = {},
+  { method, body, signal, hasNoTimeout, accept }: Request = {},
 ): Promise<Response> {
   const { url, query = '', fetch } = options
   const init = {
@@ -62,7 +62,7 @@ export async function request(
     },
     body: JSON.stringify(body),
     redirect: 'manual',
-    signal: patient ? signal : limited(signal),
+    signal: hasNoTimeout ? signal : limited(signal),
   } as const
   try {
     const response = await fetch(url + path + query, init)
@@ -107,11 +107,11 @@ export function postForStream(
   body: object,
   signal: AbortSignal,
 ): Promise<Response> {
-  return send(options, path, { body, signal, patient: true, accept: 'text/event-stream' })
+  return send(options, path, { body, signal, hasNoTimeout: true, accept: 'text/event-stream' })
 }
 
 export function getStream(options: BackendOptions, path: string, signal: AbortSignal): Promise<Response> {
-  return send(options, path, { signal, patient: true, accept: 'text/event-stream' })
+  return send(options, path, { signal, hasNoTimeout: true, accept: 'text/event-stream' })
 }
 
 /** Adds parameters to those of the address. */
@@ -126,7 +126,7 @@ export function ignoreNotFound(error: unknown): undefined {
   throw error
 }
 
-/** `kind` names the server that would answer as `schema` says. */
+/** `kind` names the expected kind of server, for the error when the response does not match `schema`. */
 export async function readJson<Output>(
   options: BackendOptions,
   kind: string,

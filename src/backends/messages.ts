@@ -25,8 +25,8 @@ export type Message = {
   wasReopened?: boolean
 }
 
-/** A shorter text can turn up in any output by chance. */
-const TELLING_LENGTH = 12
+/** The minimum length of a match. A shorter text could appear in any output by chance. */
+const MIN_MATCH_LENGTH = 12
 
 export function newMessage(id: string | undefined, callsBefore: number, order: number, isPart?: boolean): Message {
   return { id, text: '', unsent: '', tags: new ThinkTags(), callsBefore, order, isPart }
@@ -54,7 +54,7 @@ export function repeats(output: string, { text }: Message): boolean {
   if (output.includes(JSON.stringify(text.trim())) || output.includes(`'${text.trim()}'`)) return true
   const letters = (it: string): string => it.replace(/\\[nrt]|[^\p{L}\p{N}]/gu, '')
   const [said, returned] = [letters(text), letters(output)]
-  return returned.includes(said) && (said.length >= TELLING_LENGTH || returned.length <= 2 * said.length)
+  return returned.includes(said) && (said.length >= MIN_MATCH_LENGTH || returned.length <= 2 * said.length)
 }
 
 /** Whether `delta` goes on between two words of the sentence that `text` ends in. */

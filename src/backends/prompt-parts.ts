@@ -9,7 +9,7 @@ function asText({ name, data = '' }: Attachment): string {
   return `<file name=${JSON.stringify(name)}>\n${text.replace(/\n$/, '')}\n</file>`
 }
 
-/** Text files become part of the words, which every server and model takes. */
+/** Text files are inlined into the prompt's text, because every server and model accepts text. */
 export function partsOf({ text, files = [] }: { text: string; files?: readonly Attachment[] }): {
   words: string
   media: Media[]

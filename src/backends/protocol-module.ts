@@ -2,10 +2,10 @@ import type { AgentEvent } from '../transcript/events'
 import type { Backend, BackendOptions, WireFrame } from './backend'
 import type { DecoderOptions, StreamDecoder } from './decoder'
 
-/** A server under detection. It can be asked only with GET, so nothing starts a run. */
+/** The server whose protocol is being detected. Only GET is offered, so that detection cannot start a run. */
 export type Site = {
   options: BackendOptions
-  /** The JSON object or array at this address. Nothing if there is none. */
+  /** The JSON object or array at this address. Undefined if there is none. */
   json: (url: string) => Promise<unknown>
   /** The server's OpenAPI description, or an empty object. */
   openApi(): Promise<Record<string, unknown>>
@@ -18,16 +18,16 @@ export type StoredSession = { events: AgentEvent[]; sessionId: string; cwd?: str
 
 export type Reader = {
   createDecoder(options: DecoderOptions): StreamDecoder
-  /** Nothing unless this JSON is one of the protocol's stored sessions. */
+  /** Undefined unless this JSON is one of the protocol's stored sessions. */
   readSession?(json: unknown): StoredSession | undefined
 }
 
-/** What a protocol's folder gives the registry. It is always loaded, so whatever is large goes behind the two loaders. */
+/** What a protocol's folder gives the registry. It is always loaded, so large code belongs behind the two loaders. */
 export type ProtocolModule = {
   name: string
   /** The server stores each conversation, so a request carries only the new prompt. */
   keepsHistory?: true
-  /** Fits an address that names the protocol by itself. */
+  /** Matches the addresses whose path alone identifies this protocol. */
   address?: RegExp
   detect?(site: Site): Promise<Match | undefined>
   /** `maybe` is for a frame that other streams can hold too. `json` is the frame's data, or an empty object. */

@@ -4,7 +4,7 @@ import { PROTOCOL_IDS, PROTOCOLS, type Protocol, REGISTRY } from './protocols'
 
 export type Recognition = { protocol: Protocol; isSure: boolean }
 
-/** Which protocol a frame belongs to, where its shape tells. */
+/** The protocol that a frame belongs to, if its shape identifies one. */
 export function recognise(frame: WireFrame): Recognition | undefined {
   const json = recordOf(jsonIn(frame.data))
   let guess: Recognition | undefined

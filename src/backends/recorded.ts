@@ -14,7 +14,7 @@ import { isPlainContent } from './sse/meaning'
 export type RecordingDecoder = {
   /** Throws on a malformed frame, and can go on afterwards. */
   push(frame: WireFrame): AgentEvent[]
-  /** Nothing if no frame was of a known protocol. */
+  /** Undefined if no frame was of a known protocol. */
   end(closing: Closing): AgentEvent[] | undefined
 }
 
@@ -22,7 +22,7 @@ export function createRecordingDecoder(readers: Readers): RecordingDecoder {
   const decoder = createAnyDecoder(readers, {})
   let failure: string | undefined
 
-  /** docker-agent has more kinds of frame than mark it, and a recording may start at any of them. */
+  /** Only some of docker-agent's frame types identify it, and a recording may start at any type. */
   function isDockerAgents(frame: WireFrame): boolean {
     if (!('agent_name' in recordOf(jsonIn(frame.data))) && isPlainContent(frame)) return false
     // A frame that is not JSON is damaged, whichever protocol follows.
@@ -74,7 +74,7 @@ export function isFrameLine(data: string): boolean {
   return jsonIn(data) !== undefined && (recognise({ data }) !== undefined || isPlainContent({ data }))
 }
 
-/** What a server sent in place of a stream, if this is that. */
+/** Describes the JSON if it is an error or a whole reply that a server sent in place of a stream. */
 export function plainReplyIn(json: unknown): string | undefined {
   const { error, detail, choices } = recordOf(json)
   if (error || detail)

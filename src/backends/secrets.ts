@@ -1,7 +1,7 @@
-/** Fits the name of a header, a query parameter or a variable that holds a credential. */
+/** Matches the name of a header, a query parameter or a variable that holds a credential. */
 export const CREDENTIAL_NAME = /auth(?!.*(user|name))|(?<!idempotency-)key|token|secret|cookie|pass|session/i
 
-/** A header such as `X-Session-Env` may as well hold a plain word, which is then no secret. */
+/** A header such as `X-Session-Env` can also hold an ordinary word, which is not treated as a secret. */
 export function isCredential(name: string, value: string): boolean {
   return CREDENTIAL_NAME.test(name.replace(/session/i, '')) || (CREDENTIAL_NAME.test(name) && /\d|.{20}/.test(value))
 }
@@ -26,11 +26,11 @@ export function secretsIn(values: readonly string[], leastLength: number): strin
     .sort((a, b) => b.length - a.length)
 }
 
-/** What people give to a local server that wants a key and does not check it. */
+/** Placeholder keys for local servers that require a key but do not check it. */
 const PLACEHOLDER =
   /^(lm-?studio|llama-?cpp|localhost|not?[-_](needed|used|required|key)|anything|whatever|placeholder|password|changeme|undefined)$/i
 
-/** The credentials that can be masked in what an agent says and does. A short one could be any word there. */
+/** The credentials that are long enough to redact from agent output. A short one could match an ordinary word. */
 export function maskable(values: readonly string[]): string[] {
   const secrets = secretsIn(
     values.map((value) => value.trim()),
@@ -45,13 +45,13 @@ export function hider(values: readonly string[], leastLength: number): (text: st
   return (text) => (secrets.length > 0 ? text.replace(pattern, HIDDEN) : text)
 }
 
-/** For what an agent says and does. A short value, or that of an ordinary header, could be any word in it. */
+/** Redacts agent output. Short values and ordinary headers are skipped, since they could match ordinary words. */
 export function contentHider(headers: Record<string, string> = {}): (text: string) => string {
   const values = Object.entries(headers).flatMap(([name, value]) => (isCredential(name, value) ? value : []))
   return hider(maskable(values), 1)
 }
 
-/** For an error, where a server is apt to repeat whichever header it disliked. */
+/** Redacts an error, in which a server may echo any header that it rejected. */
 export function errorHider(headers: Record<string, string> = {}): (text: string) => string {
   return hider(Object.values(headers), 4)
 }

@@ -1,6 +1,6 @@
 import type { EventBody, Source } from '../transcript/events'
 
-/** Servers often give no title, and a link needs words. A file goes by its name or its type, and a page by its address. */
+/** Servers often give no title. The fallback is the name or media type for a file, and the address for a page. */
 export function sourceEvent({ title, url = '', mediaType }: Source): EventBody {
   const isInline = url.startsWith('data:')
   const name = mediaType !== undefined && !isInline && URL.canParse(url) && new URL(url).pathname.split('/').at(-1)

@@ -7,7 +7,7 @@ export type StoredExchange = { prompt: string; at: number; frames: { event?: str
 
 const WAITS = 'The agent is waiting for a reply in the client that sent this prompt.'
 
-/** Stored history takes the same path as a stream, so both give the same answer. */
+/** Stored history goes through the stream's decoder, so that both give the same answer. */
 export function eventsOfStored(exchanges: readonly StoredExchange[], createDecoder: () => StreamDecoder): AgentEvent[] {
   return exchanges.flatMap(({ prompt, at, frames }): AgentEvent[] => {
     const decoder = createDecoder()
@@ -37,7 +37,7 @@ export function countKnown(exchanges: readonly StoredExchange[], knownPrompts: r
   return count
 }
 
-/** The stored exchanges after the known prompts. If none of those is found, nothing can be said to be new. */
+/** The stored exchanges after the known prompts. It is empty if none of the known prompts is found. */
 export function exchangesAfter(
   exchanges: readonly StoredExchange[],
   knownPrompts: readonly string[],

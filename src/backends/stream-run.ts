@@ -101,7 +101,7 @@ export async function* streamRun(
   try {
     for await (const frame of framesOf(options, response, reading.signal, framings, ended)) {
       if (!decoder.readsBlank && !frame.data.trim()) continue
-      if (decoder.over && !decoder.takesLate?.(frame.data)) continue
+      if (decoder.over && !decoder.acceptsLateFrame?.(frame.data)) continue
       first ||= frame.data
       const found = isConfirmed ? undefined : recognise(frame)
       if (protocol && found?.isSure && found.protocol !== protocol) throw wrongProtocol(url, protocol, found.protocol)

@@ -137,7 +137,7 @@ export class Turns {
     if (message) message.isEnded = true
   }
 
-  /** For words that the protocol places in the open turn, whatever came before them. */
+  /** Appends text to the open turn unconditionally, for protocols that mark their own turns. */
   append(type: Said, sessionId: string, delta: string, id?: string): void {
     if (delta === '') return
     const turn = this.begin(sessionId)
@@ -356,7 +356,7 @@ export class Turns {
     this.finish(sessionId, reason === 'stop' && this.hasCalls(sessionId) ? 'tool_calls' : reason, about)
   }
 
-  /** The server has stored this as the answer, which outranks what it streamed. `streamed` are the texts so far. */
+  /** Uses the server's stored answer in place of the streamed one. `streamed` are the texts so far. */
   takeStored(sessionId: string, stored: { id: string; text: string }, streamed: readonly string[]): void {
     this.flush(sessionId)
     const { id } = stored
@@ -372,7 +372,7 @@ export class Turns {
     this.append('text', sessionId, text, id)
   }
 
-  /** An agent may say its error as if it were an answer. The text before that then stands in its place again. */
+  /** Removes an error that the agent streamed as if it were an answer. The previous text becomes the latest again. */
   dropError(sessionId: string, error: string): void {
     this.flush(sessionId)
     const turn = this.of(sessionId)
@@ -384,7 +384,7 @@ export class Turns {
     if (before) this.gather(sessionId, turn, before)
   }
 
-  /** For a call that was only the form in which the server put a question. */
+  /** Removes a call that the server made only to ask the person a question. */
   retract(call: TrackedCall): void {
     this.calls.delete(call.id)
     this.emit({ type: 'retract', callId: call.id })

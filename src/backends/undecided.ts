@@ -10,13 +10,13 @@ import { createOpenAi, openAiRequest } from './openai/adapter'
 import { PROTOCOL_IDS, PROTOCOLS, type Protocol } from './protocols'
 import { recognise } from './recognise'
 import { createSse } from './sse/adapter'
-import { configurationFor, GUESSED, learnFrom, type RequestShape, USUAL_FIELDS } from './sse/request-shape'
+import { configurationFor, GUESSED, type RequestShape, shapeFromError, USUAL_FIELDS } from './sse/request-shape'
 import { streamRun } from './stream-run'
 
 const isRefusal = (error: unknown): error is HttpError =>
   error instanceof HttpError && [400, 422].includes(error.status)
 
-/** The bodies to try, in order. A strict server refuses the fields that it does not know, and has then run nothing. */
+/** The request bodies to try, in order. A strict server rejects unknown fields before it runs anything. */
 function bodiesFor(options: BackendOptions, input: RunInput, agUi: ReturnType<typeof agUiRun>['body']): object[] {
   const aiSdk = aiSdkRequest(options, input)
   const systemMessages = agUi.messages.length - aiSdk.messages.length
@@ -59,7 +59,7 @@ export function createUndecided(options: BackendOptions): Backend {
     )
   }
 
-  /** Resolves with the response, or with the request that a refusal has asked for. */
+  /** Resolves with the response, or with the request shape that the server's validation error asks for. */
   async function post(
     bodies: object[],
     signal: AbortSignal,
@@ -69,7 +69,7 @@ export function createUndecided(options: BackendOptions): Backend {
       try {
         return { response: await postForStream(options, '', body, signal), body }
       } catch (error) {
-        const shape = learnFrom(error, { method: 'POST' })
+        const shape = shapeFromError(error, { method: 'POST' })
         if (shape) return shape
         last = error
         if (!isRefusal(error)) break
@@ -102,7 +102,7 @@ export function createUndecided(options: BackendOptions): Backend {
       return readers[protocol].createDecoder({ rootId: input.sessionId, onViolation: options.onViolation, own })
     })
     if (response.headers.has('x-vercel-ai-ui-message-stream')) yield* await aiSdk.bookmark(input)
-    // A text of known length was not streamed, and may be any server's "OK".
+    // A text with a Content-Length was not streamed, and may be an unrelated server's "OK".
     const framings = { jsonLines: true, plainText: !response.headers.has('content-length') }
     for await (const entry of streamRun(options, response, { decoder, framings }, signal)) {
       if (entry.type === 'text') chosen ??= adapterFor('sse', body === bodies[0])

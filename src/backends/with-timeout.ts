@@ -1,4 +1,4 @@
-/** Settles with `work`, or with nothing if that fails or is late. */
+/** Resolves with the result of `work`, or with undefined if it fails or times out. */
 export async function withTimeout<Result>(ms: number, work: Promise<Result> | undefined): Promise<Result | undefined> {
   let timer: ReturnType<typeof setTimeout> | undefined
   const late = new Promise<undefined>((resolve) => {

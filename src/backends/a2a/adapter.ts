@@ -90,7 +90,12 @@ export function createA2a(options: BackendOptions): Backend {
     const target = { ...options, url: endpoint.url, protocolHeaders: isLegacy ? undefined : { 'a2a-version': '1.0' } }
     const body = { jsonrpc: '2.0', id: 1, method: METHODS[method][isLegacy ? 1 : 0], params: { tenant, ...params } }
     const accept = method === 'stream' || method === 'subscribe' ? 'text/event-stream' : 'application/json'
-    const response = await send(target, '', { body, signal, patient: method !== 'get' && method !== 'cancel', accept })
+    const response = await send(target, '', {
+      body,
+      signal,
+      hasNoTimeout: method !== 'get' && method !== 'cancel',
+      accept,
+    })
     if (!/json/.test(response.headers.get('content-type') ?? '')) return response
     return new Response(`data: ${(await response.text()).replace(/[\r\n]+/g, ' ')}\n\n`)
   }

@@ -119,7 +119,7 @@ export class A2aDecoder extends Decoder {
     )
   }
 
-  /** Whether this is the first time that the message comes. */
+  /** Records the message as read, and returns whether it was new. */
   private isNew(message: Json): boolean {
     const { read } = this.run
     const { size } = read
@@ -242,7 +242,7 @@ export class A2aDecoder extends Decoder {
     }
   }
 
-  protected settle(): void {
+  protected onRunEnd(): void {
     if (this.ending?.kind === 'done') this.conclude('stop')
     this.run = newRun()
   }

@@ -40,7 +40,7 @@ export function payloadIn(result: Json): Payload | undefined {
   )
 }
 
-/** Such as `input-required`, in either version's spelling. */
+/** A task's state, such as `input-required`, normalised from either version's spelling. */
 export function stateOf(status: unknown): string {
   return stringIn(recordOf(status).state).toLowerCase().replace('task_state_', '').replace('_', '-')
 }

@@ -12,7 +12,7 @@ import { exchangesIn, promptIn } from './reader'
 
 const KIND = "ADK's API server"
 /** The list has no titles, so each listed session has to be read once. */
-const MOST_LISTED = 50
+const MAX_LISTED = 50
 const TITLE_LENGTH = 60
 
 const Session = v.object({
@@ -74,7 +74,7 @@ export function createAdk(options: BackendOptions): Backend {
         (await apps()).map((app) => readJson(options, KIND, v.array(Session), sessionsPath(app))),
       )
       const latest = lists.flat().sort((a, b) => (b.lastUpdateTime ?? 0) - (a.lastUpdateTime ?? 0))
-      return (await Promise.all(latest.slice(0, MOST_LISTED).map(summarise))).flat()
+      return (await Promise.all(latest.slice(0, MAX_LISTED).map(summarise))).flat()
     },
 
     async load(sessionId, knownPrompts) {

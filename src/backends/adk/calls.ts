@@ -9,11 +9,11 @@ const CONFIRMATION = 'adk_request_confirmation'
 const QUESTION = 'adk_request_input'
 /** A control call only steers the framework: adk-loop-exit. */
 const CONTROL_CALLS = new Set(['exit_loop', 'set_model_response'])
-/** A call that waits for its confirmation is first given this in place of a result. */
+/** ADK sends this placeholder result for a call that waits for confirmation. */
 const PLACEHOLDER = /^This tool call requires confirmation/
 const USUAL_HINT = /^Please approve or reject the tool call/
 
-/** Starts a call. For one that only carries a question to the person, it gives the ask instead. */
+/** Starts a call. If the call only carries a question for the person, it returns an ask instead. */
 export function startAdkCall(turns: Turns, sessionId: string, functionCall: unknown, agent?: string): Ask | undefined {
   const { id: given, name, args = {} } = recordOf(functionCall)
   const id = stringIn(given, `call-${turns.calls.size + 1}`)

@@ -142,7 +142,7 @@ export class AdkDecoder extends Decoder {
     const { run, turns, rootId } = this
     const { author, finishReason, errorCode, errorMessage } = event
     for (const { functionCall, executableCode, codeExecutionResult, inlineData, fileData } of event.content.parts) {
-      // One agent's call must not make narration of what another has finished saying.
+      // One agent's call must not turn another agent's finished text into narration.
       if (
         (functionCall || executableCode) &&
         run.writer !== author &&
@@ -188,7 +188,7 @@ export class AdkDecoder extends Decoder {
     this.emit(sourceEvent({ url: stringIn(fileUri, inline), title: stringIn(displayName), mediaType }))
   }
 
-  protected settle(): void {
+  protected onRunEnd(): void {
     const { run } = this
     const isWhole = this.closing !== 'broken' && run.agent !== undefined && run.drafts.size === 0
     this.endParallel(() => true)

@@ -65,7 +65,7 @@ export class AgUiDecoder extends Decoder {
   private readonly runId?: string
   private readonly isLive: boolean
   private isOurs = false
-  /** The ids of the messages and calls that a snapshot brings nothing new about. */
+  /** The ids of the messages and calls that are already known, and are skipped in a snapshot. */
   private readonly known: Set<string>
   private readonly state: SharedState
   private readonly activityTypes: readonly string[]
@@ -102,7 +102,7 @@ export class AgUiDecoder extends Decoder {
   }
 
   /** After a run has finished, the server can still start another, or fail as it saves the first. */
-  takesLate(data: string): boolean {
+  acceptsLateFrame(data: string): boolean {
     return /"type": *"RUN_(ERROR|STARTED)"/.test(data)
   }
 
@@ -237,7 +237,7 @@ export class AgUiDecoder extends Decoder {
     if (event.toolCallName && (!call || call.state === 'answered')) {
       const isControl = CONTROL_CALLS.has(event.toolCallName)
       if (sessionId === this.rootId && !isControl) {
-        // A snapshot that does not know this call is about what came before it.
+        // A snapshot that lacks this call was taken before the call.
         if (!run.snapshot.some(({ toolCalls }) => toolCalls?.some((it) => it.id === id))) this.takeSnapshot()
         run.rootCalls++
       }
@@ -315,7 +315,7 @@ export class AgUiDecoder extends Decoder {
     turns.conclude(rootId, reason, { signal: word ?? event.type })
   }
 
-  protected settle(): void {
+  protected onRunEnd(): void {
     for (const event of [...this.run.activities.end(), ...this.state.flush()]) this.emit(event)
     for (const id of this.run.messages.keys()) this.known.add(id)
     this.run = newRun()

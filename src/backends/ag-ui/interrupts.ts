@@ -87,7 +87,7 @@ function decisionFor(reply: Reply | undefined): object {
   return reply?.decision === 'approve' ? { type: 'approve' } : { type: 'reject', message: reply?.reason }
 }
 
-/** A refusal is an answer like any other. Only a question that got none is cancelled. */
+/** A rejected approval is sent as `resolved`. Only an unanswered or declined question is sent as `cancelled`. */
 export function resumeFor(interrupt: Interrupt, answers: Answers): Resume {
   const { id: interruptId, reason, responseSchema } = interrupt
   const { type, properties, additionalProperties } = recordOf(responseSchema)

@@ -6,7 +6,7 @@ import { type Message, spokenText, textOf } from './wire'
 type Evidence = {
   /** The messages that follow the last prompt. */
   snapshot: readonly Message[]
-  /** Without a prompt in it, a snapshot may as well be of an earlier exchange. */
+  /** A snapshot that holds no prompt could belong to an earlier exchange. */
   hasPrompt: boolean
   /** The root's messages in this run. A message is narration if the root made a call after it. */
   streamed: readonly { id: string; text: string; isNarration: boolean }[]
@@ -21,7 +21,7 @@ function isAnswer({ role, content, toolCalls }: Message): boolean {
   return role === 'assistant' && isPlain && spokenText(content).trim() !== ''
 }
 
-/** Adds what an agent has stored and never streamed, and lets its stored answer outrank what it did stream. */
+/** Adds the messages that were stored but never streamed. The stored answer takes priority over the streamed one. */
 export function takeSnapshot(turns: Turns, rootId: string, evidence: Evidence): void {
   const { snapshot, hasPrompt, streamed, children, known } = evidence
   const own = snapshot.filter(({ role, subagentRunId }) => !subagentRunId && (role === 'assistant' || role === 'tool'))

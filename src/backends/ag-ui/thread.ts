@@ -40,11 +40,11 @@ function nextId(id: string): string {
   return id.slice(0, -4) + ((Number.parseInt(id.slice(-4), 16) || 0) + 1).toString(16).padStart(4, '0').slice(-4)
 }
 
-/** What the server has said of a thread, under its own ids, since it may match them against what it has stored. */
+/** A thread's messages, kept under the server's ids because the server may match them against its stored ones. */
 export class Thread implements HistoryBuilder {
   id: string
   state: unknown = {}
-  /** Those that no later run has taken an answer to. */
+  /** The interrupts that no later run has answered. */
   interrupts: Interrupt[] = []
   asks = new Map<string, Ask>()
   replies = new Map<string, Reply>()
@@ -65,7 +65,7 @@ export class Thread implements HistoryBuilder {
   constructor(past: readonly PastExchange[], id: string) {
     this.id = id
     for (const [index, exchange] of past.entries()) {
-      // A paused graph ignores a new prompt, and resuming it would run what the person has stopped. So it is left behind.
+      // A paused graph ignores a new prompt, and resuming it would run what the person has stopped. So a new thread starts.
       if (this.interrupts.some(langGraphValueOf)) [this.id, this.interrupts] = [nextId(this.id), []]
       this.all.push({ id: `${id}-${index + 1}`, role: 'user', content: contentOf(exchange.prompt) })
       // A run changes only its own messages in place, so a shallow copy stays as it is.
@@ -136,7 +136,7 @@ export class Thread implements HistoryBuilder {
     return { protocol: 'ag-ui', data }
   }
 
-  /** Each call has its result, but for one that an open interrupt is about. */
+  /** Every call gets a result, except a call that an open interrupt refers to. */
   messages(): Message[] {
     const answered = new Set(this.all.map(({ toolCallId }) => toolCallId))
     const waits = this.all.at(-1)?.role !== 'user' && this.interrupts.length > 0

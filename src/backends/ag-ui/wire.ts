@@ -72,7 +72,7 @@ const EVENTS = {
   ACTIVITY_DELTA: v.object({ ...activity, patch: list(v.unknown()) }),
 }
 
-/** Part of the protocol, though they change nothing that Upshot shows. */
+/** These event types are valid, but do not affect what Upshot shows. */
 export const SILENT = /^(STEP_|THINKING_|REASONING_|RAW$)/
 
 export type WireEvent = Tagged<typeof EVENTS>
@@ -106,7 +106,7 @@ export function spokenText(content: unknown): string {
   return parts.map(({ text }) => (typeof text === 'string' ? text : '')).join('')
 }
 
-/** A response may replay earlier runs. Ours are UUIDs that start alike, so a server's own ids are never taken for one. */
+/** A response may replay earlier runs. Upshot's run ids share a prefix, which tells them from the server's ids. */
 const RUN_MARK = '0b5407'
 
 export function isOurRun(runId: string): boolean {

@@ -32,7 +32,7 @@ export function aiSdkRequest(
   })
 }
 
-/** `bookmark` is for a run that another request has started. It gives nothing unless the server can resume a stream. */
+/** `bookmark` is for a run that another request started. It yields nothing unless the server can resume streams. */
 export function createAiSdk(options: BackendOptions): Backend & { bookmark(input: RunInput): Promise<Entry[]> } {
   let path: string | undefined
   let canResume: Promise<boolean> | undefined

@@ -224,7 +224,7 @@ export class AiSdkDecoder extends Decoder {
     this.ending = { kind: 'done' }
   }
 
-  protected settle(): void {
+  protected onRunEnd(): void {
     const { run, turns } = this
     if (run.earlyReason !== undefined && this.ending) this.finish(run.earlyReason)
     if (this.ending && !this.over) this.onViolation('The stream did not end with [DONE].')

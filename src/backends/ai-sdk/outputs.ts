@@ -4,9 +4,12 @@ import { printed } from '../fields'
 import type { Turns } from '../turns'
 import { ChildMessage, type ChildPart } from './wire'
 
-/** Turns tools' outputs into events. A sub-agent's is a full copy of its message each time, and only what is new is told. */
+/**
+ * Turns tools' outputs into events. A sub-agent's is a full copy of its message each time, so only the new part is
+ * emitted.
+ */
 export class Outputs {
-  /** By child session: how much of each part has been told. */
+  /** By child session: how much of each part has been emitted. */
   private readonly told = new Map<string, number[]>()
   private readonly progress = new Map<string, string>()
   private readonly turns: Turns

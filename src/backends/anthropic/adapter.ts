@@ -9,7 +9,7 @@ import { buildHistory, messagesOf, savedIn } from './messages'
 /** The API requires a limit. `max_tokens` in the configured body replaces this one. */
 const MAX_TOKENS = 8192
 /** Each pause costs another request, so a server that never stops pausing is not followed for ever. */
-const MOST_REQUESTS = 20
+const MAX_REQUESTS = 20
 
 /** Anthropic takes its key in `x-api-key`. Gateways differ, so they get it in both headers. */
 function withAnthropicHeaders(options: BackendOptions): BackendOptions {
@@ -37,7 +37,7 @@ export function createAnthropic(given: BackendOptions): Backend {
     async *run(input, signal) {
       const { past = [], sessionId, resume } = input
       const { requests, container } = savedIn(past.at(-1))
-      if (requests >= MOST_REQUESTS)
+      if (requests >= MAX_REQUESTS)
         throw new BackendError(
           'too_many_pauses',
           `The server paused this turn ${requests} times, so Upshot stopped. Send a prompt to go on.`,

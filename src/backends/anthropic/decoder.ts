@@ -46,7 +46,7 @@ export class AnthropicDecoder extends Decoder {
   private run = newRun()
 
   /** A server that runs its own tools may send several messages in one response. */
-  takesLate(data: string): boolean {
+  acceptsLateFrame(data: string): boolean {
     return this.run.reason === 'tool_use' && data.includes('"message_start"')
   }
 
@@ -137,7 +137,7 @@ export class AnthropicDecoder extends Decoder {
     this.run.usage = {}
   }
 
-  protected settle(): void {
+  protected onRunEnd(): void {
     const { reason } = this.run
     if (reason && !this.over) this.onViolation('The stream did not end with message_stop.')
     this.reportUsage()

@@ -12,7 +12,7 @@ export function savedIn(exchange: PastExchange | undefined): Saved {
   return (exchange && savedReply<Saved>(exchange, 'anthropic')) ?? { blocks: [], requests: 0 }
 }
 
-/** Puts each block together as it was sent, since thinking is taken back only unchanged and with its signature. */
+/** Puts each block together as it was sent, since the API accepts thinking only unchanged and signed. */
 export function buildHistory(past: readonly PastExchange[]): HistoryBuilder {
   const saved = savedIn(past.at(-1))
   const open = new Map<unknown, { block: Block; json: string }>()
@@ -41,7 +41,7 @@ export function buildHistory(past: readonly PastExchange[]): HistoryBuilder {
 }
 
 /** Leaves out what the API refuses: empty text, unsigned thinking, and a server's call that will never get its result. */
-function usable(blocks: readonly Block[], isPaused: boolean): Block[] {
+function sendableBlocks(blocks: readonly Block[], isPaused: boolean): Block[] {
   const kept = blocks.filter(({ type, text, signature, id }) => {
     if (type === 'text') return /\S/.test(stringIn(text))
     if (type === 'thinking') return Boolean(signature)
@@ -65,7 +65,7 @@ export function messagesOf(past: readonly PastExchange[]): Message[] {
     }))
     add('user', [...files, { type: 'text', text: words }])
     const text = savedText(exchange)
-    const blocks = text ? [{ type: 'text', text }] : usable(savedIn(exchange).blocks, index === past.length - 1)
+    const blocks = text ? [{ type: 'text', text }] : sendableBlocks(savedIn(exchange).blocks, index === past.length - 1)
     add('assistant', blocks)
     const calls = blocks.filter(({ type }) => type === 'tool_use') as Block[]
     add(

@@ -21,9 +21,9 @@ const REPLY_TAKEN_WITHIN_MS = 5000
 export function createDockerAgent(options: BackendOptions): Backend {
   const api = new Api(options)
   const { now } = options
-  /** For each session with a reply under way, who wants to see its events. */
+  /** By session, the listener that waits for the stream to acknowledge a reply. */
   const watchers = new Map<string, (event: AgentEvent) => void>()
-  /** By session, for each run under way. */
+  /** One entry for each live run, by session id. */
   const steerings = new Map<string, Steering>()
 
   async function onlyAgent(): Promise<string> {
@@ -108,7 +108,7 @@ export function createDockerAgent(options: BackendOptions): Backend {
 
     agents: async () => (await api.agents()).map(({ name, description }) => ({ id: name, description })),
 
-    // Always with a title: the server can crash if a run ends while it is making one up.
+    // A title is always sent, because the server can crash if a run ends while it generates one.
     async create({ title, cwd }, signal) {
       const { id, working_dir } = await api.create(title, cwd, signal)
       return { id, cwd: working_dir || cwd }

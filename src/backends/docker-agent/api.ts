@@ -56,7 +56,7 @@ export class Api {
     return { history: validate(History, raw), rawMessages: raw.messages }
   }
 
-  /** The route is missing in March, and until this server process has run the session. */
+  /** The March release lacks this route. Later ones answer 404 until this server process has run the session. */
   status(id: string): Promise<InferOutput<typeof SessionStatus> | undefined> {
     return this.read(SessionStatus, `/sessions/${segment(id)}/status`).catch(() => undefined)
   }
@@ -79,7 +79,7 @@ export class Api {
     return this.read(Config, `/agents/${segment(agent)}`)
   }
 
-  /** The route is missing in March, and until this server process has run the session. */
+  /** The March release lacks this route. Later ones answer 404 until this server process has run the session. */
   models(id: string): Promise<Models | undefined> {
     return this.read(Models, `/sessions/${segment(id)}/models`).catch(() => undefined)
   }
@@ -103,12 +103,12 @@ export class Api {
         return await send(this.options, `/api/sessions/${segment(id)}/agent/${segment(agent)}`, {
           body,
           signal,
-          patient: true,
+          hasNoTimeout: true,
         })
       } catch (error) {
         if (!(error instanceof HttpError)) throw error
         if (error.status === 400 && error.detail.includes('cannot unmarshal object') && body !== messages) {
-          // March takes a bare list, and decodes the body before it does anything.
+          // The March release takes a bare list, and decodes the body before it does anything.
           body = messages
         } else if (error.status === 409 && waits.length > 0) {
           await new Promise((resolve) => setTimeout(resolve, waits.shift()))

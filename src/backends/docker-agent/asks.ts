@@ -4,7 +4,7 @@ import type { FrameOf } from './wire'
 
 const SERVER_ID = 'elicitation:'
 
-/** The id that the server gave a form or URL request. March gives none. */
+/** The id that the server gave a form or URL request. The March release gives none. */
 export function elicitationIdOf(ask: Ask): string | undefined {
   return ask.id.startsWith(SERVER_ID) ? ask.id.slice(SERVER_ID.length) : undefined
 }
@@ -17,7 +17,7 @@ export class Asks {
   private readonly emit: Emit
   private raised = 0
   private readonly approvals = new Map<LiveSession, { askId: string; call: LiveCall }>()
-  /** A limit names no session, so it stays until every session that could have raised it has moved. */
+  /** An iteration-limit ask names no session. It stays open until each session that could have raised it sends a frame. */
   private limits: { askId: string; suspects: Set<LiveSession> }[] = []
   private signIns: string[] = []
 
@@ -26,7 +26,7 @@ export class Asks {
     this.emit = emit
   }
 
-  /** The time keeps ids apart between runs, so that a stale tab cannot answer a later ask. */
+  /** The timestamp makes ids unique across runs, so that a stale tab cannot answer a later ask. */
   private newId(at: number): string {
     return `${at}-${++this.raised}`
   }

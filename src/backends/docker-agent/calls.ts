@@ -7,12 +7,12 @@ import type { FrameOf } from './wire'
 type Announcement = FrameOf<'partial_tool_call' | 'tool_call_confirmation' | 'tool_call'>
 type Reference = FrameOf<'tool_call_output' | 'tool_call_response'>
 
-/** Tool frames carry no session id, so this works out whose each call is, and which child works for it. */
+/** Tool frames carry no session id. This assigns each call to a session, and each child session to a call. */
 export class Calls {
   private readonly sessions: Sessions
   private readonly emit: Emit
   private readonly uniqueId = createCallIds()
-  /** The latest last, since a child can use the id of the call that it works for. */
+  /** Ordered oldest first. One id can have several calls, because a child may reuse its parent call's id. */
   private readonly byWireId = new Map<string, LiveCall[]>()
   private readonly reused = new Set<string>()
 
@@ -46,7 +46,7 @@ export class Calls {
       return
     }
     const { name, arguments: args } = frame.tool_call.function
-    // March repeats the definition and all the arguments so far. July sends only what is new.
+    // The March release repeats the definition and all arguments so far. The July release sends only the delta.
     const argsDelta = frame.tool_definition && args.startsWith(call.args) ? args.slice(call.args.length) : args
     call.args += argsDelta
     const renamed = name && name !== call.name ? name : undefined
@@ -142,7 +142,7 @@ export class Calls {
     if (call.child && response.trim() && streamed !== response.trim() && streamed.endsWith(response.trim())) {
       this.emit({ type: 'revise', sessionId: call.child.id, text: response })
     }
-    // March never reports the end of a child that failed.
+    // The March release never reports the end of a child that failed.
     if (call.child) this.sessions.stop(call.child)
   }
 

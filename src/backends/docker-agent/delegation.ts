@@ -14,7 +14,7 @@ export function targetOf(args: string): unknown {
   }
 }
 
-/** Some providers number each turn's calls from the start. The function returned keeps such ids apart. */
+/** Some providers number each turn's calls from the start. The returned function makes such ids unique. */
 export function createCallIds(): (wireId: string) => string {
   const uses = new Map<string, number>()
   return (wireId) => {

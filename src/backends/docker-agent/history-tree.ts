@@ -5,7 +5,7 @@ import { type Entry, timeOf } from './wire'
 export type StoredCall = { id: string; wireId: string; name: string; args: string; result?: Entry; child?: Block }
 export type StoredTurn = { entry: Entry; calls: StoredCall[] }
 
-/** The turns of one session. A steer stands among them as a turn whose entry is the user's. */
+/** The turns of one session. A steer is listed as a turn with a user entry. */
 export type Block = { agent: string; turns: StoredTurn[] }
 
 /** `strays` are children that no call could be found for. */
@@ -141,7 +141,7 @@ class TreeBuilder {
     return this.top().unanswered.find(fits)
   }
 
-  /** Nothing marks the end of a background block, and even a `stop` may have more after it. Only who speaks shows it. */
+  /** A background block has no end marker, and can continue after a `stop`. Only a change of agent shows its end. */
   private leaveBackground(agent: string): void {
     for (let frame = this.top(); frame.background; frame = this.top()) {
       const outer = this.stack.at(-2) as Frame
@@ -152,7 +152,7 @@ class TreeBuilder {
   }
 
   private turn(entry: Entry): void {
-    // Writing the tree out recurses, so a depth that no agent reaches is refused.
+    // Writing the tree is recursive, so an unrealistic depth is rejected before it can overflow the stack.
     if (this.stack.length > LIMITS.sessionDepth * 8)
       throw new RangeError(`its sub-agents are nested more than ${LIMITS.sessionDepth * 8} deep`)
     this.leaveBackground(agentOf(entry))

@@ -15,7 +15,10 @@ export function isLimitNotice({ message }: Entry): boolean {
   return !message.finish_reason && message.content.startsWith('Execution stopped after')
 }
 
-/** A turn that was cut off is stored without a time. A cached answer, and every March turn, lacks only the reason. */
+/**
+ * A turn that was cut off is stored without a time. A cached answer, and any turn from March's release, lacks only the
+ * reason.
+ */
 function finishOf({ entry: { message }, calls }: StoredTurn): string {
   if (message.finish_reason || !message.created_at) return message.finish_reason
   return calls.length > 0 ? 'tool_calls' : 'stop'
@@ -47,7 +50,7 @@ export class HistoryWriter {
     this.at = start
   }
 
-  /** Entries without a time take the one before them. */
+  /** An entry with no timestamp takes the previous entry's. */
   private time(entry: Entry): number {
     this.at = timeOf(entry.message.created_at) || this.at
     return this.at

@@ -1,7 +1,7 @@
 import type { RunInput } from '../backend'
 import { partsOf } from '../prompt-parts'
 
-/** With parts the model sees only those, so they repeat the prompt. `content` is what history is matched by. */
+/** If a message has parts, the model sees only those, so they repeat the prompt. History is matched by `content`. */
 export function messageOf(input: Pick<RunInput, 'text' | 'files'>): object {
   const message = { role: 'user', content: input.text }
   if (!input.files?.length) return message

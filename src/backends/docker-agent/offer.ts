@@ -11,7 +11,7 @@ const FILES: FileRules = {
 
 type Agent = Config['agents'][number]
 
-/** The server expands nothing. Its terminal client also runs script and tools in an instruction, which a page must not. */
+/** The server does not expand commands. Its terminal client also runs the scripts in them, which a page must not do. */
 function commandOf([name, given]: [string, Agent['commands'][string]]): Command {
   const { instruction, description, agent } =
     typeof given === 'string' ? { instruction: given, description: '', agent: '' } : given

@@ -8,10 +8,10 @@ const ROLES = new Set(['user', 'assistant', 'tool', 'system'])
 
 export const reader: Reader = {
   createDecoder: ({ rootId }) => createStreamDecoder(rootId),
-  /** Throws unless `json` is a stored session, and says why it is none. */
+  /** Throws an error that gives the reason, unless `json` is a stored session. */
   readSession(json) {
     const { id, messages, working_dir } = validate(History, json)
-    // An empty session has no `messages`, and an id alone could be anything's.
+    // An empty session has no `messages`, and an `id` field alone does not identify a session.
     if (!['messages', 'tools_approved'].some((key) => key in (json as object))) throw new Error('"messages" is missing')
     const odd = messages.findIndex(({ message }) => !ROLES.has(message.role))
     if (odd >= 0) throw new Error(`"messages.${odd}.message.role" is none of ${[...ROLES].join(', ')}`)

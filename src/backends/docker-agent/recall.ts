@@ -29,11 +29,11 @@ function awaitsRecall(events: readonly AgentEvent[]): boolean {
   return jobs.size > 0
 }
 
-/** The function returned gives the message of a recall that has started a run which `events` lack. */
+/** Returns a function that finds the message of a recall whose run is missing from `events`. */
 export function createRecallFinder(
   api: Api,
 ): (sessionId: string, events: readonly AgentEvent[]) => Promise<string | undefined> {
-  /** By session, the number of messages when the history last held no such run. It spares a read on each poll. */
+  /** By session, the number of messages when the history last held no such run. This avoids reading it on each poll. */
   const checkedAt = new Map<string, number | null | undefined>()
   return async (sessionId, events) => {
     if (!awaitsRecall(events)) return undefined

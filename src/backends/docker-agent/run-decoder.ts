@@ -99,7 +99,7 @@ export class RunDecoder {
     return this.stopped !== undefined
   }
 
-  /** How the run ended, given that its body has. */
+  /** How the run ended. Call it once the response body has closed. */
   end(): End {
     const { root } = this.sessions
     const answered = root?.finish === 'stop' && !root.ranCalls
@@ -113,7 +113,7 @@ export class RunDecoder {
 
   private prompt(frame: FrameOf<'user_message'>): void {
     const toRoot = this.sessions.isRoot(frame.session_id)
-    // The one before the stream starts echoes the prompt of this run.
+    // A user message that comes before the stream starts is only an echo of this run's prompt.
     if (!this.started) return
     const reader = toRoot ? undefined : this.sessions.find(frame.session_id)
     this.emit({ type: 'prompt', text: frame.message.trim(), from: 'steer', ...(reader && { readBy: reader.agent }) })
@@ -123,7 +123,7 @@ export class RunDecoder {
     this.sessions.announce(root)
   }
 
-  /** A model call is about to begin. After a `stop`, one by another agent is a forced hand-off. */
+  /** A model call is about to begin. If it follows a `stop` and comes from another agent, it is a forced hand-off. */
   private prepare({ agent_name: agent }: FrameOf<'agent_info'>): void {
     const [session, other] = this.sessions.leaves()
     if (!session || other) return

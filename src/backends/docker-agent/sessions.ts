@@ -16,9 +16,9 @@ export type LiveSession = {
   id: string
   agent: string
   parent?: LiveSession
-  /** `stored` lies between `message_added` and the usage that says why the turn ended. */
+  /** The state `stored` lasts from `message_added` until the usage frame that gives the finish reason. */
   turn: 'none' | 'open' | 'stored'
-  /** Of the latest turn that had content. */
+  /** The text of the latest turn that had content. */
   text: string
   ranCalls: boolean
   finish?: string
@@ -26,10 +26,10 @@ export type LiveSession = {
   calls: Set<LiveCall>
 }
 
-/** The sessions of one run, and where each one's turn stands. */
+/** Tracks the sessions of one run, and the state of each session's current turn. */
 export class Sessions {
   root?: LiveSession
-  /** In order of their last sign of life, the latest last. */
+  /** Ordered by their latest frame, with the most recently active session last. */
   private readonly open = new Map<string, LiveSession>()
   private readonly known = new Map<string, LiveSession>()
   private readonly emit: Emit
@@ -95,7 +95,7 @@ export class Sessions {
     return all.filter((session) => !parents.has(session))
   }
 
-  /** The session of a frame. Without an id it is a guess, by `fits`, then by agent, then by who acted last. */
+  /** The session of a frame. With no id, it is guessed by `fits`, then by agent name, then by recent activity. */
   of(frame: { session_id: string; agent_name: string }, fits = isModelling): LiveSession {
     const { session_id: id, agent_name: agent } = frame
     if (id) return this.known.get(id) ?? this.start(id, agent)
@@ -121,7 +121,7 @@ export class Sessions {
     this.emit({ type: 'finish', sessionId: session.id, reason, usage })
   }
 
-  /** Closes a turn that got no usage, and takes back the calls that an attempt announced before a silent retry. */
+  /** Closes a turn that got no usage frame, and retracts the calls announced before the server silently retried. */
   settleTurn(session: LiveSession): void {
     if (session.turn === 'stored') this.finish(session, '')
     if (session.turn !== 'none' || !(session.finish === 'stop' || session.ranCalls)) return

@@ -123,7 +123,7 @@ export const SessionStatus = v.object({ streaming: flag, num_messages: count })
 
 const Envelope = v.object({ type: v.string(), timestamp: text })
 
-/** `frame` is absent for a type that tells the transcript nothing. Throws on a malformed frame. */
+/** `frame` is absent for the types that do not affect the transcript. Throws on a malformed frame. */
 export function parseFrame(data: string): { at: number; frame?: WireFrame } {
   const json = parseJson(data)
   const { type, timestamp } = validate(Envelope, json)

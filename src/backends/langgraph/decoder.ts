@@ -193,7 +193,7 @@ export class LangGraphDecoder extends Decoder {
       const own = [...calls.values()]
       let call = id ? own.find((it) => it.id === id) : isChunk ? calls.get(index) : own.find((it) => it.name === name)
       if (!call && name) {
-        // One agent's call must not make narration of what another has finished saying.
+        // One agent's call must not turn another agent's finished text into narration.
         if (calls.size === 0 && !text && !turns.isMidMessage(sessionId) && turns.textOf(sessionId))
           turns.finish(sessionId)
         call = turns.startCall(sessionId, id || `${messageId}-${calls.size}`, name)
@@ -212,7 +212,7 @@ export class LangGraphDecoder extends Decoder {
     this.turns.answer(callId, outcome, output)
   }
 
-  /** What the root graph has stored outranks what was streamed, such as a router's word or a grader's verdict. */
+  /** The root graph's stored answer takes priority over streamed text, which may be a router's or a grader's output. */
   private takeStored(): void {
     const { run, turns, rootId } = this
     const value = stringIn(...ANSWER_KEYS.map((key) => run.values[key]))
@@ -228,7 +228,7 @@ export class LangGraphDecoder extends Decoder {
       this.emit({ type: 'state', value: run.values })
   }
 
-  protected settle(): void {
+  protected onRunEnd(): void {
     const { run, turns, rootId } = this
     if (!this.ending && run.hasFrames && this.closing !== 'broken' && !run.unfinished) {
       if (run.interrupts) this.asks = asksAbout([...run.interrupts.values()], turns.unanswered(), rootId)

@@ -7,8 +7,8 @@ import { exchangesIn } from './reader'
 import { messageOf, rawMessagesIn } from './wire'
 
 const KIND = 'a LangGraph server'
-const MOST_LISTED = 100
-const MOST_CHECKPOINTS = 1000
+const MAX_LISTED = 100
+const MAX_CHECKPOINTS = 1000
 const TITLE_LENGTH = 60
 
 const Assistants = v.array(
@@ -36,9 +36,9 @@ export class Threads {
     return readJson(this.options, KIND, schema, path, { body })
   }
 
-  /** A graph's own assistant goes by the graph's id, which the server takes too and a person can read. */
+  /** A graph's default assistant is listed under the graph's id, which is readable and which the server accepts. */
   async assistants(): Promise<(Choice & { assistantId: string })[]> {
-    const all = await this.read(Assistants, '/assistants/search', { limit: MOST_LISTED })
+    const all = await this.read(Assistants, '/assistants/search', { limit: MAX_LISTED })
     return all
       .map(({ assistant_id: assistantId, graph_id: graph, name, description, metadata }) => {
         const isDefault = recordOf(metadata).created_by === 'system' && graph !== ''
@@ -53,7 +53,7 @@ export class Threads {
   }
 
   async list(): Promise<SessionSummary[]> {
-    const search = this.read(v.array(Thread), '/threads/search', { limit: MOST_LISTED })
+    const search = this.read(v.array(Thread), '/threads/search', { limit: MAX_LISTED })
     const [assistants, threads] = await Promise.all([this.assistants(), search])
     return threads.flatMap(({ thread_id: id, updated_at, metadata, values }) => {
       const first = rawMessagesIn(values)
@@ -66,7 +66,7 @@ export class Threads {
     })
   }
 
-  /** Nothing if there is no such thread. */
+  /** Undefined if there is no such thread. */
   state(id: string): Promise<Record<string, unknown> | undefined> {
     return this.read(v.record(v.string(), v.unknown()), `${threadPath(id)}/state`).catch(ignoreNotFound)
   }
@@ -92,7 +92,7 @@ export class Threads {
 
   /** A new thread with the state that this one had after the exchanges of these prompts. */
   async fork(id: string, prompts: readonly string[]): Promise<string> {
-    const states = recordsIn(await this.read(v.unknown(), `${threadPath(id)}/history`, { limit: MOST_CHECKPOINTS }))
+    const states = recordsIn(await this.read(v.unknown(), `${threadPath(id)}/history`, { limit: MAX_CHECKPOINTS }))
     const [latest] = states
     const kept = countKnown(exchangesIn(latest), prompts)
     const messages = rawMessagesIn(latest?.values)

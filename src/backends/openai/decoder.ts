@@ -162,7 +162,7 @@ export class OpenAiDecoder extends Decoder {
     this.ending ??= { kind: 'done' }
   }
 
-  protected settle(): void {
+  protected onRunEnd(): void {
     const { run, turns } = this
     if (run.stop === 'pending') this.finish('stop')
     if (this.ending && !this.over) this.onViolation('The stream did not end with [DONE].')

@@ -13,7 +13,7 @@ const Models = v.union([
   v.object({ data: v.nullable(Listed, []) }),
 ])
 
-/** Where the routes may lie, the likeliest first. */
+/** The candidate base addresses, the likeliest first. */
 export function basesOf(url: string): string[] {
   const base = url.replace(/\/(chat\/completions|models|responses|messages)$/, '')
   return base !== url || /\/v\d+\w*(\/openai)?$/.test(url) ? [base] : [`${base}/v1`, base]
@@ -27,7 +27,7 @@ export async function findModels(options: BackendOptions): Promise<{ url: string
       const { data } = await readJson({ ...options, url }, 'an OpenAI-compatible server', Models, '/models')
       return { url, models: data.map(({ id }) => id) }
     } catch (error) {
-      // A missing key says more than a missing route.
+      // An authentication error is more useful to report than a 404.
       if (error instanceof HttpError && error.status === 401) throw error
       failure ??= error
     }
@@ -35,7 +35,7 @@ export async function findModels(options: BackendOptions): Promise<{ url: string
   throw failure
 }
 
-/** Servers list these beside the models that can chat, and say nothing else to tell them apart. */
+/** Matches models that cannot chat. Servers list them with the others, and only the name tells them apart. */
 const NOT_FOR_CHAT = /embed|rerank|whisper|moderation|\btts\b|dall-e/i
 
 export function chosenModel(

@@ -25,7 +25,7 @@ export function createResponses(options: BackendOptions): Backend {
     offer,
     async *run(input, signal) {
       const { target, model } = await locate(input)
-      // A server that stores nothing can take its reasoning back only in this form.
+      // With `store: false`, the server accepts earlier reasoning only in its encrypted form.
       const include = options.body?.store === false ? ['reasoning.encrypted_content'] : undefined
       const body = { model, instructions: options.system, input: inputOf(input.past ?? []), include, stream: true }
       yield* read(await postForStream(target, '', withExtraFields(options, input, body), signal), input, signal)

@@ -226,7 +226,7 @@ export class ResponsesDecoder extends Decoder {
       this.conclude(run.isRefusal ? 'refusal' : reason, reason === 'stop' ? `response.${type}` : undefined)
   }
 
-  protected settle(): void {
+  protected onRunEnd(): void {
     this.run = newRun()
   }
 }

@@ -49,7 +49,7 @@ export function buildHistory(past: readonly PastExchange[]): HistoryBuilder {
 }
 
 /** A server refuses a history in which a call or a request for approval has no answer. */
-function closed(items: readonly Item[], isWaiting: boolean): Item[] {
+function withMissingAnswers(items: readonly Item[], isWaiting: boolean): Item[] {
   return items.flatMap((item): Item[] => {
     const { type, id, call_id } = item
     if (type === 'mcp_approval_request' && !items.some((it) => it.approval_request_id === id))
@@ -78,7 +78,9 @@ export function inputOf(past: readonly PastExchange[]): Item[] {
     const text = savedText(exchange)
     return [
       prompt,
-      ...(text ? [assistant(text)] : closed(recordsIn(savedReply(exchange, 'responses')), index === past.length - 1)),
+      ...(text
+        ? [assistant(text)]
+        : withMissingAnswers(recordsIn(savedReply(exchange, 'responses')), index === past.length - 1)),
     ]
   })
 }

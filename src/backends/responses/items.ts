@@ -5,7 +5,7 @@ import { messageIn, printed, recordOf, recordsIn, stringIn } from '../fields'
 
 export type Item = Record<string, unknown>
 
-/** These hold their own results. Any other call gets its result from a later item, or from the client. */
+/** These call items contain their own results. Any other call gets its result from a later item, or from the client. */
 const SELF_CONTAINED = /^(web_search|file_search|code_interpreter|image_generation|mcp)_call$/
 
 export const isCall = ({ type }: Item): boolean => /_call$|^program$/.test(stringIn(type))

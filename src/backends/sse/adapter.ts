@@ -9,10 +9,10 @@ import { readJson, send, withQuery } from '../http'
 import { streamRun } from '../stream-run'
 import { SseDecoder } from './decoder'
 import { describedShape } from './open-api'
-import { configurationFor, GUESSED, learnFrom, type RequestShape } from './request-shape'
+import { configurationFor, GUESSED, type RequestShape, shapeFromError } from './request-shape'
 
-/** Each refusal may name only some of the missing fields. */
-const MOST_ATTEMPTS = 4
+/** Each 422 may name only some of the missing fields, so one retry may not be enough. */
+const MAX_ATTEMPTS = 4
 
 function sendPrompt(
   options: BackendOptions,
@@ -21,7 +21,7 @@ function sendPrompt(
   signal: AbortSignal,
 ): Promise<Response> {
   const { method } = shape
-  // A request with no place for a system prompt gets it before the words of each prompt.
+  // If the request has no field for a system prompt, the system prompt is put before each prompt's text.
   const isPlaced = /\{\{\s*(system|messages|history)/.test(JSON.stringify([shape, options.body]))
   const input = options.system && !isPlaced ? { ...given, text: `${options.system}\n\n${given.text}` } : given
   const fill = (template: object = {}): Record<string, unknown> =>
@@ -30,11 +30,17 @@ function sendPrompt(
   const parameters = Object.entries({ ...fill(shape.query), ...(method === 'GET' && body) }).map(
     ([name, value]) => [name, typeof value === 'string' ? value : JSON.stringify(value)] as const,
   )
-  const init = { method, body: method === 'GET' ? undefined : body, signal, patient: true, accept: 'text/event-stream' }
+  const init = {
+    method,
+    body: method === 'GET' ? undefined : body,
+    signal,
+    hasNoTimeout: true,
+    accept: 'text/event-stream',
+  }
   return send(withQuery(options, Object.fromEntries(parameters)), '', init)
 }
 
-/** A person's own endpoint. `known` is its request, where an earlier reply has shown that. */
+/** The adapter for a custom endpoint. `known` is the request shape, if an earlier response has revealed it. */
 export function createSse(options: BackendOptions, known?: RequestShape): Backend {
   const { url, method, textPath, endMarker, onViolation } = options
   const isConfigured = placesPrompt(options.body)
@@ -54,8 +60,8 @@ export function createSse(options: BackendOptions, known?: RequestShape): Backen
         shape = trying
         return response
       } catch (error) {
-        const next = learnFrom(error, trying === GUESSED ? { method: 'POST' } : trying)
-        if (!next || isConfigured || attempt === MOST_ATTEMPTS || (method && next.method !== method)) throw error
+        const next = shapeFromError(error, trying === GUESSED ? { method: 'POST' } : trying)
+        if (!next || isConfigured || attempt === MAX_ATTEMPTS || (method && next.method !== method)) throw error
         trying = next
       }
     }
@@ -66,7 +72,7 @@ export function createSse(options: BackendOptions, known?: RequestShape): Backen
     buildHistory: (past) => buildTextHistory('sse', savedText(past.at(-1) as PastExchange)),
     offer: async () => ({ settings: [], commands: [], files: { kinds: ['text'] } }),
     async check() {
-      // A GET of a route that takes its prompt that way could start a run, so only the server is looked for.
+      // A GET could start a run on this route, so OPTIONS is used to check only that the server is up.
       if ((method ?? (shape ?? (await describe()))?.method) !== 'GET') return checkEndpoint(options)
       await probe(options, '', 'OPTIONS')
     },
@@ -75,7 +81,7 @@ export function createSse(options: BackendOptions, known?: RequestShape): Backen
       const response = await open(input, signal)
       const configuration = isConfigured ? '# In the entry for this backend:' : configurationFor(url, shape ?? GUESSED)
       const about = { rootId: input.sessionId, onViolation, own: { textPath, endMarker, configuration } }
-      // An endpoint of one's own often passes on its model's stream as it is.
+      // Custom endpoints often forward their model's stream unchanged, so any protocol may come back.
       const decoder = (textPath ?? endMarker) === undefined ? createAnyDecoder(readers, about) : new SseDecoder(about)
       yield* streamRun(options, response, { decoder, framings: { jsonLines: true, plainText: true } }, signal)
     },

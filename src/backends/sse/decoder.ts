@@ -12,7 +12,7 @@ type Text = Meaning & { kind: 'text' }
 
 type Run = {
   hasFrames?: true
-  /** How the pieces of text come, once one has. A `quoted` piece is a JSON string. */
+  /** The form of the text deltas, known from the first delta. A `quoted` piece is a JSON string. */
   style?: 'bare' | 'quoted' | 'weak' | 'piece'
   /** The text since the last call, and all the text of the run. */
   text: string
@@ -29,7 +29,7 @@ const CUMULATIVE_FROM = 3
 
 const newRun = (): Run => ({ text: '', allText: '', lastPiece: '', growing: 0, reason: 'stop' })
 
-/** A person's own endpoint. A frame that it does not understand never becomes text. */
+/** Decodes a custom endpoint's stream. An unrecognised frame never becomes answer text. */
 export class SseDecoder extends Decoder {
   readonly readsBlank = true
   private run = newRun()
@@ -40,7 +40,7 @@ export class SseDecoder extends Decoder {
     this.own = options.own ?? {}
   }
 
-  takeBack(): AgentEvent[] {
+  undoOutput(): AgentEvent[] {
     return this.run.allText ? [{ at: 0, type: 'discard', sessionId: this.rootId }] : []
   }
 
@@ -53,7 +53,7 @@ export class SseDecoder extends Decoder {
     if (this.over) this.endRun()
     const { run } = this
     const isJsonStream = run.style === 'piece' || run.style === 'weak'
-    // Half a frame, which the error then names.
+    // Throws on truncated JSON, so that the error reports the cut frame.
     if (/^\s*\{/.test(data) && (isJsonStream || /^\s*\{\s*"[^"]+"\s*:/.test(data)) && frame.event !== 'text/plain')
       JSON.parse(data)
     run.hasFrames = true
@@ -79,7 +79,7 @@ export class SseDecoder extends Decoder {
     const followsPieces = strength === 'weak' && run.style !== undefined && run.style !== 'weak'
     if (strength === 'whole' || followsPieces || (isLast && text.startsWith(run.text)))
       return this.addWhole(text, strength === 'whole' && !isLast)
-    // What came in a field such as "message" was a remark, since the answer has a field of its own.
+    // The answer turns out to have its own field, so the earlier text in a field such as "message" was narration.
     if (strength === 'piece' && run.style === 'weak') this.startText()
     if (/\S/.test(text)) run.style = typeof quoted === 'string' ? 'quoted' : strength
     const grows = run.growing >= 0 && text.length > run.lastPiece.length && text.startsWith(run.lastPiece)
@@ -93,7 +93,7 @@ export class SseDecoder extends Decoder {
     this.say(text)
   }
 
-  /** A text that only repeats the pieces adds nothing. Another one displaces them only if it is marked as the answer. */
+  /** Skips a full text that repeats the deltas. A different text replaces them only if it is marked as the answer. */
   private addWhole(text: string, isAnswer: boolean): void {
     const { run } = this
     if ([run.text, run.allText].map(withoutSpace).includes(withoutSpace(text))) return
@@ -139,7 +139,7 @@ export class SseDecoder extends Decoder {
     else turns.answer(call.id, isError ? 'error' : 'ok', text)
   }
 
-  protected settle(): void {
+  protected onRunEnd(): void {
     const { run, own } = this
     const unknown = run.allText.trim() ? undefined : run.firstUnknown
     const isHalfFrame = this.closing === 'unterminated' && run.style === 'bare'

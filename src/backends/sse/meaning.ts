@@ -1,7 +1,7 @@
 import type { WireFrame } from '../backend'
 import { jsonIn, messageIn, printed, recordOf, stringIn } from '../fields'
 
-/* What a frame of a hand-written endpoint means. These are habits, not a standard, so anything else is `unknown`. */
+/* What a frame of a hand-written endpoint means. These are common conventions, and anything else is `unknown`. */
 
 export type Meaning =
   /** `strength` says how surely the field holds a piece of the answer. A `whole` text may repeat the pieces before it. */
@@ -11,7 +11,7 @@ export type Meaning =
   | { kind: 'sources'; items: unknown[] }
   | { kind: 'nothing' | 'unknown' }
 
-/** Each is tried on a frame's type in lower case with underscores. */
+/** These patterns match a frame's type after it is converted to snake_case. */
 const TYPES = {
   text: /^(|message|data|stream|assistant|ai|text\/plain|(on_)?(llm_|chat_model_)?(new_token|stream)|((ai|assistant|agent|llm|message|answer|response|stream|text|content|output)_)?(token|text|delta|chunk|content|message))$/,
   either: /^(answer|response|output|result)$/,
@@ -51,7 +51,7 @@ function structureIn(data: string): Record<string, unknown> | undefined {
 function typeOf({ event }: WireFrame, json?: Record<string, unknown>): string {
   const plain = (name: string): string => name.replace(/(?<=[a-z])(?=[A-Z])|[-. ]/g, '_').toLowerCase()
   const [own, named] = [plain(stringIn(json?.type, json?.event, json?.kind)), plain(event ?? '')]
-  // A name such as `tool_end` says more than a type within its data.
+  // A specific event name, such as `tool_end`, takes priority over a `type` field in the data.
   return TYPES.text.test(named) ? own || named : named
 }
 
@@ -120,7 +120,7 @@ export function meaningOf(frame: WireFrame, textPath?: string): Meaning {
   const holdsText = [TYPES.text, TYPES.either, TYPES.whole, TYPES.end].some((pattern) => pattern.test(type))
   if (!holdsText || textPath !== undefined) return { kind: 'unknown' }
   if (json) return textIn(type, json)
-  // Half a frame of JSON, or Python's own spelling of a dictionary.
+  // This is truncated JSON, or a Python dict printed with `repr`.
   if (/^\s*\[?\{\s*["'][^"']+["']\s*:/.test(data)) return { kind: 'unknown' }
   return { kind: 'text', text: data, strength: TYPES.whole.test(type) ? 'whole' : 'bare' }
 }

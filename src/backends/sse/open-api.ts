@@ -38,7 +38,7 @@ function fieldsOf(description: Json, operation: Json): Field[] {
   ]
 }
 
-/** Nothing unless the description says where the route at this address takes the prompt. */
+/** Undefined unless the description shows which field of this route takes the prompt. */
 export function describedShape(description: Json, url: string): RequestShape | undefined {
   const paths = recordOf(description.paths)
   const { pathname } = new URL(url)
@@ -48,7 +48,7 @@ export function describedShape(description: Json, url: string): RequestShape | u
     .find(placesPrompt)
 }
 
-/** A route that takes `messages` may belong to another protocol, so only its reply can tell. */
+/** A route that takes `messages` may belong to another protocol, so it is identified only by its response. */
 export function findRoute(description: Json, url: string): Match | undefined {
   function isOwn(address: string): boolean {
     const shape = describedShape(description, address)

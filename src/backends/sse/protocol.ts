@@ -3,7 +3,7 @@ import type { ProtocolModule } from '../protocol-module'
 export const sse: ProtocolModule = {
   name: 'Plain SSE',
   detect: async (site) => (await import('./open-api')).findRoute(await site.openApi(), site.options.url),
-  // Nothing marks such a stream. It is whatever no other protocol claims.
+  // This is the fallback for streams that no other protocol recognises.
   recognise: () => false,
   async loadReader() {
     const { SseDecoder } = await import('./decoder')

@@ -11,7 +11,7 @@ export type Field = { name: string; place: 'body' | 'query'; type?: string; isRe
 export const USUAL_FIELDS = { message: '{{prompt}}', prompt: '{{prompt}}', query: '{{prompt}}', question: '{{prompt}}' }
 export const GUESSED: RequestShape = { method: 'POST', body: { ...USUAL_FIELDS, messages: '{{messages}}' } }
 
-/** Each is tried on a field's name in lower case, without its underscores. */
+/** These patterns match a field's name after it is lower-cased and its underscores are removed. */
 const PROMPT = /^(user|chat|input|new)?(message|prompt|query|question|input|text|content|msg|q|request|task)(text)?$/
 const PLACEHOLDERS: readonly (readonly [RegExp, string])[] = [
   [/^messages$/, '{{messages}}'],
@@ -22,7 +22,7 @@ const PLACEHOLDERS: readonly (readonly [RegExp, string])[] = [
 
 const plain = (name: string): string => name.toLowerCase().replace(/[_-]/g, '')
 
-/** Adds the fields whose purpose their names tell. If none is the prompt's by name, a lone required text is. */
+/** Adds the fields with well-known names. If no name suggests the prompt, the only required string field gets it. */
 export function withFields(shape: RequestShape, fields: readonly Field[]): RequestShape {
   const next = { method: shape.method, body: { ...shape.body }, query: { ...shape.query } }
   const others: Field[] = []
@@ -42,14 +42,14 @@ export function withFields(shape: RequestShape, fields: readonly Field[]): Reque
   return next
 }
 
-/** Pydantic 2 and Pydantic 1 on a missing field. The error may have been cut short, so it is not parsed. */
+/** Matches the "missing field" errors of Pydantic 2 and 1. The body may be truncated, so it is not parsed as JSON. */
 const MISSING =
   /"missing",\s*"loc":\s*\[\s*"(body|query)",\s*"([^"]+)"\s*\]|"loc":\s*\[\s*"(body|query)",\s*"([^"]+)"\s*\],\s*"msg":\s*"field required"/gi
 const MISSING_IN_WORDS =
   /\W*(\w+)\W* (?:field )?is (?:required|missing)|missing (?:required )?(?:field|parameter)\W*(\w+)/i
 
-/** The request to try after a refusal, if that says what it lacks. A refused request has run nothing. */
-export function learnFrom(error: unknown, tried: RequestShape): RequestShape | undefined {
+/** The request to retry with, if the error names what was missing. A rejected request ran nothing, so this is safe. */
+export function shapeFromError(error: unknown, tried: RequestShape): RequestShape | undefined {
   if (!(error instanceof HttpError)) return undefined
   if (error.status === 405 && tried.method === 'POST' && /GET/.test(error.allow))
     return { method: 'GET', query: { q: '{{prompt}}', ...USUAL_FIELDS } }
@@ -69,7 +69,7 @@ export function learnFrom(error: unknown, tried: RequestShape): RequestShape | u
     : undefined
 }
 
-/** The entry for `[[backends]]` that sends this request. Of guessed fields, it names only the first. */
+/** The entry for `[[backends]]` that sends this request. If the fields were guessed, it lists only the first. */
 export function configurationFor(url: string, shape: RequestShape): string {
   const fields = shape === GUESSED ? { message: '{{prompt}}' } : { ...shape.body, ...shape.query }
   const toml = (value: unknown): string =>
@@ -89,7 +89,7 @@ function* textsIn(value: unknown, path: string[]): Generator<{ path: string; len
     if (!/^(type|event|kind|role|model|.*id)$/i.test(key)) yield* textsIn(item, [...path, key])
 }
 
-/** Where a frame's text most likely is. */
+/** The path of a frame's longest string, which is most likely its text. */
 export function suggestedPath(json: unknown): string {
   return [...textsIn(json, [])].sort((a, b) => b.length - a.length)[0]?.path || 'path.to.text'
 }
