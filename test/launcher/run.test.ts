@@ -6,6 +6,7 @@ import { linesOf } from '../support/hooked'
 import { runUpshot, serve, startUpshot } from '../support/launcher'
 import { scratchFolder } from '../support/scratch-folder'
 import { scripted } from '../support/scripted'
+import { sse } from '../support/wire'
 
 const shell = (cmd) => ({ name: 'shell', args: { cmd }, approval: true, result: 'private output' })
 const TURNS = {
@@ -157,4 +158,28 @@ end = "FIN"`
   const args = ['run', 'mine', '--config', 'own.toml', '--data-dir', 'data', '--prompt', 'Hi']
   const { status, stdout } = await runUpshot(args, { cwd })
   expect([status, JSON.parse(stdout)]).toEqual([0, { ask: { q: 'Hi' }, rules: 'Be brief.', temperature: 0.2 }])
+})
+
+test('Ctrl+C does not claim to end a run that it leaves for the next start to rejoin', async () => {
+  const frames = [
+    { type: 'response.created', response: { id: 'r', background: true } },
+    { type: 'response.output_text.delta', delta: 'Half' },
+  ]
+  const start = (stream) => stream.enqueue(new TextEncoder().encode(sse(frames)))
+  const agent = await serve(({ method }) =>
+    method === 'POST'
+      ? new Response(new ReadableStream({ start }), { headers: { 'content-type': 'text/event-stream' } })
+      : new Response(null, { status: 405 }),
+  )
+  onTestFinished(() => agent.stop())
+  const data = scratchFolder()
+  const launcher = await startUpshot([`${agent.url}/v1/responses`, '--port', '0', '--data-dir', data])
+  onTestFinished(() => launcher.stop())
+  const { id } = await (
+    await launcher.fetch('/api/v1/conversations', { method: 'POST', body: '{"text":"Go."}' })
+  ).json()
+  await eventually(() => expect(readFileSync(join(data, 'conversations', `${id}.jsonl`), 'utf8')).toContain('"Half"'))
+  await launcher.stop('SIGINT')
+  expect(launcher.stderr()).toContain('Leaving 1 live run going')
+  expect(launcher.stderr()).not.toContain('Ending')
 })
