@@ -18,6 +18,8 @@ export const agent = {
   files: () => ({ '.claude/settings.json': { permissions: { defaultMode: 'default' } } }),
   traits: { delegatesInParallel: true, childAsks: true, compact: '/compact', continuesCutText: true },
   calls: {
+    open: { name: 'Read', args: { file_path: 'cart.js' } },
+    edit: { name: 'Edit', args: { file_path: 'cart.js', old_string: 'price', new_string: 'price * count' } },
     read: { name: 'Bash', args: { command: 'cat notes.txt' } },
     remove: { name: 'Bash', args: { command: 'rm old.log' } },
     delegate: {

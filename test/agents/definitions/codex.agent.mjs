@@ -1,6 +1,7 @@
 import { stringify } from 'smol-toml'
 import { CHILD_TASK, QUESTIONS } from '../scenarios.mjs'
 
+const PATCH = '*** Begin Patch\n*** Update File: cart.js\n@@\n-  return price\n+  return price * count\n*** End Patch'
 const namespace = 'multi_agent_v1'
 
 export const agent = {
@@ -22,6 +23,7 @@ export const agent = {
   }),
   traits: { compact: '/compact', childAsks: true },
   calls: {
+    edit: { name: 'exec_command', args: { cmd: `apply_patch <<'END'\n${PATCH}\nEND` } },
     delegate: { namespace, name: 'spawn_agent', args: { message: CHILD_TASK } },
     awaitChild: (spawned) => [
       { namespace, name: 'wait_agent', args: { targets: [/agent_id\W+([\w-]+)/.exec(spawned)?.[1]] } },

@@ -17,7 +17,7 @@ export const agent = {
     '.config/opencode/opencode.json': {
       model: 'scripted/scripted',
       // At its defaults it asks for no approvals.
-      permission: { bash: 'ask' },
+      permission: { bash: 'ask', edit: 'ask' },
       provider: {
         scripted: {
           npm: '@ai-sdk/openai-compatible',
@@ -29,6 +29,9 @@ export const agent = {
   }),
   traits: { delegatesInParallel: true, childAsks: true },
   calls: {
+    open: { name: 'read', args: { filePath: 'cart.js' } },
+    edit: { name: 'edit', args: { filePath: 'cart.js', oldString: 'price', newString: 'price * count' } },
+    plan: { name: 'todowrite', args: { todos: [{ content: 'Count the items', status: 'in_progress', priority: 'high' }] } },
     read: { name: 'read', args: { filePath: 'notes.txt' } },
     remove: { name: 'bash', args: { command: 'rm old.log', description: 'Delete the log' } },
     delegate: { name: 'task', args: { description: 'Look it up', prompt: CHILD_TASK, subagent_type: 'general' } },
