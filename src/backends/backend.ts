@@ -14,22 +14,40 @@ export type Entry = AgentEvent | Frame
 
 export type Choice = { id: string; name?: string; description?: string }
 /** Something that can be chosen anew for each prompt, such as the model. `value` is what the backend would use now. */
-export type Setting = { id: string; name: string; value?: string; options: Choice[] }
+export type Setting = {
+  id: string
+  name: string
+  description?: string
+  value?: string
+  options: Choice[]
+}
 /**
  * A prompt that starts with a slash and its name. `hint` says what follows. A `template` is sent in its place, with
  * `{{args}}` for the rest of the prompt and `{{1}}` for its first word. One with a `problem` cannot be used here.
  */
 export type Command = { name: string; description?: string; hint?: string; template?: string; problem?: string }
-export type Offer = { settings: Setting[]; commands: Command[]; files?: FileRules }
+export type Offer = {
+  settings: Setting[]
+  commands: Command[]
+  files?: FileRules
+  /** The agent may still announce its commands, so it is worth asking again. */
+  isIncomplete?: boolean
+  /** The agent has turned out not to do what the adapter's `fork` needs. */
+  cannotFork?: boolean
+}
 export type Settings = Readonly<Record<string, string>>
 
 export type SessionSummary = { id: string; title: string; createdAt: number; cwd?: string; agent?: string }
+
+/** A file in the agent's folder that a prompt mentions. */
+export type FileLink = { name: string; uri: string }
 
 export type RunInput = {
   sessionId: string
   /** The exchange's prompt. */
   text: string
   files?: readonly Attachment[]
+  links?: readonly FileLink[]
   agent?: string
   cwd?: string
   /** All that has been chosen in this conversation, and the part that was chosen with this prompt. */
@@ -79,6 +97,8 @@ export type Backend = {
   readonly protocol: string
   /** The agent runs on this machine, in whichever folder it is given. */
   readonly runsHere?: boolean
+  /** The folder that such an agent works in unless it is given another. */
+  readonly home?: string
   /** Why the address has not yet been proven to be an agent's. `check` sets it. */
   readonly doubt?: string
   /** Rejects if the backend cannot be used. It starts no run. If the check is inconclusive, it resolves with the reason. */
@@ -108,11 +128,15 @@ export type Backend = {
    */
   steer?(sessionId: string, text: string, onHandedOver?: () => void): Promise<void>
   /** A new session with the exchanges of these prompts, and nothing later. A backend with no `create` needs none. */
-  fork?(sessionId: string, earlierPrompts: readonly string[]): Promise<{ id: string }>
+  fork?(sessionId: string, earlierPrompts: readonly string[], cwd?: string): Promise<{ id: string }>
   /** The prompt of a run that the backend has started by itself and that `events` lack. It is polled, so it must be cheap. */
   findOwnRun?(sessionId: string, events: readonly AgentEvent[]): Promise<string | undefined>
   /** After a clean end: the events that correct or complete what was streamed. */
   reconcile?(sessionId: string, exchange: Exchange, signal: AbortSignal): Promise<AgentEvent[]>
+  /** The ways to log in that the agent carries out by itself. */
+  logins?(): Promise<Choice[]>
+  /** Resolves once the agent is logged in, or earlier with a page that the person must open. */
+  logIn?(method: string): Promise<{ url?: string; message?: string }>
   agents?(): Promise<Choice[]>
   /** The settings, commands and file types on offer. Without a session, those of a new session. */
   offer?(about: { sessionId?: string; agent?: string; cwd?: string; settings?: Settings }): Promise<Offer>

@@ -6,7 +6,12 @@ export const NEW_DRAFT = '/'
 
 export type DraftFile = Required<Attachment>
 
+/** A comment on a line of a diff. `line` counts in the old file if `isOld`, and `code` is that line's text. */
+export type LineComment = { path: string; line: number; isOld: boolean; code: string; text: string }
+
 export type Drafts = {
+  /** Unsent review comments, by conversation. */
+  comments: Record<string, readonly LineComment[] | undefined>
   /** Unsent attachments, by conversation. They are too large to store, so the page asks before it is closed. */
   files: Record<string, readonly DraftFile[] | undefined>
   /** Unsent text, by conversation. */
@@ -46,7 +51,7 @@ function storedTexts(prefix: string): Drafts['texts'] {
   return Object.fromEntries(pairs) as Drafts['texts']
 }
 
-const EMPTY: Drafts = { texts: {}, files: {}, agents: {}, settings: {}, attempts: {}, cwd: '' }
+const EMPTY: Drafts = { texts: {}, comments: {}, files: {}, agents: {}, settings: {}, attempts: {}, cwd: '' }
 
 /** Drafts that are kept in memory only. */
 export function createMemoryDrafts(): DraftStore {
@@ -84,9 +89,10 @@ export function createDrafts(scope = 'upshot'): DraftStore {
 export function forgetDrafts(store: DraftStore, ids: ReadonlySet<string>): void {
   const without = <Value>(all: Record<string, Value>): Record<string, Value> =>
     Object.fromEntries(Object.entries(all).filter(([id]) => !ids.has(id)))
-  const { texts, files, agents, settings, attempts } = store.getState()
+  const { texts, comments, files, agents, settings, attempts } = store.getState()
   store.setState({
     texts: without(texts),
+    comments: without(comments),
     files: without(files),
     agents: without(agents),
     settings: without(settings),

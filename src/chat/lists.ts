@@ -64,7 +64,13 @@ function useBackendQuery<Data>(path: string, backendId?: string, about?: Record<
   const currentId = useBackend().data?.id
   const id = backendId ?? currentId
   const query = backendQuery<Data>(useChat(), path, id, about)
-  return useQuery({ ...query, enabled: id !== undefined, refetchOnMount: false, retryOnMount: false })
+  return useQuery({
+    ...query,
+    enabled: id !== undefined,
+    refetchOnMount: false,
+    retryOnMount: false,
+    refetchInterval: ({ state }) => (state.data as Offer | undefined)?.isIncomplete === true && !state.error && 1000,
+  })
 }
 
 export function useHost(): HostInfo | undefined {

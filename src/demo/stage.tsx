@@ -10,6 +10,7 @@ import { Log } from '../ui/conversation/log'
 import { Inspector } from '../ui/inspector/inspector'
 import { PageEnvironment } from '../ui/page-environment'
 import { CurrentPlan } from '../ui/plan/current-plan'
+import { Select } from '../ui/select/select'
 import { Toggle } from '../ui/toggle'
 import { Usage } from '../ui/usage/usage'
 import { OrdinaryClient } from './ordinary-client'
@@ -89,18 +90,13 @@ export function Stage({ title, player, context, view, onView, onMenu, children }
         <div className="beside-inspector">
           <main className="@container flex min-w-0 grow flex-col">
             <StageHeader title={title} onMenu={onMenu}>
-              <select
-                aria-label="Width"
+              <Select
+                label="Width"
                 value={width}
-                onChange={({ target }) => onView({ width: target.value as View['width'] })}
+                onChange={(id) => onView({ width: id as View['width'] })}
+                options={Object.entries(WIDTHS).map(([id, { label }]) => ({ id, name: label }))}
                 className="field me-1 w-auto text-small @max-xl:hidden"
-              >
-                {Object.entries(WIDTHS).map(([value, { label }]) => (
-                  <option key={value} value={value}>
-                    {label}
-                  </option>
-                ))}
-              </select>
+              />
               <button
                 type="button"
                 aria-label="Find"

@@ -18,10 +18,13 @@ import { conversationRoutes } from './http/conversation-routes'
 import { openFeed } from './http/feed'
 import { createFeedSource } from './http/feed-source'
 import { libraryRoutes } from './http/library-routes'
+import { projectRoutes } from './http/project-routes'
 import { ruleRoutes } from './http/rule-routes'
 import { type OneRun, type RunResult, runOnce } from './library/run-once'
 import { Search } from './library/search/search'
 import { Trash } from './library/trash'
+import { ChangeTracker } from './projects/change-tracker'
+import type { Workspace } from './projects/workspace'
 import { Secrets } from './redaction/secrets'
 
 export type EngineOptions = Listeners &
@@ -44,6 +47,8 @@ export type EngineOptions = Listeners &
     rules?: RuleLists
     /** Lets rules follow paths. Without it, no rule allows a call by its path. */
     disk?: Disk
+    /** Turns on snapshots, review, revert, and the completion of folders and files. */
+    workspace?: Workspace
     /** The values to mask in every conversation. */
     credentials?: readonly string[]
     /** The engine's access token. No model is given it, so it is masked only in whole texts. */
@@ -87,7 +92,18 @@ export function createEngine(options: EngineOptions): Engine {
   const [credentials, token] = [new Secrets(options.credentials), new Secrets(options.token ? [options.token] : [])]
   const mask = <Value>(value: Value): Value => token.hide(credentials.hide(value))
   const permissions = new Permissions(options.rules ?? NO_RULES, options.store, options.disk)
-  const services = { ...options, tracing: options.tracing, connections, hooks, permissions, changes, credentials, mask }
+  const tracker = options.workspace && new ChangeTracker(options.workspace, options.store)
+  const services = {
+    ...options,
+    tracing: options.tracing,
+    tracker,
+    connections,
+    hooks,
+    permissions,
+    changes,
+    credentials,
+    mask,
+  }
   const registry = new Registry(services)
   const search = new Search(services, registry)
   const trash = new Trash(services, registry, (id) => search.erase(id))
@@ -102,9 +118,10 @@ export function createEngine(options: EngineOptions): Engine {
     .basePath('/api/v1')
     .route('/audit', auditRoutes(options.audit))
     .route('/rules', ruleRoutes(services, registry))
-    .get('/host', (c) => c.json({ ...options.host, protocols: PROTOCOLS }))
+    .get('/host', (c) => c.json({ ...options.host, protocols: PROTOCOLS, seesFolders: tracker && true }))
     .route('/', backendRoutes(services, registry))
     .route('/conversations', conversationRoutes(services, registry))
+    .route('/', projectRoutes(services, registry))
     .route('/', libraryRoutes(services, registry, trash, search))
     .get('/feed', (c) => {
       const ids = c.req.query('open')?.split(',').filter(Boolean) ?? []

@@ -1,9 +1,10 @@
 import { version } from '../../package.json'
 import { BackendError } from '../backends/backend'
+import { findAgents } from './acp/find-agents'
 import { parseCommand, parsePort } from './arguments'
 import { BACKEND_FLAGS, chooseBackend, parseMockProtocol } from './choose-backend'
 import { type Config, loadConfig } from './config/load-config'
-import { withoutOthersCredentials } from './given-backend'
+import { withConfig } from './given-backend'
 import { DEFAULT_MOCK_PORT, DEFAULT_PORT, HELP } from './help'
 import { createHook } from './hooks/create-hook'
 import { parsePublicUrl } from './public-url'
@@ -47,7 +48,11 @@ async function chat(args: string[], page: PageSource, path = ''): Promise<void> 
   const scripted = chosen ? undefined : parseMockProtocol(values.protocol)
   await serveChat({
     hooks: hooks.map((hook) => createHook(hook, credentials)),
-    backends: backends.map((backend) => withoutOthersCredentials(backend, credentials)),
+    backends: backends.map((backend) => withConfig(backend, config)),
+    found: findAgents(process.env).map(({ command, ...about }) => ({
+      ...about,
+      given: withConfig({ command }, config),
+    })),
     rules: config.rules,
     configPath: config.path,
     credentials: credentials.values,
@@ -106,7 +111,7 @@ async function check(args: string[]): Promise<void> {
   const { checkBackend } = await import('./check/check-command')
   const { credentials } = config
   const options = { ...values, seconds, credentials: credentials.values }
-  process.exitCode = await checkBackend(withoutOthersCredentials(given, credentials), options)
+  process.exitCode = await checkBackend(withConfig(given, config), options)
 }
 
 async function run(args: string[]): Promise<void> {

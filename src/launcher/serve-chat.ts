@@ -15,6 +15,7 @@ import { listenForRuns } from './run/run-socket'
 import { type BackendChoice, startEngine } from './start-engine'
 import { tell } from './terminal'
 import { type HostTracing, startTracing } from './tracing/start-tracing'
+import { createWorkspace } from './workspace/create-workspace'
 
 /** The built files, or Vite with hot reload. */
 export type PageSource = (server: Server, isTeam?: boolean) => RequestListener
@@ -103,8 +104,10 @@ export async function serveChat(options: ChatOptions): Promise<void> {
   const engine = startEngine({
     rules,
     disk: createDisk(dataDir, [configPath]),
+    workspace: createWorkspace(dataDir, lock.requireHeld),
     tracing,
     backends,
+    found: options.found,
     scripted,
     dataDir,
     hooks,

@@ -6,8 +6,10 @@ import type { KnownBackend } from '../engine/connections/connections'
 import { remember, type Shelf } from '../engine/connections/remembered'
 import { scriptedConnection } from '../engine/connections/scripted-connection'
 import { createEngine, type Engine, type EngineOptions } from '../engine/engine'
+import { hashOf } from '../engine/storage/paths'
 import { createMock, type MockProtocol } from '../mock/create-mock'
 import { SUGGESTIONS } from '../mock/scenarios/catalog'
+import { commandName } from './command-name'
 import { createFileAudit } from './file-audit'
 import { createFileStore } from './file-store'
 import { type GivenBackend, openGiven, type Server, summaryOf } from './given-backend'
@@ -17,11 +19,13 @@ import type { HostTracing } from './tracing/start-tracing'
 export type BackendChoice = {
   /** New conversations go to the first. */
   backends: readonly GivenBackend[]
+  /** The coding agents on `PATH`. They are offered, and none is started until it is chosen. */
+  found?: readonly { title: string; program: string; given: GivenBackend }[]
   /** Puts the scripted agent first, speaking this protocol. */
   scripted?: MockProtocol
 }
 
-type Options = Pick<EngineOptions, 'hooks' | 'rules' | 'disk' | 'credentials' | 'token'> &
+type Options = Pick<EngineOptions, 'hooks' | 'rules' | 'disk' | 'workspace' | 'credentials' | 'token'> &
   BackendChoice & {
     tracing?: HostTracing
     dataDir: string
@@ -68,6 +72,7 @@ function shelfIn(dataDir: string, beforeWrite?: () => void): Shelf {
 
 export function startEngine({
   backends,
+  found = [],
   scripted,
   dataDir,
   canConnect,
@@ -77,10 +82,19 @@ export function startEngine({
 }: Options): Engine {
   const reach = reachWith(rest.tracing)
   const mock = scriptedAgent(scripted)
-  const given = backends.map((it) => knownBackend(it, rest.tracing))
+  function know(backend: GivenBackend): KnownBackend {
+    const leftoversFile = join(dataDir, 'unused-sessions', hashOf(summaryOf(backend).id))
+    return knownBackend('command' in backend ? { ...backend, leftoversFile } : backend, rest.tracing)
+  }
+  const given = backends.map(know)
+  const programs = backends.flatMap((it) => ('command' in it ? commandName(it.command, '') : []))
+  const installed = found
+    .filter(({ program }) => canConnect && !programs.includes(program))
+    .map((it) => ({ ...know(it.given), id: `acp:${it.program}`, name: it.title, isFound: true }))
   const remembered = remember(shelfIn(dataDir, beforeWrite), (it) => openGiven({ ...it, headers: {} }, reach))
   // A launcher that listens beyond loopback reaches only what it was started with.
-  const earlier = remembered.backends.filter(({ id }) => canConnect && !given.some(({ address }) => address === id))
+  const servers = remembered.backends.filter(({ id }) => canConnect && !given.some(({ address }) => address === id))
+  const earlier = [...servers, ...installed]
   const first = scripted ? mock : (given[0] ?? earlier.find(({ id }) => id === remembered.selected) ?? mock)
   return createEngine({
     ...rest,

@@ -1,4 +1,4 @@
-import { type ComponentType, createContext, useContext } from 'react'
+import { type ComponentType, createContext, type ReactNode, useContext } from 'react'
 import type { Answer } from '../engine/api/contract'
 import type { Ask, HookReport } from '../transcript/events'
 import type { Exchange } from '../transcript/model'
@@ -13,6 +13,9 @@ export type Display = {
 
 /** `behind` counts the asks that wait after this one. */
 export type AskCardProps = { id: string; ask: Ask; behind: number }
+
+/** `exchange` counts from 1. `children` are the files that its tools edited. */
+export type ChangesProps = { id: string; exchange: number; children: ReactNode }
 
 export type RetryProps = { id: string; index: number; prompt: NonNullable<Exchange['prompt']>; editOnly: boolean }
 
@@ -29,6 +32,7 @@ export type Environment = Display & {
   /** `isPartial` is true while some exchanges are not mounted. */
   LogTools?: ComponentType<{ id: string; size: number; scroller: Scroller; isPartial: boolean }>
   ExchangeLink?: ComponentType<{ id: string; index: number }>
+  Changes?: ComponentType<ChangesProps>
   AskKeys?: ComponentType<{ approve: () => void; reject: () => void }>
   AllowEveryTool?: ComponentType
   HookChips?: ComponentType<{ id: string; exchange: number; checks: readonly HookReport[] }>

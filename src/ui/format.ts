@@ -28,6 +28,10 @@ export function shortPath(path: string): string {
   return path.length > 20 ? path.replace(/^.+(?=[/\\][^/\\]+$)/, '…') : path
 }
 
+export function folderName(path: string): string {
+  return /[^/\\]+(?=[/\\]*$)/.exec(path)?.[0] ?? path
+}
+
 export function backendName({ id, name }: { id: string; name?: string }): string {
   return name ?? formatBackend(id)
 }

@@ -5,6 +5,7 @@ import type { Display } from './environment'
 
 export type Preferences = Display & {
   theme: 'system' | 'light' | 'dark'
+  groups: 'date' | 'project'
   singleKeys: boolean
   notices: boolean
   sound: boolean
@@ -15,6 +16,7 @@ const DEFAULTS: Preferences = {
   theme: 'system',
   activity: 'folded',
   enter: 'auto',
+  groups: 'date',
   singleKeys: true,
   notices: false,
   sound: false,

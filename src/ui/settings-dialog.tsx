@@ -3,36 +3,33 @@ import { chime } from './attention/chime'
 import { Dialog } from './dialog'
 import { Notice } from './notice'
 import { type Preferences, usePreferences } from './preferences'
+import { Select } from './select/select'
 
 const ROW = 'flex min-h-8 items-center justify-between gap-4'
 
-type ChoiceProps<Name extends 'theme' | 'activity' | 'enter'> = {
+type ChoiceProps<Name extends 'theme' | 'activity' | 'enter' | 'groups'> = {
   name: Name
   label: string
   options: Record<Preferences[Name], string>
 }
 
-function Choice<Name extends 'theme' | 'activity' | 'enter'>({
+function Choice<Name extends 'theme' | 'activity' | 'enter' | 'groups'>({
   name,
   label,
   options,
 }: ChoiceProps<Name>): ReactElement {
   const value = usePreferences((it) => it[name])
   return (
-    <label className={ROW}>
+    <div className={ROW}>
       {label}
-      <select
+      <Select
+        label={label}
         value={value}
-        onChange={({ target }) => usePreferences.setState({ [name]: target.value })}
+        options={Object.entries<string>(options).map(([id, text]) => ({ id, name: text }))}
+        onChange={(chosen) => usePreferences.setState({ [name]: chosen })}
         className="field w-52 max-w-[60%]"
-      >
-        {Object.entries<string>(options).map(([id, text]) => (
-          <option key={id} value={id}>
-            {text}
-          </option>
-        ))}
-      </select>
-    </label>
+      />
+    </div>
   )
 }
 
@@ -73,6 +70,7 @@ export function SettingsDialog({ onClose }: { onClose: () => void }): ReactEleme
           label="Enter"
           options={{ auto: 'By device', send: 'Sends', newline: 'Makes a new line' }}
         />
+        <Choice name="groups" label="Group conversations" options={{ date: 'By date', project: 'By project' }} />
         <Switch name="singleKeys" label="Single-key shortcuts" />
         <Switch
           name="notices"

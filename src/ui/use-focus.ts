@@ -10,7 +10,9 @@ export function useFocus(): { focusComposer: () => void; focusLog: () => void } 
         const focus = (): void => elements.get('composer')?.focus()
         focus()
         // A dialog that is closing gives the focus back to what opened it, so this tries again after a frame.
-        requestAnimationFrame(() => document.activeElement?.matches('input, textarea, select') || focus())
+        requestAnimationFrame(
+          () => document.activeElement?.matches('input, textarea, [role=combobox], [role=listbox]') || focus(),
+        )
       },
       focusLog: () => elements.get('log')?.focus(),
     }),

@@ -4,7 +4,7 @@ import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { expect, test } from '@playwright/test'
 import { runUpshot } from '../support/launcher'
-import { partsOf } from '../support/page'
+import { choose, partsOf } from '../support/page'
 import { loadAgents } from './catalog.mjs'
 import { CHILD_TASK, scenariosOf } from './scenarios.mjs'
 import { startAgent } from './start-agent'
@@ -21,8 +21,7 @@ async function answerQuestions(ui, answers) {
     const list = ui.ask.getByRole('combobox').nth(index)
     const option = ui.ask.getByRole('radio', { name: choice })
     if (await option.isVisible()) await option.check()
-    else if (await list.isVisible())
-      await list.selectOption({ label: await list.getByRole('option', { name: choice }).textContent() })
+    else if (await list.isVisible()) await choose(list.page(), await list.getAttribute('aria-label'), choice)
     else await ui.ask.getByRole('textbox').nth(index).fill(choice, { timeout: 5000 })
   }
   await ui.button('Submit').click()
@@ -132,7 +131,7 @@ async function play(page, running, agent, { path, exchanges, afterwards }) {
   let launcher = await running.launcherFor(agent.choosesAgent ? '' : path)
   await page.goto(launcher.address)
   await expect(page.getByRole('heading', { name: 'What should the agent do?' })).toBeVisible(AGENT_TIMEOUT)
-  if (agent.choosesAgent) await page.getByLabel('Agent', { exact: true }).selectOption(path?.slice(1) ?? 'agent')
+  if (agent.choosesAgent) await choose(page, 'Agent', path?.slice(1) ?? 'agent')
 
   for (const [index, exchange] of exchanges.entries()) {
     running.model.load(exchange.prompt, exchange.turns)

@@ -3,22 +3,16 @@ import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import * as fs from 'node:fs'
 import { tmpdir } from 'node:os'
-import { delimiter, dirname, join } from 'node:path'
+import { delimiter, join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { stringify } from 'smol-toml'
 import { runUpshot, serve, startUpshot } from '../support/launcher'
+import { writeFiles } from '../support/repository'
 import { DEFINITIONS } from './catalog.mjs'
 import { startHttpTap } from './http-tap.mjs'
 import { environmentsOf } from './install.mjs'
 import { startModel } from './model.mjs'
 import { PROJECT_FILES } from './scenarios.mjs'
-
-function writeFiles(folder, files = {}) {
-  for (const [name, content] of Object.entries(files)) {
-    fs.mkdirSync(dirname(join(folder, name)), { recursive: true })
-    fs.writeFileSync(join(folder, name), typeof content === 'string' ? content : JSON.stringify(content))
-  }
-}
 
 /** Nothing is inherited, so an agent can find neither the developer's keys nor their settings. */
 function cleanEnvironment(agent, { home, model }) {

@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { createAcpAgent } from '../../src/launcher/acp/acp-agent'
+import { parseConfig } from '../../src/launcher/config/load-config'
 import { diffOf } from '../../src/ui/tools/diff'
 import { ACP_AGENT, stillRunning } from '../support/acp'
 import { eventually } from '../support/engine'
@@ -16,8 +17,8 @@ function folder() {
   return path
 }
 
-function start(flags = '', { cwd = folder(), command = `${ACP_AGENT} ${flags}`, env } = {}) {
-  const backend = createAcpAgent({ command, cwd, env })
+function start(flags = '', { cwd = folder(), command = `${ACP_AGENT} ${flags}`, ...rest } = {}) {
+  const backend = createAcpAgent({ command, cwd, ...rest })
   onTestFinished(() => backend.close())
 
   /** One exchange, logged as the engine would. `stopAt` names the event on which the person presses Stop. */
@@ -177,4 +178,47 @@ test('closing ends the agent and what it started, in any process group', async (
   expect(stillRunning(pids)).toHaveLength(3)
   await backend.close()
   await eventually(() => expect(stillRunning(pids)).toEqual([]))
+})
+
+test('terminal codes before a message do not hide it', async () => {
+  const { create, say } = start('', { command: `printf '\\033]0;my agent\\007\\033[?25l'; ${ACP_AGENT}` })
+  expect((await say(await create(), 'Hello')).line).toBe('=> final "Prompts: 1."')
+})
+
+test('an idle session is closed, and goes on at its next prompt', async () => {
+  const { create, say, cwd } = start('', { idleMs: 20 })
+  const id = await create()
+  await say(id, 'Hello')
+  await eventually(() => expect(readFileSync(join(cwd, 'closed'), 'utf8')).toBe(id))
+  expect((await say(id, 'Again')).line).toBe('=> final "Prompts: 2."')
+})
+
+test('a session that an earlier start made ahead is not listed', async () => {
+  const cwd = folder()
+  const options = { cwd, leftoversFile: join(cwd, 'unused/agent') }
+  const { backend, create } = start('', options)
+  const used = await create()
+  await backend.offer({})
+  expect(await start('', { cwd }).backend.list()).toHaveLength(2)
+  expect(await start('', options).backend.list()).toMatchObject([{ id: used }])
+})
+
+test('MCP servers of the configuration reach the agent, or it says why they cannot', async () => {
+  const serversIn = (text) => parseConfig('c.toml', `[[mcp_servers]]\nname = "docs"\n${text}`, { MODE: 'x' }).mcpServers
+  const { create, say } = start('', { mcpServers: serversIn('command = "docs"\nargs = ["-v"]\nenv = ["MODE"]') })
+  const { events } = await say(await create(), 'Show your servers.')
+  expect(JSON.parse(events.find(({ type }) => type === 'text').delta)).toEqual([
+    { name: 'docs', command: 'docs', args: ['-v'], env: [{ name: 'MODE', value: 'x' }] },
+  ])
+  await expect(start('', { mcpServers: serversIn('url = "http://127.0.0.1/mcp"') }).create()).rejects.toThrow(
+    'over HTTP',
+  )
+  expect(() => serversIn('')).toThrow('c.toml:1: mcp_server 1: give either "command" or "url".')
+  expect(() => serversIn('command = "npx docs"')).toThrow('Put the words after it in "args".')
+})
+
+test('an agent that has no fork point is not forked', async () => {
+  const { backend, create } = start()
+  expect((await backend.offer({})).cannotFork).toBe(true)
+  await expect(backend.fork(await create(), ['Hello'])).rejects.toThrow('cannot fork')
 })

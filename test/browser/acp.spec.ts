@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { expect } from '@playwright/test'
 import { ACP_AGENT, stillRunning } from '../support/acp'
 import { CAPTURES } from '../support/captures'
-import { test } from '../support/page'
+import { choose, test } from '../support/page'
 
 test('the page holds two exchanges with an ACP agent, and a Stop hook gets each answer', async ({ app, page, ui }) => {
   const [config, payloads] = ['config.toml', 'payloads.jsonl'].map((name) => join(app.dataDir, name))
@@ -20,7 +20,7 @@ test('the page holds two exchanges with an ACP agent, and a Stop hook gets each 
   await page.reload()
   await expect(ui.final).toHaveText('Permission: yes.')
 
-  await page.getByRole('combobox', { name: 'Mode' }).selectOption('trust')
+  await choose(page, 'Mode', 'trust')
   await ui.send('/status now')
   await expect(ui.final).toHaveText(['Permission: yes.', 'Mode: trust.'])
   const received = () =>

@@ -3,7 +3,7 @@ import { expect } from '@playwright/test'
 import { createMockAgent } from '../../src/mock/docker-agent/server'
 import { SUGGESTIONS } from '../../src/mock/scenarios/catalog'
 import { mockOf, never } from '../mock/client'
-import { expectAccessible, test } from '../support/page'
+import { choose, chooseFolder, expectAccessible, test } from '../support/page'
 
 test('the first load is at most 170 kB of gzipped JavaScript, all from its own origin', async ({ app, page, ui }) => {
   const responses = []
@@ -53,8 +53,8 @@ test('Connect contacts nothing until asked, explains a 401 and keeps the token o
   await page.keyboard.press('Enter')
   await expect(form).toBeHidden()
 
-  await page.getByRole('combobox', { name: 'Agent' }).selectOption('assistant')
-  await page.getByRole('textbox', { name: 'Working directory' }).fill('/srv/shop')
+  await choose(page, 'Agent', 'assistant')
+  await chooseFolder(page, '/srv/shop')
   await ui.send()
   await expect(ui.final).toHaveText('Hello.')
   await page.reload()

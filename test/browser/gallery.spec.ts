@@ -6,7 +6,7 @@ import { ENDINGS } from '../demo/endings'
 import { shell, transfer } from '../support/calls'
 import { capture } from '../support/captures'
 import { runUpshot } from '../support/launcher'
-import { expectAccessible, test } from '../support/page'
+import { choose, expectAccessible, test } from '../support/page'
 
 const STORIES = GROUPS.flatMap(({ stories }) => stories)
 const ASKING = STORIES.find(({ title }) => title === 'Approve a command')
@@ -33,7 +33,7 @@ for (const [which, colorScheme, stories] of [
       await test.step(id, async () => {
         await page.locator(`nav[aria-label="Stories"] a[href="/demo/${id}"]`).click()
         await expect(page.locator('h1')).toHaveText(title)
-        await page.getByLabel('Speed').selectOption('16')
+        await choose(page, 'Speed', '16')
         await page.getByLabel('Restart').click()
         const play = page.getByLabel('Play', { exact: true })
         for (await play.waitFor(); !(await atEnd(page)); await play.waitFor()) {
@@ -70,10 +70,10 @@ test('the gallery opens playing beside an ordinary client, with a filter and a p
   await expect(stories.getByRole('link')).toHaveCount(STORIES.length + HANDS_ON.length)
   await stories.getByRole('searchbox').fill('THOUSAND calls')
   await expect(stories.getByRole('link')).toHaveText(['A thousand calls'])
-  await page.getByLabel('Width').selectOption('phone')
+  await choose(page, 'Width', 'phone')
   expect((await ui.log.boundingBox()).width).toBe(360)
 
-  await page.getByLabel('Protocol').selectOption('openai')
+  await choose(page, 'Protocol', 'openai')
   await expect(page).toHaveURL(/protocol=openai.*width=phone/)
   await expect(page.getByLabel('What to notice')).toContainText('It has no sub-agents')
   await slider(page).press('End')
@@ -104,7 +104,7 @@ test('stepping, scrubbing both ways and a shared address all give the same page'
 
 test("an ask in a story takes the viewer's own reply, which the address keeps", async ({ app, page, ui }) => {
   await openGallery(app, page, `/${ASKING.id}`)
-  await page.getByLabel('Speed').selectOption('16')
+  await choose(page, 'Speed', '16')
   await page.getByRole('textbox', { name: 'Reason for rejecting' }).fill('100% & more')
   await ui.button('Reject').click()
   await expect.poll(() => atEnd(page)).toBe(true)
@@ -148,9 +148,9 @@ test('the inspector follows a real conversation, and explains it', async ({ app,
   await expect(inspector.getByRole('button', { name: /This decided it/ })).toHaveText(/^token_usage.*finish stop/)
   await expectAccessible(page, 'aside')
   await ui.button('Show all frames').click()
-  await inspector.getByLabel('Type').selectOption('frame:token_usage')
+  await choose(page, 'Type', 'frame:token_usage')
   await expect(inspector.getByRole('button', { name: /^token_usage/ })).toHaveCount(4)
-  await inspector.getByLabel('Session').selectOption({ label: 'researcher' })
+  await choose(page, 'Session', 'researcher')
   await expect(inspector.getByRole('button', { name: /^token_usage/ })).toHaveCount(2)
 
   await tab('Payload')

@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { expect } from '@playwright/test'
 import { getMimeType } from 'hono/utils/mime'
 import { calls, failure, jsonl, record } from '../audit/records'
-import { expectAccessible, test } from '../support/page'
+import { choose, expectAccessible, test } from '../support/page'
 
 test.use({ timezoneId: 'Asia/Tokyo' })
 
@@ -42,7 +42,7 @@ test('Insights sums, filters and exports the audit, and names a damaged line', a
   await expect(rows).toHaveAttribute('href', '/c/talk?exchange=2')
   expect(await exported(page, 'JSON Lines')).toBe(jsonl(failed))
 
-  await page.getByLabel('Period').selectOption('Today')
+  await choose(page, 'Period', 'Today')
   await expect(page.getByText('The audit has 2 exchanges.')).toBeVisible()
   await ui.button('New conversation').click()
   await expect(ui.message).toBeFocused()

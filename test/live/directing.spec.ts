@@ -1,6 +1,7 @@
 // Steering, queueing, forking and attaching, as a real docker-agent and its model see them.
 import { expect } from '@playwright/test'
 import { PIXEL } from '../support/files'
+import { choose } from '../support/page'
 import { test } from './fixture'
 
 const promptsIn = ({ messages }) => messages.filter(({ role }) => role === 'user').map(({ content }) => content)
@@ -56,12 +57,12 @@ test('a fork after a sub-agent is cut at the right prompt, and the original stay
 
 test('the chosen model, a command and attachments reach the model', async ({ app, page, rig, ui }) => {
   await app.open(rig.url)
-  await page.getByRole('combobox', { name: 'Agent' }).selectOption('team')
-  await page.getByRole('combobox', { name: 'Model' }).selectOption('spare')
+  await choose(page, 'Agent', 'team')
+  await choose(page, 'Model', 'spare')
   await ui.message.fill('/no')
   for (const _ of ['completes', 'sends']) await ui.message.press('Enter')
   await expect(ui.final).toHaveText('The notes say: ship on Friday.')
-  await page.getByRole('combobox', { name: 'Model' }).selectOption('scripted')
+  await choose(page, 'Model', 'scripted')
   await page.locator('input[type=file][multiple]').setInputFiles([
     { name: 'a.json', mimeType: 'application/json', buffer: Buffer.from('{"żółw":1}') },
     { name: 'dot.png', mimeType: 'image/png', buffer: PIXEL },

@@ -2,6 +2,7 @@
 import { existsSync, mkdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect } from '@playwright/test'
+import { choose, chooseFolder } from '../support/page'
 import { test } from './fixture'
 
 const api = (rig, path, body?) =>
@@ -78,7 +79,8 @@ test('a form waits through a reload, and its values reach the tool', async ({ be
   await begin('form')
   await expect(ui.ask).toContainText('Which day?')
   await page.reload()
-  await ui.ask.getByRole('combobox').selectOption('Friday')
+  await ui.ask.getByRole('combobox').click()
+  await page.getByRole('option', { name: 'Friday' }).click()
   await ui.ask.getByRole('checkbox').check()
   await ui.button('Submit').click()
   await expect(ui.final).toHaveText('Friday it is.')
@@ -140,8 +142,8 @@ test("another client's session opens from history, and gains its later exchanges
 test('the working directory is used, and a missing one is named', async ({ app, page, rig, ui }) => {
   await app.open(rig.url)
   const folder = join(rig.home, 'elsewhere')
-  await page.getByRole('combobox', { name: 'Agent' }).selectOption('team')
-  await page.getByRole('textbox', { name: 'Working directory' }).fill(folder)
+  await choose(page, 'Agent', 'team')
+  await chooseFolder(page, folder)
   await ui.message.fill('What is in the notes?')
   await ui.message.press('Enter')
   await expect(page.getByRole('alert')).toContainText(`cannot work in ${folder}`)
@@ -167,7 +169,7 @@ test.describe('with a token', () => {
     await ui.button('Connect').click()
     await page.getByRole('dialog').getByLabel('Token').fill('sesame')
     await page.keyboard.press('Enter')
-    await page.getByRole('combobox', { name: 'Agent' }).selectOption('team')
+    await choose(page, 'Agent', 'team')
     await ui.send('Say hello.')
     await expect(ui.final).toHaveText('Hello! How can I help?')
   })

@@ -1,6 +1,6 @@
 import { startRig } from '../rig/rig.mjs'
 import { scenarios } from '../rig/scenarios.mjs'
-import { test as base } from '../support/page'
+import { test as base, choose } from '../support/page'
 
 const key = { type: 'object', properties: { key: { type: 'string', format: 'password' } } }
 const SECRET = {
@@ -56,7 +56,7 @@ export const test = base.extend({
     await provide(async (name) => {
       const { config = 'team', prompt } = [...scenarios, ...OWN].find((scenario) => scenario.name === name)
       await app.open(rig.url)
-      await page.getByRole('combobox', { name: 'Agent' }).selectOption(config)
+      await choose(page, 'Agent', config)
       await ui.send(prompt)
     })
   },

@@ -2,7 +2,7 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { existsSync, readFileSync, renameSync, writeFileSync } from 'node:fs'
-import { isAbsolute } from 'node:path'
+import { isAbsolute, join } from 'node:path'
 import { Readable, Writable } from 'node:stream'
 import { parseArgs } from 'node:util'
 import { agent, ndJsonStream, RequestError } from '@agentclientprotocol/sdk'
@@ -113,6 +113,18 @@ const PROMPTS = {
     await send({ sessionUpdate: 'session_info_update', title: 'Logging in' })
     await say(`Characters: ${content.password.length}.`)
   },
+  'Show your servers.': ({ session, say }) => say(JSON.stringify(session.mcpServers)),
+  async 'Fix the cart.'({ send, say, cwd }) {
+    const [path, toolCallId] = [join(cwd, 'cart.js'), crypto.randomUUID()]
+    const oldText = readFileSync(path, 'utf8')
+    const newText = oldText.replace('return price', 'return price * count')
+    writeFileSync(path, newText)
+    const content = [{ type: 'diff', path, oldText, newText }]
+    await send({ sessionUpdate: 'tool_call', toolCallId, title: 'Edit', kind: 'edit', status: 'completed', content })
+    renameSync(join(cwd, 'notes.txt'), join(cwd, 'NOTES.md'))
+    writeFileSync(join(cwd, 'logo.png'), '\0')
+    await say('Fixed.')
+  },
   'Fail.'() {
     throw new RequestError(-32603, 'The model is overloaded')
   },
@@ -123,7 +135,7 @@ async function prompt({ params: { sessionId, prompt }, client }) {
   const session = opened(sessionId)
   if (session.cancel) refuse('a prompt came before the last one had ended')
   const { text } = prompt[0]
-  const { history } = stored[sessionId]
+  const { history, cwd } = stored[sessionId]
   let stopReason = 'end_turn'
   session.cancelled = new Promise((resolve) => {
     session.cancel = () => {
@@ -149,8 +161,13 @@ async function prompt({ params: { sessionId, prompt }, client }) {
   const count = history.filter(({ sessionUpdate }) => sessionUpdate === 'user_message_chunk').length
   try {
     await (Object.hasOwn(PROMPTS, text)
-      ? PROMPTS[text]({ session, send, say, ask, elicit })
-      : say(`Prompts: ${count}.`))
+      ? PROMPTS[text]({ session, send, say, ask, elicit, cwd })
+      : say(
+          `Prompts: ${count}.${prompt
+            .slice(1)
+            .map(({ type, name }) => ` ${type} ${name}`)
+            .join('')}`,
+        ))
     return { stopReason }
   } finally {
     session.cancel = undefined
@@ -161,7 +178,10 @@ agent({ name: 'test-agent' })
   .onRequest('initialize', () => ({
     protocolVersion: Number(flags.version),
     agentInfo: { name: 'tester', version: '1' },
-    authMethods: [{ type: 'terminal', id: 'login', name: 'Log in', args: ['--login'] }],
+    authMethods: [
+      { type: 'terminal', id: 'login', name: 'Log in', args: ['--login'] },
+      { id: 'key', name: 'Use my key' },
+    ],
     agentCapabilities: flags.forgetful
       ? {}
       : {
@@ -169,10 +189,16 @@ agent({ name: 'test-agent' })
           sessionCapabilities: { list: {}, delete: {}, close: {}, ...(!flags.older && { resume: {} }) },
         },
   }))
-  .onRequest('session/new', async ({ params: { cwd }, client }) => {
+  .onRequest('authenticate', ({ params: { methodId } }) => {
+    if (methodId !== 'key') refuse(`${methodId} is not for the agent to carry out`)
+    writeFileSync('logged-in', '')
+    return {}
+  })
+  .onRequest('session/new', async ({ params: { cwd, mcpServers }, client }) => {
     if (flags.locked && !existsSync('logged-in')) throw RequestError.authRequired()
     const sessionId = crypto.randomUUID()
     stored[sessionId] = { cwd, history: [] }
+    open.set(sessionId, { mode: 'ask', mcpServers })
     save()
     return { sessionId, ...(await attach(client, sessionId, cwd)) }
   })

@@ -15,6 +15,7 @@ const ENV = {
   HOME: NOWHERE,
   XDG_CONFIG_HOME: NOWHERE,
   APPDATA: NOWHERE,
+  UPSHOT_AGENT_PATH: '',
   // Node parses these at every start, and the tests' servers speak plain HTTP on loopback.
   NODE_EXTRA_CA_CERTS: undefined,
 }

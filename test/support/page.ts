@@ -93,3 +93,18 @@ export const test = base.extend({
     expect(errors.filter((error) => !allowed.some((pattern) => pattern.test(error)))).toEqual([])
   },
 })
+
+/** Picks an option of the select with this label, by the option's value or by the start of its name. */
+export async function choose(page, label, option) {
+  await page.getByRole('combobox', { name: label, exact: true }).click()
+  const menu = page.getByRole('listbox', { name: label, exact: true })
+  const byValue = menu.locator(`[data-value="${option}"]`)
+  await expect(menu).toBeVisible()
+  await ((await byValue.count()) > 0 ? byValue : menu.getByRole('option', { name: option }).first()).click()
+}
+
+export async function chooseFolder(page, folder) {
+  await page.getByRole('button', { name: /^Working directory/ }).click()
+  await page.getByRole('combobox', { name: 'Working directory' }).fill(folder)
+  await page.getByRole('option', { name: folder }).first().click()
+}

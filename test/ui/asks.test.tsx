@@ -89,7 +89,8 @@ describe('a form', () => {
       note: { type: ['string', 'null'] },
     }
     const { user, press, sentTo } = await asked({ ask: { message: 'Which?', schema: { type: 'object', properties } } })
-    await user.selectOptions(await screen.findByRole('combobox', { name: 'Size' }), 'Large')
+    await user.click(await screen.findByRole('combobox', { name: 'Size' }))
+    await user.click(await screen.findByRole('option', { name: /^Large/i }))
     await user.type(screen.getByRole('spinbutton', { name: 'count' }), '0')
     await user.click(screen.getByRole('checkbox', { name: 'b' }))
     expect(screen.getByLabelText('secret')).toHaveAttribute('type', 'password')

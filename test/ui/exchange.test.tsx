@@ -150,7 +150,8 @@ test("another client's session is never sent to a guessed agent", async () => {
   await screen.findByRole('option', { name: 'Choose the agent' })
   await user.type(screen.getByRole('textbox', { name: 'Message' }), 'Go.{Enter}')
   expect(await screen.findByRole('alert')).toHaveTextContent('Choose the agent')
-  await user.selectOptions(screen.getByRole('combobox', { name: 'Agent' }), 'assistant')
+  await user.click(screen.getByRole('combobox', { name: 'Agent' }))
+  await user.click(await screen.findByRole('option', { name: /^assistant/i }))
   await user.type(screen.getByRole('textbox', { name: 'Message' }), '{Enter}')
   await waitFor(() =>
     expect(sent(`${session.id}/agent/`).map(({ route }) => route.split('/').at(-1))).toEqual(['assistant']),

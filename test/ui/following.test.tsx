@@ -27,7 +27,7 @@ test('the plan stays in view, with its progress and its current item', async () 
 
 test('changed files hold a child’s edit and not a failed one, each with its diff', async () => {
   const { user } = await renderChat(turnsOf('changed-files'))
-  const files = within(await screen.findByRole('group', { name: 'Changed files' }, SLOW)).getAllByRole('button')
+  const files = within(await screen.findByRole('group', { name: 'Files edited by tools' }, SLOW)).getAllByRole('button')
   expect(files.map(({ title }) => title).sort()).toEqual(['docs/uploads.md', 'src/net/retry.ts', 'src/upload.ts'])
   await user.click(files[2])
   expect(screen.getByRole('group', { name: 'Changes to docs/uploads.md' })).toHaveTextContent(

@@ -1,14 +1,17 @@
 import { type Backend, BackendError, type RunInput } from '../backend'
 import { withTimeout } from '../with-timeout'
 import { Link, type Peer } from './link'
+import { logIn, loginsOf } from './login'
 import { PromptRun } from './prompt-run'
 import type { Session } from './session'
-import { Sessions } from './sessions'
+import { type SessionOptions, Sessions } from './sessions'
 
 const CANCEL_WITHIN_MS = 5000
 const TIDY_WITHIN_MS = 500
+/** Closing a session also ends what it runs in the background, so this is generous. */
+const IDLE_MS = 30 * 60_000
 
-export type AcpOptions = {
+export type AcpOptions = SessionOptions & {
   /** For messages, which are logged. The command itself can hold a secret. */
   name: string
   cwd: string
@@ -16,22 +19,30 @@ export type AcpOptions = {
   /** The absolute path of a folder that a person named. Rejects if there is none. */
   findFolder: (path: string) => Promise<string>
   now: () => number
+  /** A session is closed once it has not been used for this long, and is opened again when it is needed. */
+  idleMs?: number
 }
 
-export function createAcpBackend({ name, cwd: home, start, findFolder, now }: AcpOptions): Backend {
+export function createAcpBackend(options: AcpOptions): Backend {
+  const { name, cwd: home, start, findFolder, now, idleMs = IDLE_MS } = options
   const runs = new Map<string, PromptRun>()
   /** Sessions whose settings are being changed for a prompt. */
   const preparing = new Map<string, Promise<Session>>()
+  /** Sessions that are being replayed for a fork. A prompt waits for that. */
+  const forks = new Map<string, Promise<unknown>>()
   const folders = new Map<string, string | undefined>()
   /** Sessions with nothing in them that the caller lacks. */
   const created = new Set<string>()
+  /** Sessions that have had no prompt. An agent may not have stored one yet, and could not open it again. */
+  const unprompted = new Set<string>()
+  const idleTimers = new Map<string, ReturnType<typeof setTimeout>>()
   let started: Promise<Sessions> | undefined
   let current: Sessions | undefined
   let closed = false
 
   async function launch(): Promise<Sessions> {
     const link = new Link(await start(), name)
-    current = new Sessions(link)
+    current = new Sessions(link, options)
     const sessions = current
     try {
       if (closed) await link.close()
@@ -70,8 +81,19 @@ export function createAcpBackend({ name, cwd: home, start, findFolder, now }: Ac
 
   const folderOf = (sessionId: string, cwd?: string): string => cwd ?? folders.get(sessionId) ?? home
 
+  function closeWhenIdle(sessionId: string): void {
+    clearTimeout(idleTimers.get(sessionId))
+    function close(): void {
+      idleTimers.delete(sessionId)
+      const isInUse = runs.has(sessionId) || preparing.has(sessionId) || unprompted.has(sessionId)
+      if (!isInUse && current?.link.isOpen) current.close(sessionId).catch(() => {})
+    }
+    if (!closed) idleTimers.set(sessionId, setTimeout(close, idleMs))
+  }
+
   async function prepare({ sessionId, cwd, settings }: RunInput): Promise<Session> {
     await awaitRest(sessionId)
+    await forks.get(sessionId)?.catch(() => {})
     const session = await (await connect()).open(sessionId, folderOf(sessionId, cwd))
     if (!session.prompted) await session.restore(settings?.all ?? {})
     await session.choose(settings?.changed ?? {})
@@ -81,6 +103,7 @@ export function createAcpBackend({ name, cwd: home, start, findFolder, now }: Ac
   return {
     protocol: 'acp',
     runsHere: true,
+    home,
     async check() {
       await connect()
     },
@@ -94,7 +117,11 @@ export function createAcpBackend({ name, cwd: home, start, findFolder, now }: Ac
       session.prompted = true
       const run = new PromptRun(session, input, now)
       runs.set(sessionId, run)
-      void run.over.then(() => runs.delete(sessionId))
+      unprompted.delete(sessionId)
+      void run.over.then(() => {
+        runs.delete(sessionId)
+        closeWhenIdle(sessionId)
+      })
       yield* run.entries(signal)
     },
 
@@ -107,6 +134,7 @@ export function createAcpBackend({ name, cwd: home, start, findFolder, now }: Ac
     async offer({ sessionId, cwd, settings }) {
       if (sessionId === undefined) return (await (await connect()).preview(home)).offer()
       await preparing.get(sessionId)?.catch(() => {})
+      closeWhenIdle(sessionId)
       return (await (await connect()).open(sessionId, folderOf(sessionId, cwd))).offer(settings)
     },
 
@@ -115,8 +143,26 @@ export function createAcpBackend({ name, cwd: home, start, findFolder, now }: Ac
       const { id } = await (await connect()).create(cwd)
       folders.set(id, cwd)
       created.add(id)
+      unprompted.add(id)
       return { id, cwd }
     },
+
+    async fork(sessionId, earlierPrompts, cwd) {
+      // The session's history has to be replayed, and a live run would take that for its own updates.
+      if (runs.has(sessionId) || preparing.has(sessionId))
+        throw new BackendError('busy', 'This agent can fork only between runs. Wait for it, or press Stop.')
+      const folder = folderOf(sessionId, cwd)
+      const forking = (await connect()).fork(sessionId, folder, earlierPrompts)
+      forks.set(sessionId, forking)
+      const id = await forking.finally(() => forks.delete(sessionId))
+      folders.set(id, folder)
+      created.add(id)
+      closeWhenIdle(sessionId)
+      return { id }
+    },
+
+    logins: async () => loginsOf((await connect()).link),
+    logIn: async (method) => logIn((await connect()).link, method),
 
     async list() {
       const listed = await (await connect()).list()
@@ -127,6 +173,7 @@ export function createAcpBackend({ name, cwd: home, start, findFolder, now }: Ac
     // A replay cannot be lined up with our log: it drops commands, and shows a hook's words as prompts.
     async load(sessionId, knownPrompts) {
       if (knownPrompts.length > 0 || created.has(sessionId) || runs.has(sessionId)) return []
+      closeWhenIdle(sessionId)
       const events = await (await connect()).history(sessionId, folderOf(sessionId))
       return events.map((event) => ({ at: 0, ...event }))
     },
@@ -138,6 +185,7 @@ export function createAcpBackend({ name, cwd: home, start, findFolder, now }: Ac
 
     async close() {
       closed = true
+      for (const timer of idleTimers.values()) clearTimeout(timer)
       await withTimeout(TIDY_WITHIN_MS, current?.tidy())
       await current?.link.close()
     },

@@ -26,8 +26,14 @@ function fieldsOf(input: unknown): Record<string, unknown> {
 export function argumentsOf(call: CallUpdate, diffs: readonly CallContent[], name: string): Record<string, unknown> {
   const input = fieldsOf(call.rawInput)
   const edits = diffs.map(({ oldText, newText }) => ({ oldText: oldText ?? '', newText: newText ?? '' }))
-  const isDrawn = ([key, value]: [string, unknown]): boolean =>
-    /old|new|content/i.test(key) && edits.some(({ oldText, newText }) => value === oldText || value === newText)
+  function isDrawn([key, value]: [string, unknown]): boolean {
+    if (edits.length === 0) return false
+    if (typeof value !== 'string') return /^replace_?all$/i.test(key) && value === false
+    if (key === 'diff') return edits.length === 1 && /^(Index: |--- )/.test(value)
+    // A diff can hold more of the file than the input does.
+    const side = /^old/i.test(key) ? 'oldText' : /^new|content/i.test(key) ? 'newText' : undefined
+    return side !== undefined && !/path|name/i.test(key) && edits.some((edit) => edit[side].includes(value))
+  }
   const fields = Object.fromEntries(Object.entries(input).filter((entry) => !isDrawn(entry)))
   const paths = [...new Set((diffs.length > 0 ? diffs : (call.locations ?? [])).map(({ path }) => path))]
   const isBare = Object.keys(input).length === 0

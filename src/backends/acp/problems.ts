@@ -32,7 +32,7 @@ export function describeFailure(
   const ways = (greeting?.authMethods ?? []).map((method) => `\n${howToLogIn(method)}`).join('')
   return {
     code: 'auth_required',
-    message: `The agent needs you to log in ("${said}"). Do that with its own program, then try again.${ways}`,
+    message: `The agent needs you to log in ("${said}"). Do that, then try again.${ways}`,
     raw,
   }
 }

@@ -26,7 +26,11 @@ export class PromptRun {
   private outcome?: { error?: unknown }
   private cancelled = false
 
-  constructor({ link, id: sessionId, cost }: Session, input: Pick<RunInput, 'text' | 'files'>, now: () => number) {
+  constructor(
+    { link, id: sessionId, cost }: Session,
+    input: Pick<RunInput, 'text' | 'files' | 'links'>,
+    now: () => number,
+  ) {
     this.link = link
     this.sessionId = sessionId
     this.now = now
@@ -42,6 +46,7 @@ export class PromptRun {
     const { words, media } = partsOf(input)
     const prompt = [
       { type: 'text' as const, text: words },
+      ...(input.links ?? []).map((file) => ({ type: 'resource_link' as const, ...file })),
       ...media.map(({ data, mediaType }) => ({ type: 'image' as const, data, mimeType: mediaType })),
     ]
     this.over = link.request('session/prompt', { sessionId, prompt }, v.unknown()).then(

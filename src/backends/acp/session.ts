@@ -2,10 +2,13 @@ import * as v from 'valibot'
 import { BackendError, type Choice, type Offer, type Setting, type Settings } from '../backend'
 import { withTimeout } from '../with-timeout'
 import type { Link } from './link'
+import { forksAtMessage } from './vendors'
 import { SessionState, type Update, UsageUpdate } from './wire'
 
 /** An agent announces its commands just after it has opened a session, if it has any. */
 const COMMANDS_WITHIN_MS = 300
+/** Qwen Code takes seconds, so the page is told to ask again this many times. */
+const INCOMPLETE_OFFERS = 15
 
 function choice(id: string, { name, description }: { name: string; description?: string | null }): Choice {
   return { id, name, description: description ?? undefined }
@@ -19,6 +22,7 @@ export class Session {
   prompted = false
   readonly link: Link
   private state: SessionState = {}
+  private offers = 0
   private commandsCame?: () => void
   private commands?: Promise<unknown>
 
@@ -50,10 +54,11 @@ export class Session {
   private settings(): Setting[] {
     const { configOptions, modes, models } = this.state
     if (configOptions?.length) {
-      return configOptions.flatMap(({ id, name, currentValue, options }) => {
+      return configOptions.flatMap(({ id, name, description, currentValue, options }) => {
         const values = options?.flatMap((option) => ('value' in option ? option : option.options))
+        const about = { id, name, description: description ?? undefined }
         return values
-          ? { id, name, value: String(currentValue), options: values.map((it) => choice(it.value, it)) }
+          ? { ...about, value: String(currentValue), options: values.map((it) => choice(it.value, it)) }
           : []
       })
     }
@@ -90,7 +95,13 @@ export class Session {
       return !this.prompted && value !== undefined && this.offering(setting.id, value) ? { ...setting, value } : setting
     })
     const sees = this.link.greeting?.agentCapabilities?.promptCapabilities?.image
-    return { settings, commands, files: { kinds: sees ? ['text', 'image'] : ['text'] } }
+    return {
+      settings,
+      commands,
+      files: { kinds: sees ? ['text', 'image'] : ['text'] },
+      isIncomplete: (!this.state.availableCommands && this.offers++ < INCOMPLETE_OFFERS) || undefined,
+      cannotFork: !forksAtMessage(this.link.greeting) || undefined,
+    }
   }
 
   /** Applies those earlier choices that the agent still offers. */

@@ -1,14 +1,23 @@
+import type { McpServer } from '@agentclientprotocol/sdk'
 import * as v from 'valibot'
 import type { EventBody } from '../../transcript/events'
 import { BackendError, causeOf, type SessionSummary } from '../backend'
 import { validate } from '../validate'
+import { countKept, exchangesIn } from './fork-point'
 import { HistoryDecoder } from './history'
 import type { Link, Listener } from './link'
 import { Session } from './session'
-import { agentName, Notification, OfSession, SessionList, SessionState } from './wire'
+import { forkPointMeta, forksAtMessage, isPlaceholderTitle } from './vendors'
+import { agentName, Notification, OfSession, SessionList, SessionState, type Update } from './wire'
 
 const MAX_PAGES = 20
 const Created = v.object({ ...OfSession.entries, ...SessionState.entries })
+
+export type SessionOptions = {
+  mcpServers?: readonly McpServer[]
+  /** The ids of the sessions that were made ahead and never used. It outlasts the process, as those sessions may. */
+  leftovers?: Pick<Set<string>, 'has'> & Record<'add' | 'delete', (id: string) => void>
+}
 
 /** The sessions of one agent process. It has to open a session again before it can go on with it. */
 export class Sessions {
@@ -18,9 +27,11 @@ export class Sessions {
   /** Only a session can tell what the agent offers, so one is made ahead, and becomes the next conversation. */
   private spare?: { cwd: string; session: Promise<Session> }
   private readonly unused = new Set<string>()
+  private readonly options: SessionOptions
 
-  constructor(link: Link) {
+  constructor(link: Link, options: SessionOptions) {
     this.link = link
+    this.options = options
     link.listeners.add(({ method, sessionId, params }) => {
       if (method === 'session/update' && sessionId !== undefined && v.is(Notification, params))
         this.get(sessionId).hear(params.update)
@@ -33,13 +44,29 @@ export class Sessions {
     return session
   }
 
+  private get mcpServers(): McpServer[] {
+    const servers = [...(this.options.mcpServers ?? [])]
+    const remote = servers.find((server) => 'url' in server)
+    if (remote && !this.link.greeting?.agentCapabilities?.mcpCapabilities?.http)
+      throw new BackendError(
+        'bad_configuration',
+        `This agent cannot reach MCP servers over HTTP. Give "${remote.name}" a command in [[mcp_servers]], or remove it.`,
+      )
+    return servers
+  }
+
   private async make(cwd: string): Promise<Session> {
-    const { sessionId, ...state } = await this.link.request('session/new', { cwd, mcpServers: [] }, Created)
+    const { sessionId, ...state } = await this.link.request(
+      'session/new',
+      { cwd, mcpServers: this.mcpServers },
+      Created,
+    )
     const session = this.get(sessionId)
     session.learn(state)
     session.cost ??= 0
     this.opened.set(sessionId, Promise.resolve(session))
     this.unused.add(sessionId)
+    this.options.leftovers?.add(sessionId)
     return session
   }
 
@@ -58,6 +85,7 @@ export class Sessions {
     if (ready) this.spare = undefined
     const session = await (ready ?? this.make(cwd))
     this.unused.delete(session.id)
+    this.options.leftovers?.delete(session.id)
     return session
   }
 
@@ -73,41 +101,66 @@ export class Sessions {
   }
 
   private attach(method: 'session/resume' | 'session/load', sessionId: string, cwd: string): Promise<Session> {
-    const opening = this.link.request(method, { sessionId, cwd, mcpServers: [] }, SessionState).then((state) => {
-      const session = this.get(sessionId)
-      session.learn(state)
-      return session
-    })
+    const opening = this.link
+      .request(method, { sessionId, cwd, mcpServers: this.mcpServers }, SessionState)
+      .then((state) => {
+        const session = this.get(sessionId)
+        session.learn(state)
+        return session
+      })
     this.opened.set(sessionId, opening)
     opening.catch(() => this.opened.delete(sessionId))
     return opening
   }
 
-  async history(sessionId: string, cwd: string): Promise<EventBody[]> {
+  /** Loads the session, and gives the parameters of the updates that the agent replays. */
+  private async replay(sessionId: string, cwd: string): Promise<unknown[]> {
     const { link } = this
-    if (!link.greeting?.agentCapabilities?.loadSession) return []
     // Updates do not name the load that they belong to, so two at once would give everything twice.
     for (let awaited: Promise<Session> | undefined; awaited !== this.opened.get(sessionId); ) {
       awaited = this.opened.get(sessionId)
       await awaited?.catch(() => {})
     }
-    const decoder = new HistoryDecoder(sessionId, agentName(link.greeting))
-    const events: EventBody[] = []
+    const replayed: unknown[] = []
     const listener: Listener = (message) => {
-      if (message.method !== 'session/update' || message.sessionId !== sessionId) return
-      try {
-        events.push(...decoder.push(validate(Notification, message.params).update))
-      } catch (error) {
-        events.push({
-          type: 'notice',
-          level: 'warning',
-          text: `Part of this history cannot be read (${causeOf(error)}).`,
-        })
-      }
+      if (message.method === 'session/update' && message.sessionId === sessionId) replayed.push(message.params)
     }
     link.listeners.add(listener)
     await this.attach('session/load', sessionId, cwd).finally(() => link.listeners.delete(listener))
+    return replayed
+  }
+
+  async history(sessionId: string, cwd: string): Promise<EventBody[]> {
+    const { greeting } = this.link
+    if (!greeting?.agentCapabilities?.loadSession) return []
+    const decoder = new HistoryDecoder(sessionId, agentName(greeting))
+    const events = (await this.replay(sessionId, cwd)).flatMap((params): EventBody[] => {
+      try {
+        return decoder.push(validate(Notification, params).update)
+      } catch (error) {
+        return [{ type: 'notice', level: 'warning', text: `Part of this history cannot be read (${causeOf(error)}).` }]
+      }
+    })
     return [...events, ...decoder.end()]
+  }
+
+  /** The fork is read back, since an agent that ignored the fork point would remember what the page does not show. */
+  async fork(sourceId: string, cwd: string, earlierPrompts: readonly string[]): Promise<string> {
+    const { link } = this
+    const refusal = new BackendError('cannot_fork', 'This agent cannot fork a conversation at an earlier prompt.')
+    if (!forksAtMessage(link.greeting)) throw refusal
+    const updatesOf = async (id: string): Promise<Update[]> =>
+      (await this.replay(id, cwd)).flatMap((params) => (v.is(Notification, params) ? params.update : []))
+    const exchanges = exchangesIn(await updatesOf(sourceId))
+    const kept = countKept(exchanges, earlierPrompts)
+    const messageId = exchanges[kept - 1]?.lastMessageId
+    if (messageId === undefined) return (await this.create(cwd)).id
+    const request = { sessionId: sourceId, cwd, mcpServers: this.mcpServers, _meta: forkPointMeta(messageId) }
+    const { sessionId } = await link.request('session/fork', request, OfSession)
+    if (exchangesIn(await updatesOf(sessionId)).length <= kept) return sessionId
+    this.unused.add(sessionId)
+    await this.close(sessionId)
+    throw refusal
   }
 
   async list(): Promise<SessionSummary[]> {
@@ -121,7 +174,10 @@ export class Sessions {
       cursor = nextCursor ?? undefined
     }
     await this.spare?.session.catch(() => {})
-    return [...found.values()].filter(({ id }) => !this.unused.has(id))
+    // A leftover that has a real title has been used since, in the agent's own interface.
+    const isLeftover = ({ id, title }: SessionSummary): boolean =>
+      this.options.leftovers?.has(id) === true && isPlaceholderTitle(title)
+    return [...found.values()].filter((session) => !this.unused.has(session.id) && !isLeftover(session))
   }
 
   /** An agent may keep a process for each open session. One that cannot open a session again keeps it, for an undo. */
@@ -135,6 +191,9 @@ export class Sessions {
   /** Removes the session that was made ahead, so that it does not litter the agent's own list. */
   async tidy(): Promise<void> {
     if (!this.link.isOpen || !this.link.greeting?.agentCapabilities?.sessionCapabilities?.delete) return
-    for (const sessionId of this.unused) await this.link.request('session/delete', { sessionId }, v.unknown())
+    for (const sessionId of this.unused) {
+      await this.link.request('session/delete', { sessionId }, v.unknown())
+      this.options.leftovers?.delete(sessionId)
+    }
   }
 }

@@ -3,7 +3,7 @@ import { parseJson } from '../../transcript/limits'
 import { recordOf } from '../fields'
 import { imagesIn, textIn, unfenced } from './content'
 import { argumentsOf, kindOf, nameOf } from './describe-call'
-import { inputInTitle, terminalIn } from './vendors'
+import { inputInTitle, shellOutputIn, terminalIn } from './vendors'
 import type { CallContent, CallUpdate } from './wire'
 
 function parsed(text: string): unknown {
@@ -107,8 +107,10 @@ export class TrackedCall {
       this.done = true
       const raw = typeof rawOutput === 'string' ? rawOutput : (JSON.stringify(rawOutput ?? undefined, null, 2) ?? '')
       const isOnlyStatus = exitCode !== undefined && Object.keys(recordOf(rawOutput)).length === 1
-      const output =
-        this.terminal || (isEcho && !update.content ? '' : unfenced(text, raw)) || (isOnlyStatus ? '' : raw)
+      // Qwen Code's raw result of an edit is both whole files, and the diff once more.
+      const isOnlyDiff = status === 'completed' && this.diffs.length > 0 && typeof rawOutput !== 'string'
+      const said = this.terminal || (isEcho && !update.content ? '' : unfenced(text, raw))
+      const output = shellOutputIn(this.state) ?? (said || (isOnlyStatus || isOnlyDiff ? '' : raw))
       const outcome = status === 'completed' ? 'ok' : this.refused ? 'rejected' : 'error'
       const images = imagesIn(content)
       return [

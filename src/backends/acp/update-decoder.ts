@@ -1,10 +1,11 @@
+import * as v from 'valibot'
 import type { EventBody, FinishReason, Usage } from '../../transcript/events'
 import { Turns } from '../turns'
 import { validate } from '../validate'
 import { markdownOf, plainText } from './content'
 import { MessageIds } from './message-ids'
 import { TrackedCall } from './tracked-call'
-import { announcesFailure, isCompaction, isNotice, parentOf } from './vendors'
+import { announcesFailure, isCompaction, isNotice, parentOf, todosIn } from './vendors'
 import { CallUpdate, Chunk, Compaction, Notice, Plan, type Update } from './wire'
 
 const PLAN_STATUS = { pending: 'pending', in_progress: 'active', completed: 'done' } as const
@@ -53,14 +54,9 @@ export class UpdateDecoder {
       case 'session_info_update':
         if (announcesFailure(update as object)) this.failure ??= ''
         return typeof update.title === 'string' ? this.emit({ type: 'title', text: update.title }) : undefined
-      case 'plan': {
-        const { entries } = validate(Plan, update)
+      case 'plan':
         this.turns.pause(this.sessionOf(update as object))
-        return this.emit({
-          type: 'plan',
-          entries: entries.map(({ content, status }) => ({ text: content, status: PLAN_STATUS[status] })),
-        })
-      }
+        return this.emitPlan(validate(Plan, update))
       case 'notice': {
         const { severity, title, description } = validate(Notice, update)
         return this.emit({ type: 'notice', level: severity, text: description ? `${title}: ${description}` : title })
@@ -73,6 +69,13 @@ export class UpdateDecoder {
     if (event.type !== 'result') return void this.events.push(event)
     if (this.children.delete(childOf(event.callId))) this.turns.finish(childOf(event.callId))
     this.turns.result(event)
+  }
+
+  private emitPlan({ entries }: v.InferOutput<typeof Plan>): void {
+    this.emit({
+      type: 'plan',
+      entries: entries.map(({ content, status }) => ({ text: content, status: PLAN_STATUS[status] })),
+    })
   }
 
   hold(request: CallUpdate): { call: TrackedCall; events: EventBody[]; args: string } {
@@ -149,6 +152,9 @@ export class UpdateDecoder {
     }
     const call = this.find(update, isNew)
     for (const event of call.update(update, this.isInOpenTurn(call))) this.emit(event)
+    const entries = todosIn(update)
+    const plan = entries !== undefined && call.sessionId === this.rootId && v.safeParse(Plan, { entries })
+    if (plan && plan.success) this.emitPlan(plan.output)
   }
 
   private compact(update: Update): void {

@@ -1,4 +1,5 @@
 import { recordOf } from '../fields'
+import type { Greeting } from './wire'
 
 /* What one agent signals in its own `_meta`. Each entry names its recording in test/captures/acp. */
 
@@ -31,10 +32,12 @@ export function announcesFailure({ _meta }: Marked): boolean {
 /** The next piece of a command's output, and its exit status once that is known: codex-tool. */
 export function terminalIn({ _meta, rawOutput }: Marked): { data: string; exitCode?: number } {
   const { terminal_output_delta, terminal_output, terminal_exit } = recordOf(_meta)
-  const { exit_code, exitCode } = recordOf(rawOutput)
+  const { exit_code, exitCode, metadata } = recordOf(rawOutput)
   return {
     data: textOf(recordOf(terminal_output_delta ?? terminal_output).data) ?? '',
-    exitCode: [recordOf(terminal_exit).exit_code, exit_code, exitCode].find((it) => typeof it === 'number'),
+    exitCode: [recordOf(terminal_exit).exit_code, exit_code, exitCode, recordOf(metadata).exit].find(
+      (it) => typeof it === 'number',
+    ),
   }
 }
 
@@ -65,4 +68,33 @@ export function isNotice(chunk: string): boolean {
 export function inputInTitle(id: string, title: string | null | undefined, content: string): object | undefined {
   if (!id.startsWith('run_shell_command__') || !title) return undefined
   return { command: title, directory: /^\[in (.*?)\]( \(| \[|$)/s.exec(content)?.[1] }
+}
+
+/** Qwen Code's text repeats the command and lists its empty fields, while its raw result has the output alone: qwen-edit. */
+export function shellOutputIn({ rawOutput }: Marked): string | undefined {
+  const { type, output, error, outcome, truncated } = recordOf(rawOutput)
+  const isWhole = type === 'shell_result' && outcome === 'completed' && !error && !truncated
+  return isWhole && typeof output === 'string' ? output : undefined
+}
+
+/** opencode sends no plan. Its `todowrite` tool returns the whole list: opencode-edit. */
+export function todosIn({ rawOutput }: Marked): unknown {
+  return recordOf(recordOf(rawOutput).metadata).todos
+}
+
+/** opencode titles a session at once, with this and the time. */
+export function isPlaceholderTitle(title: string): boolean {
+  return /^(New session\b|Untitled$|$)/i.test(title)
+}
+
+/** ACP forks a whole session. Claude and Codex also take the last message to keep, while opencode ignores it. */
+export function forksAtMessage(greeting?: Greeting): boolean {
+  const { loadSession, sessionCapabilities } = greeting?.agentCapabilities ?? {}
+  return Boolean(
+    loadSession && sessionCapabilities?.fork && /(claude-agent|codex)-acp$/.test(greeting?.agentInfo?.name ?? ''),
+  )
+}
+
+export function forkPointMeta(messageId: string): Record<string, unknown> {
+  return { jetbrains: { air: { fork: { version: 1, messageId } } } }
 }

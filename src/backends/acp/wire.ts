@@ -107,6 +107,7 @@ const value = v.object({ value: text, name: text, description: maybeText })
 const ConfigOption = v.object({
   id: text,
   name: text,
+  description: maybeText,
   category: maybeText,
   currentValue: v.unknown(),
   options: v.nullish(v.array(v.union([value, v.object({ options: v.array(value) })]))),
@@ -133,6 +134,7 @@ export const SessionList = v.object({
 })
 
 const AuthMethod = v.object({
+  id: maybeText,
   ...named,
   type: maybeText,
   args: v.nullish(v.array(text)),
@@ -149,8 +151,9 @@ export const Greeting = v.object({
     v.object({
       loadSession: v.nullish(v.boolean()),
       promptCapabilities: v.nullish(v.object({ image: v.nullish(v.boolean()) })),
+      mcpCapabilities: v.nullish(v.object({ http: v.nullish(v.boolean()) })),
       sessionCapabilities: v.nullish(
-        v.object({ list: capability, resume: capability, delete: capability, close: capability }),
+        v.object({ list: capability, resume: capability, delete: capability, close: capability, fork: capability }),
       ),
     }),
   ),

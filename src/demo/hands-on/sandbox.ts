@@ -9,22 +9,26 @@ import { createMock } from '../../mock/create-mock'
 import { randomId } from '../../mock/random-id'
 import { SUGGESTIONS } from '../../mock/scenarios/catalog'
 import type { HandsOn, Opening } from './stories'
+import { openStoryProject, STORY_FOLDER } from './story-project'
 
 const POLL_MS = 20
 
 export type Sandbox = { chat: Chat; path: string; close: () => Promise<void> }
 
 /** Plays a story's openings without waiting, and then lets the agent work at its usual pace. */
-export async function openSandbox({ conversations }: HandsOn): Promise<Sandbox> {
+export async function openSandbox({ conversations, hasProject }: HandsOn): Promise<Sandbox> {
   let ready = false
   const clock: Clock = {
     now: Date.now,
     sleep: async (ms, signal) => (ready ? systemClock.sleep(ms, signal) : undefined),
   }
+  const scripted = scriptedConnection(createMock('docker-agent', { clock }), Date.now, SUGGESTIONS)
+  const project = hasProject ? openStoryProject(scripted) : undefined
   const engine = createEngine({
     store: createMemoryStore(),
     audit: createMemoryAudit(),
-    connections: [scriptedConnection(createMock('docker-agent', { clock }), Date.now, SUGGESTIONS)],
+    connections: [project?.connection ?? scripted],
+    workspace: project?.workspace,
     openBackend: () => Promise.reject(new Error('a story reaches no server')),
     now: Date.now,
     newId: randomId,
@@ -37,6 +41,7 @@ export async function openSandbox({ conversations }: HandsOn): Promise<Sandbox> 
     const { id } = await client.request<{ id: string }>('POST', '/conversations', {
       text: prompts[0],
       agent: 'dev-team',
+      cwd: project && STORY_FOLDER,
       files,
     })
     const path = `/conversations/${id}`

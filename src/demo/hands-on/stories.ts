@@ -8,7 +8,7 @@ import { research } from '../../mock/scenarios/research'
 export type Opening = { prompts: readonly string[]; queued?: readonly string[]; files?: Upload[] }
 
 /** A story with the whole chat to try, on an in-memory engine. Its first conversation is the open one. */
-export type HandsOn = { id: string; title: string; notes: string; conversations: readonly Opening[] }
+export type HandsOn = { id: string; title: string; notes: string; conversations: readonly Opening[]; hasProject?: true }
 
 const LOG = {
   name: 'test-run.log',
@@ -44,6 +44,22 @@ export const HANDS_ON: readonly HandsOn[] = [
     notes:
       'Paste, drop or pick a file; one over 750 kB is refused before it is sent. Type `/` for commands, or press ↑ for an earlier prompt.',
     conversations: [{ prompts: [bugFix.prompt], files: [LOG] }],
+  },
+  {
+    id: 'try-review',
+    title: 'Review, comment and revert',
+    notes:
+      'A tool edited one file, and a command changed two more. **Review** shows them all. Choose a line’s number to comment, or revert a file and undo that.',
+    conversations: [{ prompts: [bugFix.prompt] }],
+    hasProject: true,
+  },
+  {
+    id: 'try-project',
+    title: 'Pick a project, and mention files',
+    notes:
+      'The header shows the branch. Type `@` in the message for the project’s files. **New conversation** has the folder picker, with recent folders and completion.',
+    conversations: [{ prompts: [research.prompt] }],
+    hasProject: true,
   },
   {
     id: 'try-attention',

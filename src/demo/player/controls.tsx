@@ -1,6 +1,7 @@
 import { ChevronLeft, ChevronRight, Pause, Play, RotateCcw } from 'lucide-react'
 import type { ReactElement } from 'react'
 import { useStore } from 'zustand'
+import { Select } from '../../ui/select/select'
 import type { Player } from './player'
 
 const SPEEDS = [0.25, 0.5, 1, 2, 4, 16]
@@ -52,18 +53,13 @@ export function Controls({ player }: { player: Player }): ReactElement {
         {event && <code className="@max-sm:hidden">{event.type} </code>}
         {position}/{length}
       </span>
-      <select
-        aria-label="Speed"
-        value={speed}
-        onChange={({ target }) => player.state.setState({ speed: Number(target.value) })}
+      <Select
+        label="Speed"
+        value={String(speed)}
+        onChange={(id) => player.state.setState({ speed: Number(id) })}
+        options={SPEEDS.map((it) => ({ id: String(it), name: `${it}×` }))}
         className="field ms-2 w-auto"
-      >
-        {SPEEDS.map((value) => (
-          <option key={value} value={value}>
-            {value}×
-          </option>
-        ))}
-      </select>
+      />
     </div>
   )
 }

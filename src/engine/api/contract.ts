@@ -11,6 +11,8 @@ export type HostInfo = {
   keepsRuns: boolean
   /** Whether the page may add a backend. */
   canConnect: boolean
+  /** Whether the engine can read the folders that local agents work in. */
+  seesFolders?: boolean
   /** What Connect can be told that an address speaks. */
   protocols?: Record<string, string>
   /** Whether the audit keeps the words of a conversation that has been deleted. */
@@ -29,6 +31,8 @@ export type BackendSummary = {
   address?: string
   /** It was added in Connect, and so can be removed there. */
   isRemovable?: boolean
+  /** It is a coding agent that the launcher found on `PATH`. */
+  isFound?: boolean
   /** It was connected with a token, which has not outlasted the engine. */
   needsToken?: boolean
   /** Present only for the scripted agent: the prompts that it knows. */
@@ -41,6 +45,8 @@ export type BackendInfo = BackendSummary & {
   protocolName: string
   /** Why nothing has shown yet that an agent is at the address. */
   doubt?: string
+  /** The agent works in the folders of the engine's machine. */
+  isLocal?: boolean
   can: { chooseAgent: boolean; chooseFolder: boolean; steer: boolean; fork: boolean }
 }
 

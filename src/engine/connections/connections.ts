@@ -17,6 +17,8 @@ export function canFork(backend: Backend): boolean {
   return backend.fork !== undefined || (backend.create === undefined && !keepsHistory(backend.protocol))
 }
 
+const LOOPBACK = /^https?:\/\/(localhost|127(\.\d{1,3}){3}|\[::1\])(:\d+)?([/?]|$)/i
+
 /** A page that asks about a slow backend is told what is known, and hears of the rest through the feed. */
 const INFO_MS = 300
 
@@ -40,6 +42,11 @@ export class Connections {
 
   has(id: string): boolean {
     return this.known.has(id)
+  }
+
+  /** Whether the agent works in this machine's folders, as far as its address can tell. */
+  isLocal(id: string, backend: Backend): boolean {
+    return backend.runsHere ?? (backend.create !== undefined && LOOPBACK.test(this.known.get(id)?.address ?? ''))
   }
 
   /** The current one, and then the others that have been opened. */
@@ -76,6 +83,7 @@ export class Connections {
       protocol: backend?.protocol ?? '',
       protocolName: protocolName(backend?.protocol ?? '') || 'Agent',
       doubt: backend?.doubt,
+      isLocal: (backend && this.isLocal(id, backend)) || undefined,
       can: {
         chooseAgent: backend?.agents !== undefined,
         chooseFolder: backend?.create !== undefined,

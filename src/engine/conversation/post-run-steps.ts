@@ -32,12 +32,15 @@ export class PostRunSteps {
   /** `run` is the state machine's count of prompts. */
   async run(exchanges: readonly Exchange[], run: number, wasStopped: boolean): Promise<void> {
     const { log, services, host } = this
+    const snapshot = services.tracker?.end(log.header.id, exchanges)
     this.auditing = this.auditing.then(async () => {
       await log.sync()
       for (const exchange of exchanges)
         if (!(await auditExchange(log, exchange, services, !this.missesAudit))) this.missesAudit = true
     })
     await this.auditing
+    // What a hook changes in the folder is not the agent's work.
+    await snapshot
     host.report({ type: 'audited', run })
     const blocks = (await Promise.all(exchanges.map((exchange) => host.hookEvents.onEnded(exchange)))).flat()
     for (const { index } of exchanges) host.traces.end(index)

@@ -1,6 +1,7 @@
 import type { Backend, RejoinInput, Resume, RunInput, Settings } from '../../backends/backend'
 import { lastBookmark, resumeOf } from '../../backends/history'
 import { sentText } from '../../transcript/sent-text'
+import { linksIn } from '../projects/mentions'
 import type { ConversationLog } from './conversation-log'
 import type { HookFirer } from './hook-firer'
 import { checkPrompt, contextForPrompt } from './prompt-hooks'
@@ -42,7 +43,17 @@ export class RequestInputs {
     // The log has the prompt with its credentials masked, and the agent gets it as it was typed.
     const text = sentText({ ...prompt, context })
     run.history?.setPromptText(text)
-    return { ...this.sessionFields(settings), text, files, past: run.history?.past(), hasStarted }
+    const links = hasStarted || run.isDetached ? undefined : await this.prepareFolder(run, prompt)
+    return { ...this.sessionFields(settings), text, files, links, past: run.history?.past(), hasStarted }
+  }
+
+  /** For an agent in a folder of this machine, takes the first snapshot and finds the files that the prompt mentions. */
+  private async prepareFolder(run: Run, { from, text }: Prompt): Promise<RunInput['links']> {
+    const { tracker, connections } = this.services
+    const { id, backend, cwd } = this.log.header
+    if (!tracker || !cwd || !connections.isLocal(backend, run.backend)) return undefined
+    await tracker.begin(id, this.log.transcript.size, cwd)
+    return from === 'user' ? linksIn(text, cwd, tracker.workspace) : undefined
   }
 
   async forReplies(run: Run): Promise<RunInput> {

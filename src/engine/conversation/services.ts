@@ -3,6 +3,7 @@ import type { Permissions } from '../approvals/permissions'
 import type { AuditStore } from '../audit/store'
 import type { Connections } from '../connections/connections'
 import type { HookRunner } from '../hooks/hook-runner'
+import type { ChangeTracker } from '../projects/change-tracker'
 import type { Secrets } from '../redaction/secrets'
 import type { SearchStore } from '../storage/search-store'
 import type { Store } from '../storage/store'
@@ -22,6 +23,8 @@ export type Services = {
   hooks: HookRunner
   permissions: Permissions
   tracing?: Tracing
+  /** Absent where the engine has no access to the machine's folders. */
+  tracker?: ChangeTracker
   connections: Connections
   changes: Changes
   host: HostInfo

@@ -1,6 +1,6 @@
-import { Hono } from 'hono'
+import { type Context, Hono } from 'hono'
 import * as v from 'valibot'
-import type { Offer } from '../../backends/backend'
+import type { Backend, Offer } from '../../backends/backend'
 import { PROTOCOL_IDS } from '../../backends/protocols'
 import { maskable } from '../../backends/secrets'
 import { ApiError } from '../api/api-error'
@@ -28,6 +28,12 @@ export function backendRoutes(
   { connections, host, credentials, mask, onConnected, onSelected, onRemoved }: Services & Listeners,
   registry: Registry,
 ): Hono {
+  /** A login opens a browser on the agent's machine, and holds for everyone who uses that agent. */
+  async function loginBackend(c: Context): Promise<Backend> {
+    if (!host.canConnect) throw new ApiError(403, 'forbidden', 'Log the agent in on the machine that it runs on.')
+    return (await connections.use(c.req.query('id'))).backend
+  }
+
   return new Hono()
     .get('/backends', (c) => c.json(connections.list()))
     .get('/backend', async (c) => c.json(await connections.info(c.req.query('id'))))
@@ -66,6 +72,13 @@ export function backendRoutes(
       const connection = await connections.use(c.req.query('id'))
       // Either way, its failure says why the backend cannot be used.
       return c.json((await (connection.backend.agents?.() ?? connections.check(connection))) ?? [])
+    })
+    .get('/backend/logins', async (c) => c.json((await (await loginBackend(c)).logins?.()) ?? []))
+    .post('/backend/logins', async (c) => {
+      const backend = await loginBackend(c)
+      const { method } = await bodyOf(c, v.object({ method: v.string() }))
+      if (!backend.logIn) throw new ApiError(409, 'no_login', 'This backend has no way to log in.')
+      return c.json(await backend.logIn(method))
     })
     .get('/backend/offer', async (c) => {
       const { id, conversation, agent, cwd } = c.req.query()

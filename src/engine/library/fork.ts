@@ -86,7 +86,7 @@ export async function forkConversation(
   const untrustedUpTo = source.header.untrustedUpTo && Math.min(source.header.untrustedUpTo, cut)
   const title = forkTitle(source.header.title, registry.catalog.known())
   const prompts = promptsBefore(toArray(source.log.transcript), index)
-  const session = await (index === 0 ? backend.create?.({ title, cwd }) : backend.fork?.(sessionId, prompts))
+  const session = await (index === 0 ? backend.create?.({ title, cwd }) : backend.fork?.(sessionId, prompts, cwd))
   const base = await headerForNew(services, registry, connection, { id: session?.id ?? services.newId(), title, cwd })
   const header = { ...base, agent, unconfirmedCwd, settings, untrustedUpTo, forkOf: { id, exchange: index + 1 } }
   return registry.addStored(header.id, () =>

@@ -81,6 +81,7 @@ export class Trash {
     const opened = await Promise.allSettled(ids.map((id) => registry.openEvenIfDeleted(id)))
     const due = opened.flatMap((it) => (it.status === 'fulfilled' && isDeleted(it.value.header) ? it.value : []))
     await Promise.all(due.map((conversation) => conversation.settled()))
+    for (const { header } of due) await services.tracker?.settled(header.id)
     await audit.eraseWords(new Set(due.flatMap(({ header }) => (header.erasesAudit ? header.id : []))))
     changes.listChanged('audit')
     for (const conversation of due) {

@@ -26,6 +26,8 @@ export const blobPath = (id: string, blob: string): string => `${partsFolder(id)
 export const historyPath = (id: string): string => `${partsFolder(id)}/history.jsonl`
 export const secretsPath = (id: string): string => `${partsFolder(id)}/secrets.json`
 export const hookTranscriptPath = (id: string): string => `${partsFolder(id)}/transcript.jsonl`
+export const changesPath = (id: string, span: number | 'all'): string => `${partsFolder(id)}/changes/${span}.json`
+export const snapshotsFolder = (id: string): string => `${partsFolder(id)}/snapshots`
 export const searchPath = (id: string): string => `indexes/search/${id}.jsonl`
 
 /** Nothing unless the path is that of a conversation's log. */

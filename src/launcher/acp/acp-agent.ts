@@ -1,17 +1,19 @@
 import { stat } from 'node:fs/promises'
-import { homedir } from 'node:os'
 import { resolve } from 'node:path'
-import { createAcpBackend } from '../../backends/acp/adapter'
+import { type AcpOptions, createAcpBackend } from '../../backends/acp/adapter'
 import { type Backend, BackendError } from '../../backends/backend'
 import { commandName } from '../command-name'
 import { withheldIn } from '../credentials'
+import { atHome } from '../workspace/folders'
+import { leftoversIn } from './leftovers'
 import { namingWithheld } from './name-withheld'
 import { type AgentCommand, spawnAgent } from './spawn-agent'
 
-const atHome = (path: string): string => path.replace(/^~(?=$|[/\\])/, homedir)
+type Options = AgentCommand & Pick<AcpOptions, 'mcpServers' | 'idleMs'> & { leftoversFile?: string }
 
 /** Starts nothing until it is first used, and starts the agent again after a crash. */
-export function createAcpAgent({ command, cwd: given, env, inherited, isolatedFolder }: AgentCommand): Backend {
+export function createAcpAgent(options: Options): Backend {
+  const { command, cwd: given, env, inherited, isolatedFolder, mcpServers, idleMs, leftoversFile } = options
   const cwd = resolve(atHome(given))
   async function findFolder(path: string): Promise<string> {
     const folder = resolve(cwd, atHome(path))
@@ -24,6 +26,9 @@ export function createAcpAgent({ command, cwd: given, env, inherited, isolatedFo
     findFolder: isolatedFolder === undefined ? findFolder : async () => isolatedFolder,
     start: async () => spawnAgent({ command, cwd: await findFolder('.'), env, inherited }),
     now: Date.now,
+    mcpServers,
+    idleMs,
+    leftovers: leftoversFile === undefined ? undefined : leftoversIn(leftoversFile),
   })
   return namingWithheld(backend, withheldIn(env))
 }

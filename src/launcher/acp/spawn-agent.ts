@@ -7,6 +7,7 @@ import { BackendError, causeOf } from '../../backends/backend'
 import { withTimeout } from '../../backends/with-timeout'
 import type { Environment } from '../credentials'
 import { watchOver } from '../watchdog'
+import { withoutEscapes } from './without-escapes'
 
 const STDERR_CHARACTERS = 2000
 const STDERR_LINES = 20
@@ -47,7 +48,7 @@ export async function spawnAgent({ command, cwd, env, inherited = process.env }:
   })
   return {
     input: Writable.toWeb(child.stdin),
-    output: Readable.toWeb(child.stdout) as ReadableStream<Uint8Array>,
+    output: withoutEscapes(Readable.toWeb(child.stdout) as ReadableStream<Uint8Array>),
     ended,
     stderr: () => stripVTControlCharacters(stderr).trim().split('\n').slice(-STDERR_LINES).join('\n'),
     stop: () => watch.end(),

@@ -1,5 +1,6 @@
 import { createReadStream } from 'node:fs'
 import { join } from 'node:path'
+import type { McpServer } from '@agentclientprotocol/sdk'
 import envPaths from 'env-paths'
 import { parse, TomlError } from 'smol-toml'
 import type { RuleLists } from '../../engine/api/contract'
@@ -10,10 +11,11 @@ import { meantBy } from '../meant-by'
 import { UsageError } from '../terminal'
 import { readBackend } from './backend-table'
 import { type HookConfig, namedApart, readHook } from './hook-table'
+import { readMcpServers } from './mcp-table'
 import { readPermissions } from './permissions-table'
 import { isTable, Reading, readMaxBlocks, type Table } from './reading'
 
-const KEYS = ['hooks', 'backends', 'permissions', 'team', 'max_blocks', 'keep_deleted_in_audit']
+const KEYS = ['hooks', 'backends', 'mcp_servers', 'permissions', 'team', 'max_blocks', 'keep_deleted_in_audit']
 
 export type Config = {
   path: string
@@ -22,6 +24,7 @@ export type Config = {
   team: { table: unknown; reading: Reading }
   hooks: HookConfig[]
   backends: GivenBackend[]
+  mcpServers: McpServer[]
   keepsDeletedInAudit: boolean
   credentials: Credentials
   warnings: string[]
@@ -66,7 +69,7 @@ export function parseConfig(path: string, raw: string, env: Environment): Config
     if (meant && key !== 'tools') reading.fail({ key }, `there is no setting "${key}". Did you mean "${meant}"?`)
     reading.warn({ key }, `"${key}" is not a setting of Upshot, and is ignored.`)
   }
-  function tablesOf(key: 'hooks' | 'backends'): Table[] {
+  function tablesOf(key: 'hooks' | 'backends' | 'mcp_servers'): Table[] {
     const tables = top[key] ?? []
     if (Array.isArray(tables) && tables.every(isTable)) return tables
     return reading.fail({ key }, `each ${key.slice(0, -1)} is a table that starts with [[${key}]], in double brackets.`)
@@ -96,6 +99,7 @@ export function parseConfig(path: string, raw: string, env: Environment): Config
     team: { table: top.team, reading },
     hooks,
     backends,
+    mcpServers: readMcpServers(reading, tablesOf('mcp_servers')),
     keepsDeletedInAudit,
     credentials: reading.credentials,
     warnings: reading.warnings,

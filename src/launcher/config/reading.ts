@@ -4,7 +4,7 @@ import { UsageError } from '../terminal'
 export type Table = Record<string, unknown>
 
 /** Where in the file: the `index` of a table in a `list`, which is `hooks` unless it is named, or none for the top level. */
-export type Place = { list?: 'hooks' | 'backends'; index?: number; key?: string }
+export type Place = { list?: 'hooks' | 'backends' | 'mcp_servers'; index?: number; key?: string }
 
 /** One file being read. It knows where things are, for its errors and warnings. */
 export class Reading {

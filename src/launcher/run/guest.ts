@@ -4,7 +4,7 @@ import type { Engine, Guest } from '../../engine/engine'
 import { chooseBackend, parseMockProtocol } from '../choose-backend'
 import { type Config, loadConfig } from '../config/load-config'
 import { createDisk } from '../disk'
-import { type GivenBackend, summaryOf, withoutOthersCredentials } from '../given-backend'
+import { type GivenBackend, summaryOf, withConfig } from '../given-backend'
 import { createHook } from '../hooks/create-hook'
 import { knownBackend, scriptedAgent } from '../start-engine'
 import { UsageError } from '../terminal'
@@ -51,9 +51,7 @@ export async function guestFor(
   const own = given && 'command' in given ? { ...given, cwd: given.cwd ?? cwd, inherited: env } : given
   const tracing = await startTracing(env, warn)
   return {
-    backend: own
-      ? knownBackend(withoutOthersCredentials(own, credentials), tracing)
-      : scriptedAgent(parseMockProtocol(flags.protocol)),
+    backend: own ? knownBackend(withConfig(own, config), tracing) : scriptedAgent(parseMockProtocol(flags.protocol)),
     hooks: config.hooks.map((hook) => createHook(hook, credentials, { cwd, env })),
     rules: config.rules,
     disk: createDisk(host.dataDir, [config.path, host.configPath ?? config.path]),

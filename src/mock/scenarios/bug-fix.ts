@@ -14,6 +14,10 @@ const source = (body: string): string => `export function split(total: number, p
 ${body}
 }`
 
+const fileWith = (body: string): string => `/** Splits a total, in cents, between people. */\n${source(body)}\n`
+/** The file that the scenario edits, before and after. */
+export const SPLIT_FILE = { before: fileWith(BEFORE), after: fileWith(AFTER) }
+
 const TEST = `import { expect, test } from 'vitest'
 import { split } from '../src/split'
 
@@ -68,10 +72,7 @@ export const bugFix: Scenario = {
     },
     {
       text: 'The shares come to one cent less than the bill. Let me read the code and its test.',
-      calls: [
-        readFile('src/split.ts', `/** Splits a total, in cents, between people. */\n${source(BEFORE)}\n`),
-        readFile('test/split.test.ts', TEST),
-      ],
+      calls: [readFile('src/split.ts', SPLIT_FILE.before), readFile('test/split.test.ts', TEST)],
     },
     {
       reasoning:

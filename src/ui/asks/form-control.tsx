@@ -1,6 +1,7 @@
 import { type ReactElement, type SyntheticEvent, useId, useState } from 'react'
 import { isSecret } from '../../transcript/secret-field'
 import { holdComposedEnter } from '../enter-key'
+import { FormSelect } from '../select/form-select'
 import type { Field } from './form-fields'
 
 const INPUT_TYPES = new Map<unknown, string>([
@@ -12,7 +13,7 @@ const INPUT_TYPES = new Map<unknown, string>([
 const numberOf = (value: unknown): number | undefined => (typeof value === 'number' ? value : undefined)
 
 function Input({
-  field: { key, kind, schema, options, required },
+  field: { key, kind, label, schema, options, required },
   ...shared
 }: {
   field: Field
@@ -28,16 +29,8 @@ function Input({
   const initial = schema.default
   if (kind === 'choice') {
     const chosen = options.findIndex(({ value }) => value === initial)
-    return (
-      <select {...common} defaultValue={chosen < 0 ? '' : chosen}>
-        <option value="">Choose…</option>
-        {options.map(({ label }, index) => (
-          <option key={index} value={index}>
-            {label}
-          </option>
-        ))}
-      </select>
-    )
+    const listed = [{ id: '', name: 'Choose…' }, ...options.map((it, index) => ({ id: String(index), name: it.label }))]
+    return <FormSelect {...common} label={label} options={listed} defaultValue={chosen < 0 ? '' : String(chosen)} />
   }
   if (kind === 'json')
     return (

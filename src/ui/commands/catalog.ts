@@ -19,6 +19,7 @@ export const COMMANDS = {
   attach: { title: 'Attach files' },
   find: { title: 'Find in this conversation', keys: 'f', inMenu: true },
   outline: { title: 'Outline of prompts', keys: 'o', inMenu: true },
+  review: { title: 'Review changes', keys: 'r', inMenu: true },
   previous: { title: 'Previous prompt', keys: 'k' },
   next: { title: 'Next prompt', keys: 'j' },
   link: { title: 'Copy a link to this exchange', keys: 'l', inMenu: true },

@@ -20,8 +20,5 @@ export function labelOf(keys: string): string {
 }
 
 export function isTextField(target: EventTarget | null): target is HTMLInputElement {
-  return (
-    target instanceof Element &&
-    target.matches('textarea, select, input:not([type=checkbox], [type=radio], [type=range])')
-  )
+  return target instanceof Element && target.matches('textarea, input:not([type=checkbox], [type=radio], [type=range])')
 }

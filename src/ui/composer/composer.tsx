@@ -12,11 +12,13 @@ import { useDraft } from './use-draft'
 import { useRecall } from './use-recall'
 import type { Sender } from './use-sender'
 
+type Props = { id?: string; sender: Sender; queues: boolean; isLocal?: boolean }
+
 /**
  * The page's composer, which adds the queue, steering, slash commands and the session's choices.
  * `queues` is true while earlier messages are still to be sent, since a new message must not overtake them.
  */
-export function Composer({ id, sender, queues }: { id?: string; sender: Sender; queues: boolean }): ReactElement {
+export function Composer({ id, sender, queues, isLocal }: Props): ReactElement {
   const { drafts, elements } = useChatView()
   const { focusComposer } = useFocus()
   const key = id ?? NEW_DRAFT
@@ -38,7 +40,7 @@ export function Composer({ id, sender, queues }: { id?: string; sender: Sender; 
   const submit = (way = ways[0]): void => way && sender.send(draft.text, { way })
   const write = (next: string): void => setDraft(drafts, key, next)
   const halt = id === undefined ? sender.cancel : () => stop.mutate()
-  const completion = useCompletion(draft.text, sender.offer?.commands, { write, submit })
+  const completion = useCompletion(draft.text, sender, { write, submit, isLocal })
   const recall = useRecall(id, write)
   useCommand('compose', focusComposer)
   useCommand('stop', running && !inOtherTab && halt)

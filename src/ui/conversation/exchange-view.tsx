@@ -37,7 +37,7 @@ export const ExchangeView = memo(function ExchangeView({ id, exchange, isLast }:
   const checks = useMemo(() => exchange.hooks.filter(isCheck), [exchange.hooks])
   const foldKey = `${id}:${exchange.index}`
   const chooseText = useChooseText(foldKey)
-  const { Retry, HookNotices } = useEnvironment()
+  const { Retry, HookNotices, Changes } = useEnvironment()
   const chosen = useChosenTurn(foldKey, exchange)
   const chosenIndex = chosen?.index
   const shown = chosen ?? answer?.turn
@@ -53,6 +53,7 @@ export const ExchangeView = memo(function ExchangeView({ id, exchange, isLast }:
   }, [chosenIndex])
   const { capabilities } = useChatView()
   const retries = isLast && capabilities.prompts && ending?.event === 'StopFailure'
+  const edited = exchange.changes && <ChangedFiles foldKey={foldKey} calls={exchange.changes} />
 
   return (
     <article ref={article} data-exchange={exchange.index + 1} className="scroll-mt-6 space-y-3 pb-7">
@@ -98,7 +99,14 @@ export const ExchangeView = memo(function ExchangeView({ id, exchange, isLast }:
           )}
         </Notice>
       )}
-      {exchange.end && exchange.changes && <ChangedFiles foldKey={foldKey} calls={exchange.changes} />}
+      {exchange.end &&
+        (Changes ? (
+          <Changes id={id} exchange={exchange.index + 1}>
+            {edited}
+          </Changes>
+        ) : (
+          edited
+        ))}
       {statusOf(exchange) === 'working' &&
         (exchange.isReconnecting ? (
           <Notice alert level="warning" title="Reconnecting" text={RECONNECTING} />

@@ -19,7 +19,7 @@ export function RewindProvider({
   const { focusComposer } = useFocus()
   const { client, drafts } = useChat()
   const [, navigate] = useLocation()
-  const forks = sender.backend?.can.fork ?? false
+  const forks = (sender.backend?.can.fork ?? false) && !sender.offer?.cannotFork
   // Every prompt listens to the context, so it must not change with each render of the page.
   const latest = useRef(sender)
   useEffect(() => {

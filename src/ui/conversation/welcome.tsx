@@ -1,16 +1,20 @@
 import { ArrowUpRight } from 'lucide-react'
 import type { ReactElement } from 'react'
-import { useAgents, useBackend, useHost } from '../../chat/lists'
+import { useAgents, useBackend, useBackends, useHost } from '../../chat/lists'
 import type { Sender } from '../composer/use-sender'
+import { lazyPart } from '../lazy-part'
 import { Notice } from '../notice'
 import { TabOnlyNote } from '../tab-only-note'
 import { useFocus } from '../use-focus'
+
+const FoundAgents = lazyPart('The agents', async () => (await import('../project/found-agents')).FoundAgents)
 
 export function Welcome({ sender, onConnect }: { sender: Sender; onConnect: () => void }): ReactElement {
   const { focusComposer } = useFocus()
   const backend = useBackend().data
   const agents = useAgents()
   const canConnect = useHost()?.canConnect !== false
+  const found = useBackends().filter(({ isFound }) => isFound)
   const description = agents.data?.find(({ id }) => id === sender.agent)?.description
 
   return (
@@ -54,6 +58,7 @@ export function Welcome({ sender, onConnect }: { sender: Sender; onConnect: () =
             </Notice>
           )}
           <TabOnlyNote />
+          {backend.suggestions && found.length > 0 && <FoundAgents agents={found} />}
           {backend.suggestions && (
             <ul className="panel divide-y divide-line">
               {backend.suggestions.map(({ title, prompt }) => (

@@ -1,4 +1,5 @@
 import { type ReactElement, useId } from 'react'
+import { Select } from '../select/select'
 
 type Props = {
   label: string
@@ -19,13 +20,13 @@ export function Choice({ label, all, options, value = '', onChange }: Props): Re
       <label htmlFor={id} className="text-xs text-soft">
         {label}
       </label>
-      <select id={id} className="field" value={value} onChange={(event) => onChange(event.target.value)}>
-        {[...names].map(([key, name]) => (
-          <option key={key} value={key}>
-            {name}
-          </option>
-        ))}
-      </select>
+      <Select
+        id={id}
+        label={label}
+        value={value}
+        onChange={onChange}
+        options={[...names].map(([key, name]) => ({ id: key, name }))}
+      />
     </div>
   )
 }

@@ -4,6 +4,7 @@ import { VList, type VListHandle } from 'virtua'
 import { explain } from '../../transcript/explain'
 import { itemAt } from '../../transcript/list'
 import type { Exchange } from '../../transcript/model'
+import { Select } from '../select/select'
 import { FrameRow } from './frame-row'
 import { Sentence } from './sentence'
 import { sessionNames } from './session-names'
@@ -20,14 +21,12 @@ type FilterProps = {
 
 function Filter({ label, all, value, options, onChange }: FilterProps): ReactElement {
   return (
-    <select aria-label={label} value={value} onChange={(event) => onChange(event.target.value)} className="field">
-      <option value="">{all}</option>
-      {options.map(([key, text]) => (
-        <option key={key} value={key}>
-          {text}
-        </option>
-      ))}
-    </select>
+    <Select
+      label={label}
+      value={value}
+      onChange={onChange}
+      options={[{ id: '', name: all }, ...options.map(([id, name]) => ({ id, name }))]}
+    />
   )
 }
 

@@ -1,10 +1,13 @@
-import { ChevronsUpDown, Plug } from 'lucide-react'
+import { Plug } from 'lucide-react'
 import { type ReactElement, useEffect } from 'react'
 import { useLocation } from 'wouter'
 import { useConnect } from '../../chat/actions'
 import { useAgents, useBackend, useBackends, useHost } from '../../chat/lists'
 import { useChatState, useLastExchange } from '../../chat/view'
 import { backendName, formatBackend } from '../format'
+import { Select } from '../select/select'
+
+const ROW = 'flex min-w-0 grow items-center gap-2.5 rounded-lg px-2 py-1'
 
 /** The backend that new conversations go to, and the switch between those that are known. */
 export function BackendStatus({ openId, onConnect }: { openId?: string; onConnect: () => void }): ReactElement | null {
@@ -31,33 +34,30 @@ export function BackendStatus({ openId, onConnect }: { openId?: string; onConnec
   const address = formatBackend(backend.id)
   const kind = status === 'error' ? 'Not connected' : backend.suggestions ? 'Built in' : doubt || backend.protocolName
   const [first, second] = backend.name ? [backend.name, kind] : [kind, address]
+  const current = (
+    <>
+      <span className={`size-2 shrink-0 rounded-full ${dot}`} />
+      <span className="min-w-0 grow" title={backend.doubt}>
+        <span className="block truncate font-medium">{first}</span>
+        <span className="block truncate text-soft">{second}</span>
+      </span>
+    </>
+  )
   return (
     <div className="flex items-center gap-1.5 border-t border-line py-1.5 ps-2.5 pe-3 text-xs">
-      <div className="relative flex min-w-0 grow items-center gap-2.5 rounded-lg py-1 ps-2 pe-1 outline-accent has-focus-visible:outline-2 has-[select:hover]:bg-line/50">
-        <span className={`size-2 shrink-0 rounded-full ${dot}`} />
-        <div className="min-w-0 grow" title={backend.doubt}>
-          <div className="truncate font-medium">{first}</div>
-          <div className="truncate text-soft">{second}</div>
-        </div>
-        {backends.length > 1 && (
-          <>
-            <ChevronsUpDown className="-ms-2 size-3.5 text-soft" />
-            <select
-              aria-label="Backend"
-              title={backend.address}
-              value={backend.id}
-              onChange={(event) => connect.mutate({ id: event.target.value }, { onSuccess: () => navigate('/') })}
-              className="absolute inset-0 w-full bg-card text-sm opacity-0"
-            >
-              {backends.map((it) => (
-                <option key={it.id} value={it.id}>
-                  {backendName(it)}
-                </option>
-              ))}
-            </select>
-          </>
-        )}
-      </div>
+      {backends.length > 1 ? (
+        <Select
+          label="Backend"
+          value={backend.id}
+          className={`${ROW} hover:bg-line/50`}
+          options={backends.map((it) => ({ id: it.id, name: backendName(it), description: it.name && it.address }))}
+          onChange={(id) => connect.mutate({ id }, { onSuccess: () => navigate('/') })}
+        >
+          {current}
+        </Select>
+      ) : (
+        <div className={ROW}>{current}</div>
+      )}
       <button
         type="button"
         aria-label="Connect"

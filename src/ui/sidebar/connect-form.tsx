@@ -9,6 +9,7 @@ import { holdComposedEnter } from '../enter-key'
 import { formatBackend } from '../format'
 import { Modal } from '../modal'
 import { Notice } from '../notice'
+import { Select } from '../select/select'
 
 function RememberedServers(): ReactElement | null {
   const servers = useBackends().filter(({ isRemovable }) => isRemovable)
@@ -89,21 +90,18 @@ export function ConnectForm({ onClose }: { onClose: () => void }): ReactElement 
           URL
           <input {...plain} required inputMode="url" value={url} onChange={(event) => setUrl(event.target.value)} />
         </label>
-        <label className="grid gap-1 font-medium">
-          Protocol
-          <select
-            className="field font-normal"
+        <div className="grid gap-1">
+          <span className="font-medium">Protocol</span>
+          <Select
+            label="Protocol"
             value={protocol ?? ''}
-            onChange={(event) => setProtocol((event.target.value || undefined) as Connect['protocol'])}
-          >
-            <option value="">Find out by itself</option>
-            {Object.entries(host?.protocols ?? {}).map(([id, name]) => (
-              <option key={id} value={id}>
-                {name}
-              </option>
-            ))}
-          </select>
-        </label>
+            onChange={(id) => setProtocol((id || undefined) as Connect['protocol'])}
+            options={Object.entries({ '': 'Find out by itself', ...host?.protocols }).map(([id, name]) => ({
+              id,
+              name,
+            }))}
+          />
+        </div>
         <div className="grid gap-1">
           <label className="grid gap-1 font-medium">
             Token

@@ -2,6 +2,8 @@ import { type ReactElement, type UIEvent, useState } from 'react'
 import { useBackend, useConversations } from '../../chat/lists'
 import { useChatState } from '../../chat/view'
 import type { ConversationSummary } from '../../engine/api/contract'
+import { folderName } from '../format'
+import { usePreferences } from '../preferences'
 import { ConversationRow } from './conversation-row'
 
 /** Rows are added as the list is scrolled, which Tab and a screen reader do too. */
@@ -14,7 +16,11 @@ const PERIODS = [
   ['Last 7 days', 7],
 ] as const
 
-function byPeriod(conversations: readonly ConversationSummary[]): Map<string, ConversationSummary[]> {
+/** A project's group has its folder's whole path as its key, since two folders can have one name. */
+function grouped(
+  conversations: readonly ConversationSummary[],
+  byProject: boolean,
+): Map<string, ConversationSummary[]> {
   const now = new Date()
   const starts = PERIODS.map(([name, days]) => ({
     name,
@@ -24,7 +30,9 @@ function byPeriod(conversations: readonly ConversationSummary[]): Map<string, Co
   for (const conversation of conversations) {
     const name = conversation.pinned
       ? 'Pinned'
-      : (starts.find(({ at }) => conversation.updatedAt >= at)?.name ?? 'Earlier')
+      : byProject
+        ? (conversation.cwd ?? 'No project')
+        : (starts.find(({ at }) => conversation.updatedAt >= at)?.name ?? 'Earlier')
     const group = groups.get(name) ?? []
     group.push(conversation)
     groups.set(name, group)
@@ -37,10 +45,14 @@ export function ConversationList({ openId, onNavigate }: { openId?: string; onNa
   const attention = useChatState((state) => state.attention)
   const backendId = useBackend().data?.id
   const [limit, setLimit] = useState(PAGE)
-  const groups = byPeriod([
-    ...all.filter(({ pinned }) => pinned),
-    ...all.filter(({ id, pinned }, at) => !pinned && (at < limit || id === openId || attention?.[id])),
-  ])
+  const byProject = usePreferences(({ groups }) => groups === 'project')
+  const groups = grouped(
+    [
+      ...all.filter(({ pinned }) => pinned),
+      ...all.filter(({ id, pinned }, at) => !pinned && (at < limit || id === openId || attention?.[id])),
+    ],
+    byProject,
+  )
   function onScroll({ currentTarget: box }: UIEvent): void {
     if (limit < all.length && box.scrollHeight - box.scrollTop - box.clientHeight < AHEAD_PX) setLimit(limit + PAGE)
   }
@@ -48,7 +60,9 @@ export function ConversationList({ openId, onNavigate }: { openId?: string; onNa
     <div onScroll={onScroll} className="min-h-0 grow overflow-y-auto px-2.5 pb-2">
       {[...groups].map(([name, conversations]) => (
         <div key={name}>
-          <h2 className="mx-2 mt-4 mb-1 text-xs font-semibold text-soft">{name}</h2>
+          <h2 title={name} className="mx-2 mt-4 mb-1 truncate text-xs font-semibold text-soft">
+            {folderName(name)}
+          </h2>
           <ul className="grid grid-cols-1 gap-0.5">
             {conversations.map((conversation) => (
               <ConversationRow

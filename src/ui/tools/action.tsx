@@ -1,4 +1,5 @@
-import { memo, type ReactElement } from 'react'
+import { memo, type ReactElement, useContext } from 'react'
+import { FolderContext } from '../project/folder-context'
 import { parseArguments } from './arguments'
 import { type DiffLine, diffOf } from './diff'
 import { escapeControlChars } from './escape-control-chars'
@@ -32,7 +33,7 @@ function Argument({ name, value }: { name: string; value: unknown }): ReactEleme
 
 /** Every argument of a call, whole: this is what a person approves. */
 export const Action = memo(function Action({ args }: { args: string }) {
-  const parsed = parseArguments(args)
+  const parsed = parseArguments(args, useContext(FolderContext))
   if (!parsed) return <pre className={`${TEXT} py-1.5 text-ink`}>{escapeControlChars(args)}</pre>
   const entries = Object.entries(parsed)
   return (

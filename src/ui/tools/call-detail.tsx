@@ -1,6 +1,7 @@
-import { memo, type ReactElement, type ReactNode, useMemo } from 'react'
+import { memo, type ReactElement, type ReactNode, useContext, useMemo } from 'react'
 import type { Call } from '../../transcript/model'
 import { Boundary } from '../boundary'
+import { FolderContext } from '../project/folder-context'
 import { type Arguments, parseArguments } from './arguments'
 import { Output } from './output'
 import { Pictures } from './pictures'
@@ -13,8 +14,8 @@ const PARSED_WHILE_STREAMING = 2000
 type Props = { conversationId: string; call: Call; live: boolean }
 type Fit = { view?: ToolView; args?: Arguments; node?: ReactNode; rest?: string }
 
-function fit(name: string, kind: Call['kind'], text: string): Fit {
-  const args = parseArguments(text)
+function fit(name: string, kind: Call['kind'], text: string, folder?: string): Fit {
+  const args = parseArguments(text, folder)
   const view = viewOf(name, kind)
   const input = args && view?.input(args, { kind })
   if (!input) return { args, rest: args && Object.keys(args).length === 0 ? undefined : text }
@@ -35,7 +36,8 @@ function resultOf({ call, live }: Pick<Props, 'call' | 'live'>, { view, args = {
 function Fitted({ conversationId, call, live }: Props): ReactElement {
   const { name, kind, args, result, startedAt, decision } = call
   const streams = live && (result ?? startedAt) === undefined && args.length > PARSED_WHILE_STREAMING
-  const fitting = useMemo(() => (streams ? {} : fit(name, kind, args)), [streams, name, kind, args])
+  const folder = useContext(FolderContext)
+  const fitting = useMemo(() => (streams ? {} : fit(name, kind, args, folder)), [streams, name, kind, args, folder])
   return (
     <>
       {!fitting.view && <p className="px-3 py-1.5 font-mono text-xs wrap-anywhere">{name}</p>}

@@ -1,9 +1,10 @@
-import { lazy, type ReactElement, Suspense, useMemo } from 'react'
+import { lazy, type ReactElement, Suspense, useContext, useMemo } from 'react'
 import type { Call } from '../../transcript/model'
 import type { CallStatus } from '../../transcript/view'
 import { AgentName } from '../agent-name'
 import { Boundary } from '../boundary'
 import { firstWords } from '../format'
+import { FolderContext } from '../project/folder-context'
 import { parseArguments } from './arguments'
 import { describeTool } from './describe-tool'
 
@@ -26,10 +27,11 @@ const TENSES: Record<CallStatus, 0 | 1 | 2> = {
 
 export function CallTitle({ call, status }: { call: Call; status: CallStatus }): ReactElement {
   const text = status === 'preparing' && call.args.length > PARSED_WHILE_STREAMING ? '' : call.args
+  const folder = useContext(FolderContext)
   const { verbs, agent, code, prose, edits } = useMemo(() => {
-    const args = parseArguments(text)
+    const args = parseArguments(text, folder)
     return { ...describeTool(call.name, args, call.kind), edits: args?.edits }
-  }, [call.name, call.kind, text])
+  }, [call.name, call.kind, text, folder])
 
   return (
     <>

@@ -15,6 +15,7 @@ const RUN = ['Run', 'Running', 'Ran'] as const
 const READ = ['Read', 'Reading', 'Read'] as const
 const LIST = ['List', 'Listing', 'Listed'] as const
 const PLAN = ['Plan', 'Planning', 'Planned'] as const
+const UPDATE_PLAN = ['Update the plan', 'Updating the plan', 'Updated the plan'] as const
 
 const TOOLS = new Map<string, Words>([
   ['shell', { verbs: RUN, code: ['cmd', 'command'] }],
@@ -29,7 +30,8 @@ const TOOLS = new Map<string, Words>([
   ['think', { verbs: ['Think', 'Thinking', 'Thought'], prose: ['thought'] }],
   ['create_todo', { verbs: PLAN, prose: ['description'] }],
   ['create_todos', { verbs: PLAN, prose: ['descriptions'] }],
-  ['update_todos', { verbs: ['Update the plan', 'Updating the plan', 'Updated the plan'] }],
+  ['update_todos', { verbs: UPDATE_PLAN }],
+  ['todowrite', { verbs: UPDATE_PLAN }],
   ['list_todos', { verbs: ['Check the plan', 'Checking the plan', 'Checked the plan'] }],
   ['write_session_plan', { verbs: ['Write a plan', 'Writing a plan', 'Wrote a plan'] }],
   ['user_prompt', { verbs: ['Ask you', 'Asking you', 'Asked you'], prose: ['message'] }],

@@ -19,7 +19,10 @@ export const agent = {
   }),
   calls: {
     open: { name: 'read_file', args: { file_path: 'cart.js' } },
-    edit: { name: 'replace', args: { file_path: 'cart.js', instruction: 'Count', old_string: 'price', new_string: 'price * count' } },
+    edit: {
+      name: 'replace',
+      args: { file_path: 'cart.js', instruction: 'Count', old_string: 'price', new_string: 'price * count' },
+    },
     read: { name: 'read_file', args: { file_path: 'notes.txt' } },
     remove: { name: 'run_shell_command', args: { command: 'rm old.log' } },
     delegate: { name: 'invoke_agent', args: { agent_name: 'generalist', prompt: CHILD_TASK } },

@@ -31,7 +31,10 @@ export const agent = {
   calls: {
     open: { name: 'read', args: { filePath: 'cart.js' } },
     edit: { name: 'edit', args: { filePath: 'cart.js', oldString: 'price', newString: 'price * count' } },
-    plan: { name: 'todowrite', args: { todos: [{ content: 'Count the items', status: 'in_progress', priority: 'high' }] } },
+    plan: {
+      name: 'todowrite',
+      args: { todos: [{ content: 'Count the items', status: 'in_progress', priority: 'high' }] },
+    },
     read: { name: 'read', args: { filePath: 'notes.txt' } },
     remove: { name: 'bash', args: { command: 'rm old.log', description: 'Delete the log' } },
     delegate: { name: 'task', args: { description: 'Look it up', prompt: CHILD_TASK, subagent_type: 'general' } },

@@ -20,7 +20,10 @@ export const agent = {
   traits: { delegatesInParallel: true, childAsks: true },
   calls: {
     open: (project) => ({ name: 'read_file', args: { file_path: `${project}/cart.js` } }),
-    edit: (project) => ({ name: 'edit', args: { file_path: `${project}/cart.js`, old_string: 'price', new_string: 'price * count' } }),
+    edit: (project) => ({
+      name: 'edit',
+      args: { file_path: `${project}/cart.js`, old_string: 'price', new_string: 'price * count' },
+    }),
     read: { name: 'run_shell_command', args: { command: 'cat notes.txt', is_background: false } },
     remove: { name: 'run_shell_command', args: { command: 'rm old.log', is_background: false } },
     delegate: {

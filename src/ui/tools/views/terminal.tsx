@@ -46,7 +46,7 @@ export const view: ToolView = {
         </span>
       </div>
     )
-    return { uses: [key], node }
+    return { uses: args.cwd === '.' ? [key, 'cwd'] : [key], node }
   },
   printed,
 }

@@ -1,0 +1,74 @@
+import { existsSync } from 'node:fs'
+import { mkdir, rm, writeFile } from 'node:fs/promises'
+import { join } from 'node:path'
+import { git } from './git'
+
+/** These outrank the project's `.gitattributes`, so that bytes are stored as they are. */
+const ATTRIBUTES = '* -text -filter -ident -working-tree-encoding !eol !diff\n'
+const SETTINGS = [
+  'core.ignoreCase=false',
+  'core.compression=1',
+  'core.fsync=loose-object',
+  'core.fsyncMethod=batch',
+  'index.version=4',
+  'index.skipHash=true',
+].flatMap((setting) => ['-c', setting])
+/** A batch of files is held in memory at once. */
+const BLOBS_AT_ONCE = 50
+
+/**
+ * A git repository of Upshot's own, in the data folder, whose work tree is the project. It has its own index and objects,
+ * and reads no configuration of the project, the person or the system. So it knows no filter or hook to run.
+ */
+export class ShadowRepository {
+  private readonly path: string
+
+  constructor(path: string) {
+    this.path = path
+  }
+
+  /** Only a command that reads the project's files needs its `root`. */
+  run(args: readonly string[], { root, input }: { root?: string; input?: string } = {}): Promise<Buffer> {
+    const env = {
+      GIT_DIR: this.path,
+      GIT_CONFIG_GLOBAL: '/dev/null',
+      GIT_CONFIG_NOSYSTEM: '1',
+      ...(root && { GIT_WORK_TREE: root }),
+    }
+    return git([...SETTINGS, ...args], { cwd: root ?? this.path, input, env })
+  }
+
+  /** Call it before each write. There is one writer at a time, so a lock can only be left from a crash. */
+  async prepare(): Promise<void> {
+    const attributes = join(this.path, 'info/attributes')
+    await rm(join(this.path, 'index.lock'), { force: true })
+    if (existsSync(attributes)) return
+    await mkdir(join(this.path, 'info'), { recursive: true, mode: 0o700 })
+    await this.run(['init', '--quiet', '--bare', '--template='])
+    await writeFile(attributes, ATTRIBUTES)
+  }
+
+  /** Yields each item with the bytes of its blob, or with nothing if it has no blob. */
+  async *withBlobs<Item>(
+    items: readonly Item[],
+    idOf: (item: Item) => string | undefined,
+  ): AsyncGenerator<[Item, Buffer | undefined]> {
+    for (let start = 0; start < items.length; start += BLOBS_AT_ONCE) {
+      const batch = items.slice(start, start + BLOBS_AT_ONCE)
+      const input = batch.flatMap((item) => idOf(item)?.concat('\n') ?? []).join('')
+      const output = input ? await this.run(['cat-file', '--batch'], { input }) : Buffer.alloc(0)
+      let at = 0
+      for (const item of batch) {
+        if (idOf(item) === undefined) {
+          yield [item, undefined]
+          continue
+        }
+        const from = output.indexOf('\n', at) + 1
+        const size = /^\w+ blob (\d+)\n$/.exec(output.toString('latin1', at, from))?.[1]
+        if (size === undefined) throw new Error('a snapshot in the data folder is damaged')
+        at = from + Number(size) + 1
+        yield [item, output.subarray(from, at - 1)]
+      }
+    }
+  }
+}

@@ -1,0 +1,94 @@
+import { accessSync, constants } from 'node:fs'
+import { setImmediate as yieldToOthers } from 'node:timers/promises'
+import type { Snapshot } from '../../engine/projects/workspace'
+import { MB } from '../../transcript/limits'
+import { fromRaw, git, headOf, listUnignored, rawFields, rawPath, toRaw } from './git'
+import { ProjectFiles } from './project-files'
+import type { ShadowRepository } from './shadow-repository'
+
+const MOST_FILE_MB = 20
+const MOST_NEW_MB = 2000
+const MOST_FILES = 200_000
+/** Many files go into one pack, not a file each. git's work on a pack grows with the square of its size. */
+const PACK_FROM = 100
+const PACK_SIZE = 5000
+const LOOKS_AT_ONCE = 500
+
+export async function headText(root: string): Promise<string> {
+  const { commit, branch } = await headOf(root)
+  return `${commit} ${branch}`
+}
+
+type Sorted = Pick<Snapshot, 'unseen' | 'large'> & { saved: string[]; dropped: string[] }
+
+/** Decides which of these new or changed paths can be saved. git would give up on all of them for one that cannot. */
+async function sortOut(root: string, paths: Iterable<string>): Promise<Sorted> {
+  const files = new ProjectFiles(root)
+  const [saved, dropped, unseen, large]: [string[], string[], string[], [string, string][]] = [[], [], [], []]
+  let bytes = 0
+  function canSave(path: string): boolean {
+    const stats = files.stat(path)
+    if (!stats) return false
+    if (stats.isFile() && stats.size > MOST_FILE_MB * MB) {
+      large.push([fromRaw(path), `${stats.size}:${stats.mtimeMs}`])
+      return false
+    }
+    if (stats.isFile()) accessSync(rawPath(root, path), constants.R_OK)
+    else if (!stats.isSymbolicLink()) {
+      // git lists the files of an ordinary folder itself, but not those of a submodule.
+      if (!stats.isDirectory()) unseen.push(fromRaw(path))
+      else if (files.stat(`${path}/.git`)) unseen.push(`${fromRaw(path)}/`)
+      return false
+    }
+    bytes += stats.size
+    return true
+  }
+  for (const path of paths) {
+    try {
+      ;(canSave(path) ? saved : dropped).push(path)
+    } catch {
+      dropped.push(path)
+      unseen.push(fromRaw(path))
+    }
+    if ((saved.length + dropped.length) % LOOKS_AT_ONCE === 0) await yieldToOthers()
+  }
+  if (bytes > MOST_NEW_MB * MB) throw new Error(`the repository has over ${MOST_NEW_MB} MB of files to save`)
+  return { saved, dropped, unseen, large: Object.fromEntries(large) }
+}
+
+async function updateIndex(shadow: ShadowRepository, root: string, saved: string[], dropped: string[]): Promise<void> {
+  const update = (args: string[], paths: string[]): Promise<unknown> =>
+    shadow.run([...args, '-z', '--stdin'], { root, input: `${paths.join('\0')}\0` })
+  if (dropped.length > 0) await update(['update-index', '--force-remove'], dropped)
+  const packing = saved.length >= PACK_FROM ? ['-c', 'core.bigFileThreshold=0'] : []
+  for (let start = 0; start < saved.length; start += PACK_SIZE)
+    await update([...packing, 'update-index', '--add', '--remove', '--replace'], saved.slice(start, start + PACK_SIZE))
+}
+
+/** `ownFolder` is Upshot's data folder, which may lie inside the project. */
+type Place = { root: string; folder: string; ownFolder: string }
+
+/** The project's git says which files count, and the shadow's index says which of them have changed. */
+export async function takeSnapshot(shadow: ShadowRepository, { root, folder, ownFolder }: Place): Promise<Snapshot> {
+  await shadow.prepare()
+  const [listed, ignored, known, changed, head] = await Promise.all([
+    listUnignored(root),
+    git(['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory'], { cwd: root }).then(
+      rawFields,
+    ),
+    shadow.run(['ls-files', '-z'], { root }).then(rawFields),
+    shadow.run(['diff-files', '-z', '--name-only'], { root }).then(rawFields),
+    headText(root),
+  ])
+  if (listed.length > MOST_FILES) throw new Error(`the repository has over ${MOST_FILES.toLocaleString('en')} files`)
+  const own = ownFolder.startsWith(`${root}/`) ? `${toRaw(ownFolder.slice(root.length + 1))}/` : '\0'
+  const wanted = new Set(listed.filter((path) => !path.endsWith('/') && !path.startsWith(own)))
+  const nestedRepositories = listed.filter((path) => path.endsWith('/'))
+  const toLookAt = changed.filter((path) => wanted.has(path))
+  // What is left in `wanted` after this is new.
+  const unlisted = known.filter((path) => !wanted.delete(path))
+  const { saved, dropped, unseen, large } = await sortOut(root, new Set([...toLookAt, ...wanted]))
+  await updateIndex(shadow, root, saved, [...unlisted, ...dropped.filter((path) => !wanted.has(path))])
+  const tree = (await shadow.run(['write-tree', '--missing-ok'], { root })).toString().trim()
+  return { root, folder, tree, head, large, unseen: [...unseen, ...[...ignored, ...nestedRepositories].map(fromRaw)] }
+}
