@@ -149,7 +149,7 @@ test('a login, an error and an agent that cannot load each get their own message
   await expect(create()).rejects.toMatchObject({
     code: 'auth_required',
     message: expect.stringMatching(
-      /needs you to log in.*\nLog in: in a terminal, run the agent's command followed by --login$/,
+      /needs you to log in.*\nLog in: in a terminal, run the agent's command followed by --login\nUse my key$/,
     ),
   })
   writeFileSync(join(cwd, 'logged-in'), '')

@@ -30,7 +30,6 @@ test('by keyboard: pick a project, review its true changes, revert, undo, commen
   await page.getByRole('button', { name: /^Working directory/ }).press('Enter')
   await page.getByRole('combobox', { name: 'Working directory' }).fill(project.slice(0, -2))
   await expect(page.getByRole('option').first()).toContainText(project)
-  //S1
   await keyboard.press('Enter')
   await expect(page.getByRole('main')).toContainText('Branch main')
   await ui.send('Fix the cart.')
@@ -41,7 +40,6 @@ test('by keyboard: pick a project, review its true changes, revert, undo, commen
     'logo.png added, binary',
   ])
   await expect(changed).toContainText('No tool named 2 of these files')
-  //S2
 
   await changed.getByRole('button', { name: 'cart.js' }).press('Enter')
   const review = page.getByRole('dialog', { name: 'Review changes' })
@@ -56,12 +54,10 @@ test('by keyboard: pick a project, review its true changes, revert, undo, commen
   await keyboard.press('Escape')
   await expect(ui.button('Comment on line 15')).toBeFocused()
   await expectAccessible(page, 'dialog')
-  //S3
 
   await ui.button('Revert exchange').press('Enter')
   const preview = page.getByRole('dialog', { name: 'Revert these changes?' })
   await expect(preview.getByRole('listitem').filter({ hasText: 'No tool named it' })).toHaveCount(2)
-  //S4
   await ui.button('Revert 3 files').press('Enter')
   await expect(ui.button('Undo all reverts')).toBeFocused()
   expect(git(project, 'status', '--short')).toBe('')
@@ -98,11 +94,9 @@ test('an agent on PATH is offered, starts only when it is chosen, and logs in it
   try {
     await page.goto(launcher.address)
     await expect(ui.button('opencode')).toBeVisible()
-    //S5
     expect(readdirSync(home)).toEqual([])
     await ui.button('opencode').click()
     await expect(ui.button('Use my key')).toBeVisible()
-    //S6
     await ui.button('Use my key').click()
     await expect(page.getByRole('combobox', { name: 'Mode' })).toBeVisible()
     await ui.send('Hello')

@@ -2,6 +2,7 @@ import { useEffect, useState } from 'react'
 import { createColouring } from '../markdown/highlight/colouring'
 import { languageOf } from '../markdown/highlight/languages'
 import type { ColouredLine } from '../markdown/highlight/messages'
+import { push } from '../markdown/parse/sequence'
 import '../markdown/code.css'
 
 const MOST_COLOURED = 200_000
@@ -13,7 +14,7 @@ export function useColours(path: string, text: string): readonly ColouredLine[] 
     const language = languageOf(path)
     if (!language || !text || text.length > MOST_COLOURED) return undefined
     const colouring = createColouring(language)
-    colouring.follow([[`${text.replaceAll('\r\n', '\n')}\n`]])
+    colouring.follow(push([], `${text.replaceAll('\r\n', '\n')}\n`))
     const stop = colouring.watch(0, (lines) => setColoured({ text, lines }))
     return () => {
       stop()

@@ -16,7 +16,7 @@ export const agent = {
   }),
   // Its own default mode leaves approvals to a check that runs on Anthropic's servers.
   files: () => ({ '.claude/settings.json': { permissions: { defaultMode: 'default' } } }),
-  traits: { delegatesInParallel: true, childAsks: true, compact: '/compact', continuesCutText: true },
+  traits: { forks: true, delegatesInParallel: true, childAsks: true, compact: '/compact', continuesCutText: true },
   calls: {
     open: { name: 'Read', args: { file_path: 'cart.js' } },
     edit: { name: 'Edit', args: { file_path: 'cart.js', old_string: 'price', new_string: 'price * count' } },

@@ -21,7 +21,7 @@ export const agent = {
       model_providers: { scripted: { name: 'Scripted', base_url: `${model}/v1`, env_key: 'OPENAI_API_KEY' } },
     }),
   }),
-  traits: { compact: '/compact', childAsks: true },
+  traits: { forks: true, compact: '/compact', childAsks: true },
   calls: {
     edit: { name: 'exec_command', args: { cmd: `apply_patch <<'END'\n${PATCH}\nEND` } },
     delegate: { namespace, name: 'spawn_agent', args: { message: CHILD_TASK } },
