@@ -147,7 +147,7 @@ test("another client's session is never sent to a guessed agent", async () => {
   const { user, sent } = await renderChat([], mock.fetch)
   await ended()
   await user.click(screen.getByRole('link', { name: 'From elsewhere' }))
-  await screen.findByRole('option', { name: 'Choose the agent' })
+  await waitFor(() => expect(screen.getByRole('combobox', { name: 'Agent' })).toHaveTextContent('Choose…'))
   await user.type(screen.getByRole('textbox', { name: 'Message' }), 'Go.{Enter}')
   expect(await screen.findByRole('alert')).toHaveTextContent('Choose the agent')
   await user.click(screen.getByRole('combobox', { name: 'Agent' }))

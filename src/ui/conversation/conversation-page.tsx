@@ -6,7 +6,6 @@ import { useChatState, useLastExchange } from '../../chat/view'
 import type { RunStatus } from '../../engine/api/contract'
 import { useFoldCommands } from '../activity/use-fold-commands'
 import { OpenAsk } from '../asks/open-ask'
-import { StandingApprovals } from '../asks/standing-approvals'
 import { Announcer } from '../attention/announcer'
 import { CommandMenu } from '../commands/command-menu'
 import { Composer } from '../composer/composer'
@@ -29,6 +28,7 @@ const ConnectionNotices = lazyPart(
   'The connection',
   async () => (await import('./connection-notices')).ConnectionNotices,
 )
+const StandingApprovals = lazyPart('The approvals', async () => (await import('../asks/standing-approvals')).StandingApprovals)
 const FolderNotice = lazyPart('The folder', async () => (await import('./folder-notice')).FolderNotice)
 const ProjectTools = lazyPart('The project', async () => (await import('../project/project-tools')).ProjectTools)
 const LoginNotice = lazyPart('The login', async () => (await import('../project/login-notice')).LoginNotice)

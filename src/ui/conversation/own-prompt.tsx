@@ -3,11 +3,13 @@ import { memo, useContext, useRef, useState } from 'react'
 import { flushSync } from 'react-dom'
 import type { Exchange } from '../../transcript/model'
 import { FileChips } from '../composer/lazy-chips'
-import { TextEditor } from '../composer/text-editor'
+import { lazyPart } from '../lazy-part'
 import { IconButton } from '../icon-button'
 import { Notice } from '../notice'
 import { Prompt } from './prompt'
 import { RewindContext } from './rewind-context'
+
+const TextEditor = lazyPart('The editor', async () => (await import('../composer/text-editor')).TextEditor)
 
 type Props = { id: string; index: number; prompt: NonNullable<Exchange['prompt']> }
 

@@ -1,5 +1,5 @@
 import { MessageSquarePlus, Trash2 } from 'lucide-react'
-import { Fragment, type KeyboardEvent, memo, type ReactElement, type ReactNode, useMemo, useRef, useState } from 'react'
+import { Fragment, type KeyboardEvent, memo, type ReactElement, type ReactNode, useId, useMemo, useRef, useState } from 'react'
 import { MessageBox } from '../composer/message-box'
 import { formatCount } from '../format'
 import { IconButton } from '../icon-button'
@@ -30,13 +30,14 @@ type LineProps = { row: Row; colours?: ColouredLine; isTabStop: boolean; onComme
 
 const Line = memo(function Line({ row, colours, isTabStop, onComment }: LineProps) {
   const { sign, text, line, oldLine } = row
+  const id = useId()
   return (
     <div className={`group flex ${LOOKS[sign]}`}>
       <button
         type="button"
         data-line={keyOf(row)}
         aria-label={`Comment on ${keyOf(row)}`}
-        aria-description={`${{ '+': 'Added', '-': 'Removed', ' ': 'Unchanged' }[sign]}: ${text.slice(0, 200)}`}
+        aria-describedby={`${id}-sign ${id}`}
         tabIndex={isTabStop ? 0 : -1}
         onClick={() => onComment(keyOf(row))}
         className="flex min-h-6 shrink-0 items-start ps-1 pt-0.5 text-end text-soft -outline-offset-2 select-none hover:text-ink"
@@ -44,9 +45,9 @@ const Line = memo(function Line({ row, colours, isTabStop, onComment }: LineProp
         <MessageSquarePlus className="mt-0.75 size-3.5 text-accent opacity-0 group-focus-within:opacity-100 group-hover:opacity-100 max-md:hidden" />
         <span className="w-9 max-md:hidden">{oldLine}</span>
         <span className={`w-9 ${sign === '-' ? 'md:invisible' : ''}`}>{line}</span>
-        <span className="w-6 text-center">{sign}</span>
+        <span id={`${id}-sign`} className="w-6 text-center">{sign}</span>
       </button>
-      <code className="min-w-0 py-0.5 pe-3 whitespace-pre-wrap wrap-anywhere">{codeOf(text, colours)}</code>
+      <code id={id} className="min-w-0 py-0.5 pe-3 whitespace-pre-wrap wrap-anywhere">{codeOf(text, colours)}</code>
     </div>
   )
 })
