@@ -42,7 +42,6 @@ for (const agent of agents) {
       await expect(changed.getByRole('listitem')).toHaveText([/cart.js\s+\+1 −1/, /old.log deleted/])
       await expect(changed).toContainText('No tool named 1 of these files')
       await ui.fold.click()
-      //S7
 
       await ui.button('Review').click()
       await ui.button('Comment on line 2').click()

@@ -7,7 +7,6 @@ import type { RunStatus } from '../../engine/api/contract'
 import { useFoldCommands } from '../activity/use-fold-commands'
 import { OpenAsk } from '../asks/open-ask'
 import { Announcer } from '../attention/announcer'
-import { CommandMenu } from '../commands/command-menu'
 import { Composer } from '../composer/composer'
 import { useSender } from '../composer/use-sender'
 import { backendName } from '../format'
@@ -28,7 +27,11 @@ const ConnectionNotices = lazyPart(
   'The connection',
   async () => (await import('./connection-notices')).ConnectionNotices,
 )
-const StandingApprovals = lazyPart('The approvals', async () => (await import('../asks/standing-approvals')).StandingApprovals)
+const StandingApprovals = lazyPart(
+  'The approvals',
+  async () => (await import('../asks/standing-approvals')).StandingApprovals,
+)
+const CommandMenu = lazyPart('The menu', async () => (await import('../commands/command-menu')).CommandMenu)
 const FolderNotice = lazyPart('The folder', async () => (await import('./folder-notice')).FolderNotice)
 const ProjectTools = lazyPart('The project', async () => (await import('../project/project-tools')).ProjectTools)
 const LoginNotice = lazyPart('The login', async () => (await import('../project/login-notice')).LoginNotice)
@@ -93,7 +96,11 @@ export function ConversationPage({ id, onMenu, onConnect, inspecting, onInspect 
             )}
             {id !== undefined && <Usage id={id} />}
             {id !== undefined && <Toggle label="Inspector" Icon={PanelRight} on={inspecting} onClick={onInspect} />}
-            {id !== undefined && <CommandMenu />}
+            {id !== undefined && (
+              <div className="flex min-w-7 shrink-0 pointer-coarse:min-w-9">
+                <CommandMenu />
+              </div>
+            )}
           </Header>
           {/* In a low window an ask leaves the log and the plan no room, so they are pushed up, where scrolling reaches them. */}
           <div className="flex min-h-0 grow flex-col-reverse overflow-y-auto">

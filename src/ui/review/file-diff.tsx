@@ -1,5 +1,15 @@
 import { MessageSquarePlus, Trash2 } from 'lucide-react'
-import { Fragment, type KeyboardEvent, memo, type ReactElement, type ReactNode, useId, useMemo, useRef, useState } from 'react'
+import {
+  Fragment,
+  type KeyboardEvent,
+  memo,
+  type ReactElement,
+  type ReactNode,
+  useId,
+  useMemo,
+  useRef,
+  useState,
+} from 'react'
 import { MessageBox } from '../composer/message-box'
 import { formatCount } from '../format'
 import { IconButton } from '../icon-button'
@@ -45,9 +55,13 @@ const Line = memo(function Line({ row, colours, isTabStop, onComment }: LineProp
         <MessageSquarePlus className="mt-0.75 size-3.5 text-accent opacity-0 group-focus-within:opacity-100 group-hover:opacity-100 max-md:hidden" />
         <span className="w-9 max-md:hidden">{oldLine}</span>
         <span className={`w-9 ${sign === '-' ? 'md:invisible' : ''}`}>{line}</span>
-        <span id={`${id}-sign`} className="w-6 text-center">{sign}</span>
+        <span id={`${id}-sign`} className="w-6 text-center">
+          {sign}
+        </span>
       </button>
-      <code id={id} className="min-w-0 py-0.5 pe-3 whitespace-pre-wrap wrap-anywhere">{codeOf(text, colours)}</code>
+      <code id={id} className="min-w-0 py-0.5 pe-3 whitespace-pre-wrap wrap-anywhere">
+        {codeOf(text, colours)}
+      </code>
     </div>
   )
 })
