@@ -3,6 +3,7 @@ import tailwindcss from '@tailwindcss/vite'
 import react from '@vitejs/plugin-react'
 import { defineConfig, type Plugin } from 'vitest/config'
 import { notices } from './scripts/notices.mjs'
+import { parserOnly } from './scripts/parser-only.mjs'
 
 /** A static host may send no headers of ours, and the page must reach whichever backend the person names. */
 const STATIC_POLICY =
@@ -32,7 +33,7 @@ const licences = notices()
 export default defineConfig(({ command, mode }) => ({
   base: command === 'build' ? './' : '/',
   logLevel: command === 'build' ? 'warn' : 'info',
-  plugins: [react(), tailwindcss(), woff2Only, licences.plugin, mode === 'static' && staticFiles],
+  plugins: [react(), tailwindcss(), woff2Only, parserOnly, licences.plugin, mode === 'static' && staticFiles],
   // The benchmark's pages import packages that are not installed here.
   optimizeDeps: { entries: ['index.html'] },
   worker: { format: 'es', plugins: () => [licences.forWorkers] },
@@ -43,6 +44,7 @@ export default defineConfig(({ command, mode }) => ({
       build: {
         outDir: mode === 'static' ? 'dist/static' : 'dist/page',
         assetsInlineLimit: 0,
+        modulePreload: { polyfill: false },
         reportCompressedSize: false,
         // The layout engine for diagrams is one module of 1.5 MB, and loads only for a diagram.
         chunkSizeWarningLimit: 1600,

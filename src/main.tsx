@@ -8,6 +8,7 @@ import { type Chat, ChatProvider, createChat } from './chat/chat'
 import { createDrafts } from './chat/drafts'
 import { shareAcrossTabs } from './chat/feed/shared-link'
 import { fetchWithToken } from './chat/fetch-with-token'
+import { keepFiles } from './chat/keep-files'
 import { signInFromAddress, tokenStore } from './chat/launcher-token'
 import { HASH_ROUTING } from './page-host/hash-location'
 import { App } from './ui/app'
@@ -22,16 +23,18 @@ const Gallery = lazyPart('The gallery', async () => (await import('./demo/galler
 const TokenPage = lazyPart('The sign-in page', async () => (await import('./ui/token-page')).TokenPage)
 
 function chatWithPageEngine(): Chat {
-  const engine = import('./page-host/page-engine').then(({ startPageEngine }) => startPageEngine())
+  const engine = import('./page-host/page-engine')
+    .then(({ startPageEngine }) => startPageEngine())
+    .catch(({ message }: Error) => ({ fetch: () => Response.json({ code: 'not_started', message }, { status: 500 }) }))
   return createChat(async (url, init) => (await engine).fetch(new Request(`http://engine${url}`, init)), {
-    drafts: createDrafts(),
+    drafts: keepFiles(createDrafts(), 'upshot'),
   })
 }
 
 function chatWithLauncher(): Chat {
   const token = (): string | undefined => tokenStore.getState().token
   const chat = createChat(fetchWithToken(token), {
-    drafts: createDrafts(),
+    drafts: keepFiles(createDrafts(), 'upshot'),
     share: (own) => shareAcrossTabs(own, token),
   })
   chat.store.subscribe(({ feedLost }) => {

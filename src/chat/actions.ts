@@ -15,20 +15,28 @@ export type SendMode = 'prompts' | 'queue' | 'steers'
 
 /** Sends a prompt, and resolves with the conversation's id. Without an id it starts a new conversation. */
 export function useSend(): Action<NewConversation & { id?: string; way?: SendMode; signal?: AbortSignal }, string> {
-  const { client, queries } = useChat()
+  const { client, queries, justPrompted } = useChat()
   return useMutation({
     async mutationFn({ id, way = 'prompts', signal, ...prompt }) {
       if (id === undefined) return (await client.request<{ id: string }>('POST', '/conversations', prompt, signal)).id
+      if (way === 'prompts') justPrompted?.add(id)
       await client.request('POST', `${pathOf(id)}/${way}`, prompt)
       return id
     },
+    onError: (_, { id = '' }) => void justPrompted?.delete(id),
     // A backend that accepts a prompt is reachable again, so the queries that failed are retried.
     onSuccess: () => void queries.refetchQueries({ predicate: (query) => query.state.status === 'error' }),
     gcTime: 0,
   })
 }
 
-type Change = Approvals & { paused?: boolean; unread?: false; confirmsCwd?: boolean; backend?: string }
+type Change = Approvals & {
+  paused?: boolean
+  unread?: false
+  confirmsCwd?: boolean
+  leavesOutPictures?: true
+  backend?: string
+}
 
 export function useChange(id: string): Action<Change> {
   const { client } = useChat()

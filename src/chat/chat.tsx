@@ -18,7 +18,13 @@ export function createChat(fetch: EngineFetch, { drafts, share }: ChatOptions = 
   const always = { networkMode: 'always', retry: false } as const
   const queries = new QueryClient({ defaultOptions: { queries: always, mutations: always } })
   const link = createFeedHub((...request) => client.openFeed(...request))
-  return { ...createChatView(createChatStore(), drafts), client, link: share?.(link) ?? link, queries }
+  return {
+    ...createChatView(createChatStore(), drafts),
+    justPrompted: new Set(),
+    client,
+    link: share?.(link) ?? link,
+    queries,
+  }
 }
 
 const ChatContext = createContext<Chat | undefined>(undefined)

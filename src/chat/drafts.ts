@@ -12,9 +12,9 @@ export type LineComment = { path: string; line: number; isOld: boolean; code: st
 export type Drafts = {
   /** Unsent review comments, by conversation. */
   comments: Record<string, readonly LineComment[] | undefined>
-  /** Unsent attachments, by conversation. They are too large to store, so the page asks before it is closed. */
+  /** Unsent attachments, by conversation. */
   files: Record<string, readonly DraftFile[] | undefined>
-  /** Unsent text, by conversation. */
+  /** Unsent text, by conversation or by `keptKey`. */
   texts: Record<string, string>
   /** The agent chosen, by conversation. */
   agents: Record<string, string>
@@ -23,15 +23,20 @@ export type Drafts = {
   cwd: string
   /** Where this tab's new conversations go. Another tab's choice does not change it. */
   backend?: string
+  /** Names this tab in the store of unsent attachments. */
+  tab?: string
   /** The last prompt that may not have arrived. A retry reuses its idempotency key, so it runs at most once. */
   attempts: Record<string, { checksum: string; key: string } | undefined>
 }
 
 /** `removeStored` also removes the texts that other tabs have stored since this one loaded. */
-export type DraftStore = StoreApi<Drafts> & { removeStored?: (ids: ReadonlySet<string>) => void }
+export type DraftStore = StoreApi<Drafts> & {
+  removeStored?: (ids: ReadonlySet<string>) => void
+  filesLoaded?: Promise<void>
+}
 
 /** Full or blocked storage must not stop the typing. The draft then lasts only until a reload. */
-function ignoreStorageErrors<Result>(work: () => Result): Result | undefined {
+export function ignoreStorageErrors<Result>(work: () => Result): Result | undefined {
   try {
     return work()
   } catch {
@@ -50,6 +55,8 @@ function storedTexts(prefix: string): Drafts['texts'] {
   )
   return Object.fromEntries(pairs) as Drafts['texts']
 }
+
+const conversationOf = (key: string): string => key.replace(/#.*/s, '')
 
 const EMPTY: Drafts = { texts: {}, comments: {}, files: {}, agents: {}, settings: {}, attempts: {}, cwd: '' }
 
@@ -80,7 +87,7 @@ export function createDrafts(scope = 'upshot'): DraftStore {
   })
   const removeStored = (ids: ReadonlySet<string>): void =>
     ignoreStorageErrors(() => {
-      for (const id of Object.keys(storedTexts(prefix))) if (ids.has(id)) storeText(prefix, id, '')
+      for (const key of Object.keys(storedTexts(prefix))) if (ids.has(conversationOf(key))) storeText(prefix, key, '')
     })
   return Object.assign(store, { removeStored })
 }
@@ -88,7 +95,7 @@ export function createDrafts(scope = 'upshot'): DraftStore {
 /** Removes all that this tab and the browser's storage hold for these conversations. */
 export function forgetDrafts(store: DraftStore, ids: ReadonlySet<string>): void {
   const without = <Value>(all: Record<string, Value>): Record<string, Value> =>
-    Object.fromEntries(Object.entries(all).filter(([id]) => !ids.has(id)))
+    Object.fromEntries(Object.entries(all).filter(([key]) => !ids.has(conversationOf(key))))
   const { texts, comments, files, agents, settings, attempts } = store.getState()
   store.setState({
     texts: without(texts),

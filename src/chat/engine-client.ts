@@ -18,6 +18,14 @@ const isTooLarge = (body: string): boolean =>
   body.length * 3 > LIMITS.requestMB * MB && new Blob([body]).size > LIMITS.requestMB * MB
 
 export function createEngineClient(fetch: EngineFetch): EngineClient {
+  async function send(path: string, init: RequestInit): Promise<Response> {
+    const response = await fetch(BASE + path, init).catch(() => {
+      throw new Error('Upshot itself cannot be reached. Check that it is still running in its terminal.')
+    })
+    if (response.ok) return response
+    const problem = (await response.json().catch(() => undefined)) as Problem | undefined
+    throw new Error(problem?.message ?? `Upshot answered ${response.status}.`, { cause: problem?.code })
+  }
   return {
     async request<Result>(method: string, path: string, body?: unknown, signal?: AbortSignal) {
       const isFile = body instanceof Blob
@@ -25,20 +33,9 @@ export function createEngineClient(fetch: EngineFetch): EngineClient {
       const init = { method, headers, body: isFile ? body : JSON.stringify(body), signal }
       // The engine refuses in mid-upload, which a browser may report only as a broken connection.
       if (typeof init.body === 'string' && isTooLarge(init.body)) throw new Error(TOO_LARGE)
-      const response = await fetch(BASE + path, init).catch(() => {
-        throw new Error('Upshot itself cannot be reached. Check that it is still running in its terminal.')
-      })
-      const json: unknown = await response.json().catch(() => undefined)
-      const problem = json as Problem | undefined
-      if (!response.ok)
-        throw new Error(problem?.message ?? `Upshot answered ${response.status}.`, { cause: problem?.code })
-      return json as Result
+      return (await (await send(path, init)).json().catch(() => undefined)) as Result
     },
-    async file(path) {
-      const response = await fetch(BASE + path, {})
-      if (!response.ok) throw new Error(((await response.json()) as Problem).message)
-      return response.blob()
-    },
+    file: async (path) => (await send(path, {})).blob(),
     openFeed: (ids, lastEventId, signal) =>
       fetch(`${BASE}/feed?open=${ids.map(encodeURIComponent).join(',')}`, {
         headers: lastEventId ? { 'last-event-id': lastEventId } : {},

@@ -11,6 +11,7 @@ export function useForgetErased(openId: string | undefined): void {
     const ids = new Set(erasedIds)
     if (ids.size === 0) return
     forgetDrafts(drafts, ids)
+    void drafts.filesLoaded?.then(() => forgetDrafts(drafts, ids))
     queries.removeQueries({ queryKey: ['file'], predicate: ({ queryKey }) => ids.has(queryKey[1] as string) })
     store.setState(({ transcripts, deleted }) => ({
       transcripts: new Map([...transcripts].filter(([id]) => !ids.has(id))),

@@ -17,6 +17,8 @@ export type ChatView = {
   chosenTexts: StoreApi<Record<string, number | undefined>>
   /** The elements that the focus returns to, while they are mounted. */
   elements: Map<'composer' | 'log', HTMLElement | null>
+  /** Where a queue, a hook or another tab can send prompts too, the conversations whose next prompt is the reader's own. */
+  justPrompted?: Set<string>
   clock: Clock
   /** What the person may do. A story accepts replies but no prompts, and a replayed file accepts neither. */
   capabilities: { prompts: boolean; replies: boolean }

@@ -31,7 +31,7 @@ export async function* readRun(source: Opened, cwd: string, prompted: boolean): 
   if (source.status !== undefined) return yield { events: [], context, problem: await refusalIn(source) }
   const faults: Fault[] = []
   let mayRepeat = prompted
-  for await (const items of readFile(source.chunks, () => source.failure !== undefined)) {
+  for await (const items of readFile(source.chunks, { isBroken: () => source.failure !== undefined })) {
     const events: AgentEvent[] = []
     for (const item of items) {
       if (item.type === 'fault') faults.push({ line: item.line, message: item.message })

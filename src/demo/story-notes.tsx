@@ -14,14 +14,14 @@ export function StoryNotes({ story, protocol, onProtocol }: Props): ReactElement
   return (
     <ScrollBox
       label="What to notice"
-      className="max-h-[22dvh] shrink-0 border-b border-line px-4 py-2.5 text-small text-soft md:px-5"
+      className="max-h-[28dvh] shrink-0 border-b border-line px-4 py-2.5 text-small text-soft md:px-5"
     >
       <Select
         label="Protocol"
         value={protocol}
         onChange={(id) => onProtocol(id as MockProtocol)}
         options={MOCK_PROTOCOLS.map((id) => ({ id, name: PROTOCOLS[id] }))}
-        className="field float-end ms-3 mb-1 w-auto text-small"
+        className="field mb-1.5 w-auto text-small sm:float-end sm:ms-3"
       />
       <div className="max-w-4xl">
         <p role="status" className="text-ink not-empty:mb-1.5">

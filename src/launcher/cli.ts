@@ -124,10 +124,10 @@ async function run(args: string[]): Promise<void> {
 }
 
 async function read(args: string[]): Promise<void> {
-  const { values, positionals } = parseCommand(args, { json: boolean })
+  const { values, positionals } = parseCommand(args, { json: boolean, encoding: string })
   if (informed(values, HELP.read)) return
   if (positionals.length === 0) throw new UsageError('read needs a file, or - for standard input.')
-  if (!(await printAnswers(positionals, values.json ?? false))) process.exitCode = 1
+  if (!(await printAnswers(positionals, values.json ?? false, values.encoding))) process.exitCode = 1
 }
 
 export async function main(args: string[], page: PageSource): Promise<void> {

@@ -105,6 +105,7 @@ Usage
 
 Options
   --json                  Print one Stop or StopFailure payload a line
+  --encoding NAME         For a file that is not UTF-8 and has no byte-order mark, such as windows-1252
 
 The exit status is 1 if any part of a file cannot be read.
 `,

@@ -1,4 +1,5 @@
 import { createReadStream } from 'node:fs'
+import type { Decoder } from '../engine/files/decode-text'
 import { readFile } from '../engine/files/read-file'
 import { judge } from '../transcript/answer'
 import { describeEnding } from '../transcript/endings'
@@ -6,7 +7,7 @@ import { EMPTY_LIST, itemAt, lastItem, withItem } from '../transcript/list'
 import { EMPTY_TRANSCRIPT, type Exchange } from '../transcript/model'
 import { reduce } from '../transcript/reduce'
 import { type PayloadContext, stopPayload } from '../transcript/stop-payload'
-import { escapeControlChars, tell } from './terminal'
+import { escapeControlChars, tell, UsageError } from './terminal'
 
 const FILE_ERRORS = new Map([
   ['ENOENT', 'there is no such file'],
@@ -35,8 +36,20 @@ function textPrinter(): Print {
   }
 }
 
+/** Node's own decoder reads Windows-1252 as Latin-1, which loses the euro sign and curly quotes. */
+async function decoderFor(encoding: string): Promise<Decoder> {
+  const { TextDecoder } = await import('@exodus/bytes/encoding.js')
+  try {
+    return new TextDecoder(encoding)
+  } catch {
+    throw new UsageError(
+      `"${encoding}" is not a known encoding. Use a name such as windows-1252, shift_jis or utf-16le.`,
+    )
+  }
+}
+
 /** Prints whatever can be read, and says whether that was everything. */
-export async function printAnswers(files: readonly string[], json: boolean): Promise<boolean> {
+export async function printAnswers(files: readonly string[], json: boolean, encoding?: string): Promise<boolean> {
   process.stdout.on('error', (error: NodeJS.ErrnoException) => process.exit(error.code === 'EPIPE' ? 0 : 1))
   const print = json ? printPayload : textPrinter()
   let transcript = EMPTY_TRANSCRIPT
@@ -50,8 +63,10 @@ export async function printAnswers(files: readonly string[], json: boolean): Pro
   for (const file of files) {
     const name = file === '-' ? 'standard input' : file
     let context: PayloadContext = { cwd: process.cwd() }
+    const decoder = encoding === undefined ? undefined : await decoderFor(encoding)
     try {
-      for await (const items of readFile(file === '-' ? process.stdin : createReadStream(file))) {
+      const options = { decoder, encodingHint: ', or name its encoding with --encoding' }
+      for await (const items of readFile(file === '-' ? process.stdin : createReadStream(file), options)) {
         for (const item of items) {
           if (item.type === 'fault') report(`${name}:${item.line}`, item.message)
           else if (item.type === 'context') context = { cwd: item.cwd ?? context.cwd, sessionId: item.sessionId }

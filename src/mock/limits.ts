@@ -27,6 +27,7 @@ const LIMITS = {
   },
   'iteration-limit': { 'ai-sdk': NO_LIMIT, openai: NO_LIMIT },
   results: { openai: NO_RESULTS },
+  'failed-call': { 'ag-ui': 'Its results have no error flag, so the failed call counts as done.', openai: NO_RESULTS },
   'exit-status': { 'ag-ui': NO_STATUS, 'ai-sdk': NO_STATUS, openai: NO_RESULTS },
   'live-output': { ...everyOther('The output arrives whole, when the call ends.'), openai: NO_RESULTS },
   'output-limit': { 'ag-ui': 'It has no finish reasons, so the limit arrives as an error.' },

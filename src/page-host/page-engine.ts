@@ -1,7 +1,5 @@
-import { parseAddress } from '../backends/address'
 import type { Backend } from '../backends/backend'
 import { openBackend } from '../backends/open-backend'
-import { isProtocol } from '../backends/protocols'
 import { type Remote, remember } from '../engine/connections/remembered'
 import { scriptedConnection } from '../engine/connections/scripted-connection'
 import { createEngine, type Engine } from '../engine/engine'
@@ -9,6 +7,7 @@ import { createMock } from '../mock/create-mock'
 import { randomId } from '../mock/random-id'
 import { SUGGESTIONS } from '../mock/scenarios/catalog'
 import { createBrowserFetch } from './browser-fetch'
+import { hostedBackend } from './hosted-backend'
 import { createIndexedAudit } from './indexed-audit'
 import { createIndexedStore } from './indexed-store'
 
@@ -20,22 +19,10 @@ function open({ url, protocol }: Remote, headers: Record<string, string> = {}): 
   return openBackend({ url, headers, fetch: createBrowserFetch(url), now }, protocol)
 }
 
-/** The host need not name one. */
-async function configuredBackend(): Promise<Remote | undefined> {
-  try {
-    const page = location.origin + location.pathname
-    const { backend, protocol } = (await (await fetch(new URL('upshot.json', page))).json()) as Record<string, string>
-    if (!backend) return undefined
-    return { url: parseAddress(new URL(backend, page).href), protocol: isProtocol(protocol) ? protocol : undefined }
-  } catch {
-    return undefined
-  }
-}
-
 /** The engine of the static build. Its runs last as long as the tab. */
 export async function startPageEngine(): Promise<Engine> {
   const scripted = scriptedConnection(createMock('docker-agent', { keepsAnySession: true }), now, SUGGESTIONS)
-  const configured = await configuredBackend()
+  const configured = await hostedBackend(location.origin + location.pathname)
   // The person's own choices stand only until the host names another backend.
   const key = `${NAME}:backends:${configured?.url ?? ''}`
   const keys = { servers: key, selected: `${key}:selected` }

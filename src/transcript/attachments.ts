@@ -7,6 +7,8 @@ type Described = { name: string; mediaType: string; size: number }
 
 /** What fits in a request to the engine, as base64. */
 const MAX_BYTES = 11_000_000
+/** Anthropic's limit of 5 MB for one picture, which counts its base64. */
+const MAX_PICTURE_BYTES = 3_700_000
 const NAMES: Record<FileKind, string> = { text: 'text files', image: 'pictures (PNG, JPEG, GIF, WebP)', pdf: 'PDFs' }
 
 export function kindOf(mediaType: string): FileKind | undefined {
@@ -17,6 +19,20 @@ export function kindOf(mediaType: string): FileKind | undefined {
 export function formatBytes(bytes: number): string {
   if (bytes < 1000) return `${bytes} B`
   return bytes < 999_500 ? `${Math.round(bytes / 1000)} kB` : `${Number((bytes / 1e6).toFixed(1))} MB`
+}
+
+/** How large a picture may be beside the `attached` files, leaving an equal share for those that are still `coming`. */
+export function roomForPicture(
+  attached: readonly { size: number }[],
+  coming: readonly { size: number }[],
+  rules: FileRules | undefined,
+): number {
+  const left = attached.reduce((room, { size }) => room - size, rules?.maxBytes ?? MAX_BYTES)
+  const share = left / (coming.length + 1)
+  return Math.min(
+    MAX_PICTURE_BYTES,
+    coming.reduce((room, { size }) => room - Math.min(size, share), left),
+  )
 }
 
 /** Why these files cannot be sent together, if they cannot. */

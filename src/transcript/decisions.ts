@@ -1,4 +1,3 @@
-import { type Action, actionOf } from './action'
 import { type CallPlace, findCall, latestTurn, withCall, withTally } from './edit'
 import type { Ask, EventOf, HookReport } from './events'
 import { EMPTY_LIST, findItem } from './list'
@@ -11,13 +10,6 @@ export function callOfAsk(exchange: Exchange, ask: Ask): CallPlace | undefined {
   const turn = latestTurn(exchange.sessions.get(ask.sessionId ?? exchange.rootId ?? ''))
   const call = findItem(turn?.calls ?? EMPTY_LIST, (it) => it.name === ask.tool && !it.result && !it.decision)
   return call && findCall(exchange, call.id)
-}
-
-/** What the agent would do if this ask were approved. Undefined for an ask that is about no call. */
-export function actionOfAsk(exchange: Exchange, ask: Ask): Action | undefined {
-  const call = callOfAsk(exchange, ask)?.call
-  if (ask.kind !== 'approval') return call && ask.kind === 'form' ? actionOf(call) : undefined
-  return actionOf({ name: ask.tool, kind: call?.kind, args: ask.args, isPartial: ask.isPartial })
 }
 
 /** Notes on the call who answered its ask. Call it while the ask is still open. */

@@ -1,4 +1,5 @@
 import { judge, type StopReason } from './answer'
+import { durationOf } from './duration'
 import { latestTurn } from './edit'
 import type { Outcome } from './events'
 import { toArray } from './list'
@@ -47,10 +48,6 @@ function toolsOf(exchange: Exchange): ToolUse[] {
       outcome: call.result?.outcome ?? 'interrupted',
       ...(call.decision && { decided_by: call.decision.by, decider: call.decision.name }),
     }))
-}
-
-export function durationOf({ startedAt, end }: Exchange): number | undefined {
-  return startedAt > 0 && end && end.at >= startedAt ? end.at - startedAt : undefined
 }
 
 /** Undefined for an exchange that has not ended. A figure that the backend did not report stays undefined. */

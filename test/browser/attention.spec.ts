@@ -35,7 +35,7 @@ test('a conversation out of sight alerts once for all tabs, and a key leads to i
   const working = await icon.getAttribute('href')
 
   asks.open()
-  for (const tab of [page, other]) await expect(tab).toHaveTitle('Needs you · Upshot')
+  for (const tab of [page, other]) await expect(tab).toHaveTitle('(1) Needs you · Upshot')
   await expect(icon).not.toHaveAttribute('href', working)
   await expect.poll(() => notices).toEqual(['Needs you · Upshot'])
   await ui.message.press('Escape')
@@ -48,10 +48,25 @@ test('a conversation out of sight alerts once for all tabs, and a key leads to i
   await ui.button('New conversation').click()
 
   ends.open()
-  for (const tab of [page, other]) await expect(tab).toHaveTitle('Done · Upshot')
+  for (const tab of [page, other]) await expect(tab).toHaveTitle('(1) Done · Upshot')
   await partsOf(other).message.press('Escape')
   await other.keyboard.press('u')
   await expect(partsOf(other).final).toHaveText('© &notit; ;')
   await expect(page).toHaveTitle('Upshot')
   await expect.poll(() => notices).toEqual(['Needs you · Upshot', 'Done · Upshot'])
+})
+
+test('a status beside a name is that conversation’s, and the others are a count', async ({ app, page, ui }) => {
+  const [first, second] = [gate(), gate()]
+  const script = { One: [{ text: 'a', hold: first.hold }], Two: [{ text: 'b', hold: second.hold }] }
+  await page.setViewportSize({ width: 360, height: 640 })
+  await app.open(scripted(script).fetch)
+  await ui.send('One')
+  await page.goto(new URL('/', page.url()).href)
+  await ui.send('Two')
+  first.open()
+  await expect(page).toHaveTitle('(1) Working · Two · Upshot')
+  await expect(ui.button('Conversations')).toHaveAccessibleDescription('1 to look at')
+  second.open()
+  await expect(page).toHaveTitle('(1) Two · Upshot')
 })

@@ -205,3 +205,9 @@ test('a part that cannot be loaded leaves the run on screen', async ({ app, page
   await ui.button('Approve').click()
   await expect(ui.final).toHaveText('Done.')
 })
+
+test('a malformed upshot.json is an error that names the cause', async ({ app, page }) => {
+  await page.route('**/upshot.json', (route) => route.fulfill({ json: { backned: '/agent' } }))
+  await page.goto(await host(app))
+  await expect(page.getByText(/upshot.json cannot be read.*"backned"/).first()).toBeVisible()
+})

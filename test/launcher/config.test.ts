@@ -90,7 +90,7 @@ test('a bad file stops the start, whether it is named or in the usual folder', a
   const env = { XDG_CONFIG_HOME: folder, HOME: folder }
   expect(await runUpshot([], { env })).toMatchObject({
     status: 2,
-    stderr: expect.stringMatching(/config.toml:2: this line is not valid UTF-8/),
+    stderr: expect.stringMatching(/config.toml: the file is not UTF-8/),
   })
   expect(await runUpshot(['--config', 'none.toml'])).toMatchObject({
     status: 2,

@@ -96,7 +96,7 @@ describe('a form', () => {
     expect(screen.getByLabelText('secret')).toHaveAttribute('type', 'password')
     await user.type(screen.getByRole('textbox', { name: 'extra' }), '{{"a":1')
     await press('Submit')
-    expect(await screen.findByText('extra is not valid JSON.')).toBeVisible()
+    expect(await screen.findByText('This is not valid JSON yet.')).toBeVisible()
     await user.type(screen.getByRole('textbox', { name: 'extra' }), '}')
     await press('Submit')
     expect(await sentTo('/elicitation')).toEqual([

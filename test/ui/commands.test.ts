@@ -1,6 +1,5 @@
 import { expect, test } from 'vitest'
 import { offerOf } from '../../src/backends/docker-agent/offer'
-import { readFile } from '../../src/ui/composer/read-files'
 import { completions, expandCommand } from '../../src/ui/composer/slash'
 
 const commandsOf = (instruction) =>
@@ -36,15 +35,4 @@ test.each([
       ['replan', 'planner', 'plan'].map((name) => ({ name })),
     ).map(({ name }) => name),
   ).toEqual(names)
-})
-
-test.each([
-  ['TypeScript, which browsers call a video', Buffer.from('café'), 'video/mp2t', 'café'],
-  ['UTF-8 with a mark', Buffer.from('\ufeffcafé'), '', 'café'],
-  ['UTF-16', Buffer.from('\ufeffcafé', 'utf16le'), 'text/csv', 'café'],
-  ['Latin-1', Buffer.from('café', 'latin1'), 'text/plain', 'café'],
-  ['an archive', Buffer.from('PK\x03\x04\0'), 'text/plain', undefined],
-])('an attachment of %s', async (_, bytes, type, text) => {
-  const { mediaType, data } = await readFile(new File([bytes], 'a', { type }))
-  expect(mediaType === 'text/plain' ? Buffer.from(data, 'base64').toString() : undefined).toBe(text)
 })

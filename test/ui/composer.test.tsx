@@ -13,7 +13,7 @@ const answers = (...texts) =>
   waitFor(() => expect([all('answer'), screen.queryByRole('button', { name: 'Stop' })]).toEqual([texts, null]))
 const chatWith = (turns, wrap = (fetch) => fetch) => renderChat([], wrap(scripted({ 'Go.': turns }).fetch))
 const ASKS = [{ calls: [{ name: 'shell', args: { cmd: 'ls' }, approval: true }] }, { text: 'Done.' }]
-const picture = (bytes) => new File([new Uint8Array(bytes)], 'shot.png', { type: 'image/png' })
+const pdf = (bytes) => new File(['%PDF-'.padEnd(bytes)], 'paper.pdf')
 
 afterEach(() => {
   usePreferences.setState(usePreferences.getInitialState())
@@ -93,14 +93,14 @@ describe('a queued message that is being edited', () => {
     expect(message()).toHaveValue('')
   })
 
-  test('can be resumed once its editor is gone, and the new words are in the draft', async () => {
+  test('is still open, with its words, after a visit to another conversation', async () => {
     const { press, user } = await editing()
     await press('New conversation')
     await user.click(screen.getByRole('link', { name: /^Go/ }))
-    await screen.findByText('Waits for an unfinished edit')
-    await press('Resume')
-    await answers('Done.', 'A')
-    expect(message()).toHaveValue('b')
+    expect(await screen.findByRole('textbox', { name: 'Queued message' })).toHaveValue('b')
+    await press('Save')
+    await answers('Done.', 'B')
+    expect(message()).toHaveValue('')
   })
 })
 
@@ -185,11 +185,11 @@ describe('an attachment that is too large', () => {
     await answers('Done.')
     await screen.findByRole('button', { name: 'Attach files' })
     await user.type(message(), 'a')
-    fireEvent.paste(message(), { clipboardData: { files: [picture(900_000)], types: ['Files'] } })
-    expect(await screen.findByRole('alert')).toHaveTextContent(/shot.png is 900 kB.*at most 750 kB/)
+    fireEvent.paste(message(), { clipboardData: { files: [pdf(900_000)], types: ['Files'] } })
+    expect(await screen.findByRole('alert')).toHaveTextContent(/paper.pdf is 900 kB.*at most 750 kB/)
     await user.keyboard('{Enter}')
     expect([message().value, sent('/agent/').length]).toEqual(['a', 1])
-    await press('Remove shot.png')
+    await press('Remove paper.pdf')
     await press('Send')
     await answers('Done.', 'A')
   })
@@ -199,12 +199,12 @@ describe('an attachment that is too large', () => {
       (await request.clone().text()).length > 1000 ? new Response('', { status: 413 }) : fetch(request)
     const { user, press } = await chatWith([{ text: 'Done.' }], strict)
     await answers('Done.')
-    fireEvent(window, Object.assign(new Event('drop'), { dataTransfer: { files: [picture(5000)], types: ['Files'] } }))
-    await screen.findByRole('button', { name: 'Remove shot.png' })
+    fireEvent(window, Object.assign(new Event('drop'), { dataTransfer: { files: [pdf(5000)], types: ['Files'] } }))
+    await screen.findByRole('button', { name: 'Remove paper.pdf' })
     await user.type(message(), 'a{Enter}')
     await screen.findByText(/too large/)
     await press('Edit prompt')
-    expect([await screen.findByRole('button', { name: 'Remove shot.png' }), message().value]).toEqual([
+    expect([await screen.findByRole('button', { name: 'Remove paper.pdf' }), message().value]).toEqual([
       expect.anything(),
       'a',
     ])

@@ -3,8 +3,8 @@ import type { FeedMessage, Problem } from '../../engine/api/contract'
 import type { EngineClient } from '../engine-client'
 
 const RETRY_MS = [100, 500, 1000, 2000]
-/** The engine sends a keep-alive every 25 seconds. A connection that died during sleep gives no error, so it is timed out. */
-const SILENT_MS = 60_000
+/** The engine sends a keep-alive every 6 seconds. A connection that died during sleep gives no error, so it is timed out. */
+const SILENT_MS = 15_000
 
 /** A tab's open conversation, if any, and how much of it the tab has. */
 export type Interest = { id?: string; cursor?: number }
@@ -76,9 +76,13 @@ export function createFeedHub(openFeed: EngineClient['openFeed']): FeedLink {
     while (!signal.aborted && readers.size > 0) {
       const attempt = new AbortController()
       signal.addEventListener('abort', () => attempt.abort(), { signal: attempt.signal })
-      const { status, message } = (await read(attempt, () => (failures = 0)).catch(() => undefined)) ?? {}
+      let heardAt = Date.now()
+      const onMessage = (): void => void ([failures, heardAt] = [0, Date.now()])
+      const { status, message } = (await read(attempt, onMessage).catch(() => undefined)) ?? {}
       if (signal.aborted) return
-      if (failures > 0) share({ type: 'lost', cause: status === 401 ? 'token' : 'unreachable', message })
+      // A connection that was closed usually comes back at once, so only a second failure or a silence is reported.
+      if (failures > 0 || Date.now() - heardAt > SILENT_MS / 2)
+        share({ type: 'lost', cause: status === 401 ? 'token' : 'unreachable', message })
       await new Promise((resolve) => setTimeout(resolve, RETRY_MS[Math.min(failures++, RETRY_MS.length - 1)]))
     }
   }

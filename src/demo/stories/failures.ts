@@ -46,6 +46,7 @@ const dropped: Story = {
 const modelError: Story = {
   id: 'model-error',
   title: 'The model fails',
+  about: 'failed-call',
   notes:
     'The agent gets past a failed call, which is only counted on the activity line. A rate limit in mid-answer does end the run: the draft stays, with the server’s own message under it.',
   scenarios: [failure],

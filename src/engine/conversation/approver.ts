@@ -1,6 +1,7 @@
 import type { Backend } from '../../backends/backend'
 import { actionOf } from '../../transcript/action'
-import { actionOfAsk, checkOn } from '../../transcript/decisions'
+import { actionOfAsk } from '../../transcript/action-of-ask'
+import { checkOn } from '../../transcript/decisions'
 import { findCall } from '../../transcript/edit'
 import type { Ask, End, EventOf } from '../../transcript/events'
 import type { Exchange } from '../../transcript/model'

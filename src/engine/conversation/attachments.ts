@@ -1,3 +1,5 @@
+import type { PastExchange } from '../../backends/backend'
+import { kindOf } from '../../transcript/attachments'
 import { fromBase64, toBase64 } from '../../transcript/base64'
 import type { Attachment } from '../../transcript/events'
 import { ApiError } from '../api/api-error'
@@ -37,4 +39,21 @@ export async function readBlob(log: ConversationLog, id: string): Promise<string
 
 export async function withData(log: ConversationLog, files?: readonly Attachment[]): Promise<Attachment[] | undefined> {
   return files && Promise.all(files.map(async (file) => ({ ...file, data: await findBlob(log, file.id) })))
+}
+
+export function pictureIdsIn({ events }: ConversationLog): string[] {
+  const files = events.flatMap((event) => (event.type === 'prompt' && event.files) || [])
+  return files.filter(({ mediaType }) => kindOf(mediaType) === 'image').map(({ id }) => id)
+}
+
+/** The model is told of each picture that is left out, since the words around it may refer to it. */
+export function withoutLeftOutFiles({ header }: ConversationLog, exchange: PastExchange): PastExchange {
+  const { text, files = [] } = exchange.prompt
+  const leftOut = files.filter(({ id }) => header.leftOutFiles?.includes(id))
+  if (leftOut.length === 0) return exchange
+  const notes = leftOut.map(({ name }) => `[The picture ${JSON.stringify(name)} is left out.]`)
+  return {
+    ...exchange,
+    prompt: { text: [text, ...notes].join('\n\n'), files: files.filter((it) => !leftOut.includes(it)) },
+  }
 }

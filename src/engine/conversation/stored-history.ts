@@ -4,7 +4,7 @@ import type { Secrets } from '../redaction/secrets'
 import { type HistoryRecord, parseRecord, toLines } from '../storage/log-format'
 import { historyPath } from '../storage/paths'
 import { linesIn } from '../storage/store'
-import { withData } from './attachments'
+import { withData, withoutLeftOutFiles } from './attachments'
 import type { ConversationLog } from './conversation-log'
 import { type PlacedEntry, readEntries } from './entries'
 
@@ -112,7 +112,7 @@ export class StoredHistory {
   }
 
   past(): PastExchange[] {
-    return this.history.past()
+    return this.history.past().map((exchange) => withoutLeftOutFiles(this.log, exchange))
   }
 
   /** Call it once the log has all that has been pushed. */

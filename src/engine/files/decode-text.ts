@@ -1,73 +1,42 @@
-type Decode = (bytes: Uint8Array) => string
+import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js'
 
-function standard(encoding: string): Decode {
-  const decoder = new TextDecoder(encoding)
-  return (bytes) => decoder.decode(bytes, { stream: true })
-}
+export type Decoder = Pick<TextDecoder, 'decode'>
 
-/** Stands for bytes that are not UTF-8. No valid text decodes to a lone surrogate, while it may well hold U+FFFD. */
-export const NOT_TEXT = '\udc00'
+const MARK_BYTES = 3
 
-function strictUtf8(): Decode {
-  const lenient = standard('utf-8')
-  const strict = new TextDecoder('utf-8', { fatal: true })
-  let valid = true
-  return (bytes) => {
-    try {
-      if (valid) strict.decode(bytes, { stream: true })
-    } catch {
-      valid = false
-    }
-    return valid ? lenient(bytes) : lenient(bytes).replaceAll('\ufffd', NOT_TEXT)
+export class UnknownEncoding extends Error {
+  constructor() {
+    super('the file is not UTF-8, or UTF-16 with a byte-order mark. Save it as UTF-8')
   }
 }
 
-/** The Encoding Standard leaves UTF-32 out, but PowerShell and iconv write it. */
-function utf32(littleEndian: boolean): Decode {
-  let rest = new Uint8Array()
-  return (bytes) => {
-    const all = concat(rest, bytes)
-    const whole = all.length - (all.length % 4)
-    const view = new DataView(all.buffer)
-    rest = all.slice(whole)
-    let text = ''
-    for (let at = 0; at < whole; at += 4) {
-      const point = view.getUint32(at, littleEndian)
-      text += point > 0x10ffff ? '\ufffd' : String.fromCodePoint(point)
-    }
-    return text
-  }
-}
-
-function concat(a: Uint8Array, b: Uint8Array): Uint8Array<ArrayBuffer> {
-  const all = new Uint8Array(a.length + b.length)
-  all.set(a)
-  all.set(b, a.length)
-  return all
-}
-
-/** By the byte-order mark, or by where the zeros fall: every format that Upshot reads starts with ASCII. */
-function detect([a, b, c, d]: Uint8Array): Decode {
-  if (a === 0 && b === 0) return utf32(false)
-  if (c === 0 && d === 0) return utf32(true)
-  if ((a === 0xfe && b === 0xff) || a === 0) return standard('utf-16be')
-  if ((a === 0xff && b === 0xfe) || b === 0) return standard('utf-16le')
-  return strictUtf8()
-}
-
-/** Decodes a file in any Unicode encoding. */
-export async function* decodeText(chunks: AsyncIterable<Uint8Array>): AsyncGenerator<string> {
-  let start = new Uint8Array()
-  let decode: Decode | undefined
+/** Makes the first chunk long enough to hold a byte-order mark. */
+async function* withWholeMark(chunks: AsyncIterable<Uint8Array>): AsyncGenerator<Uint8Array> {
+  let start: Uint8Array | undefined = new Uint8Array()
   for await (const chunk of chunks) {
-    if (decode) {
-      yield decode(chunk)
-      continue
-    }
-    start = concat(start, chunk)
-    if (start.length < 4) continue
-    decode = detect(start)
-    yield decode(start)
+    const bytes: Uint8Array = start?.length ? Uint8Array.of(...start, ...chunk.subarray(0, MARK_BYTES)) : chunk
+    const rest = start?.length ? chunk.subarray(MARK_BYTES) : undefined
+    start = start && bytes.length < MARK_BYTES ? bytes : undefined
+    if (!start) yield* rest ? [bytes, rest] : [bytes]
   }
-  if (!decode) yield new TextDecoder().decode(start)
+  if (start) yield start
+}
+
+/** Decodes UTF-8, or what a byte-order mark names. Anything else is ambiguous, and needs the person's choice as `chosen`. */
+export async function* decodeText(chunks: AsyncIterable<Uint8Array>, chosen?: Decoder): AsyncGenerator<string> {
+  let decoder: Decoder | undefined
+  for await (const chunk of withWholeMark(chunks)) {
+    const isFirst = !decoder
+    const marked = isFirst ? getBOMEncoding(chunk) : null
+    decoder ??= chosen && !marked ? chosen : new TextDecoder(marked ?? 'utf-8', { fatal: true })
+    let text: string
+    try {
+      text = decoder.decode(chunk, { stream: true })
+    } catch {
+      throw new UnknownEncoding()
+    }
+    // UTF-16 with no mark, and UTF-32, decode without an error, into letters with NULs between them.
+    if (isFirst && text.slice(0, 2).includes('\0')) throw new UnknownEncoding()
+    yield text
+  }
 }

@@ -4,11 +4,10 @@ import { createLineSplitter } from '../../backends/lines'
 import { messageLogReader } from '../../backends/recorded'
 import { LIMITS, MB } from '../../transcript/limits'
 import { FORMAT } from '../storage/log-format'
-import { decodeText, NOT_TEXT } from './decode-text'
+import { type Decoder, decodeText, UnknownEncoding } from './decode-text'
 import { readDocument, readLog, readStream } from './formats'
 
 const SKIP: FormatReader = { line() {}, end() {} }
-const LONE_SURROGATE = new RegExp(NOT_TEXT, 'u')
 
 function chooseFormat(text: string, number: number, emit: Emit, readers: Readers): FormatReader {
   if (/^((data|event|id|retry)?:|error: ?\{)/.test(text)) return readStream(emit, number, readers)
@@ -43,14 +42,6 @@ function readAny(emit: Emit, readers: Readers): FormatReader {
       inHeaders = status?.line === number || (inHeaders && text.trim() !== '')
       if (inHeaders || (!format && text.trim() === '')) return
       format ??= refusal(text) ?? chooseFormat(text, number, emit, readers)
-      if (format !== SKIP && LONE_SURROGATE.test(text)) {
-        emit({
-          type: 'fault',
-          line: number,
-          message: 'this line is not valid UTF-8: save the file in a Unicode encoding',
-        })
-        format = SKIP
-      }
       format.line(text, number)
     },
     end(isBroken) {
@@ -62,13 +53,19 @@ function readAny(emit: Emit, readers: Readers): FormatReader {
   }
 }
 
-/**
- * Reads a recording, a stored session or a log, as shells and editors save them. A fault costs as little as it can.
- * `isBroken` is asked at the end whether the source failed.
- */
+type Options = {
+  /** Asked at the end whether the source failed. */
+  isBroken?: () => boolean
+  /** For a file whose encoding the person has named. */
+  decoder?: Decoder
+  /** Ends the sentence that reports an unknown encoding. */
+  encodingHint?: string
+}
+
+/** Reads a recording, a stored session or a log, as shells and editors save them. A fault costs as little as it can. */
 export async function* readFile(
   chunks: AsyncIterable<Uint8Array>,
-  isBroken?: () => boolean,
+  { isBroken, decoder, encodingHint = '' }: Options = {},
 ): AsyncGenerator<FileItem[]> {
   const items: FileItem[] = []
   // The first chunk is asked for before anything is awaited, since a Node stream that fails unheard ends the process.
@@ -77,23 +74,20 @@ export async function* readFile(
   const splitter = createLineSplitter()
   let number = 0
   let unbroken = 0
-  for await (const text of decodeText(chunks)) {
-    reader ??= await start()
-    const lines = splitter.push(text)
-    for (const line of lines) reader.line(line, ++number)
-    unbroken = lines.length > 0 ? 0 : unbroken + text.length
-    if (unbroken > LIMITS.documentMB * MB) {
-      yield [
-        ...items,
-        {
-          type: 'fault',
-          line: number + 1,
-          message: `this line is longer than ${LIMITS.documentMB} MB, which is the limit`,
-        },
-      ]
-      return
+  const givingUp = (message: string): FileItem[] => [...items, { type: 'fault', line: number + 1, message }]
+  try {
+    for await (const text of decodeText(chunks, decoder)) {
+      reader ??= await start()
+      const lines = splitter.push(text)
+      for (const line of lines) reader.line(line, ++number)
+      unbroken = lines.length > 0 ? 0 : unbroken + text.length
+      if (unbroken > LIMITS.documentMB * MB)
+        return yield givingUp(`this line is longer than ${LIMITS.documentMB} MB, which is the limit`)
+      yield items.splice(0)
     }
-    yield items.splice(0)
+  } catch (error) {
+    if (error instanceof UnknownEncoding) return yield givingUp(error.message + encodingHint)
+    throw error
   }
   reader ??= await start()
   for (const line of splitter.flush()) reader.line(line, ++number)

@@ -4,7 +4,7 @@ import type { Backend } from '../../backends/backend'
 import { fileProblem } from '../../transcript/attachments'
 import { ApiError } from '../api/api-error'
 import type { NewPrompt } from '../api/contract'
-import { describeUpload, readBlob } from '../conversation/attachments'
+import { describeUpload, pictureIdsIn, readBlob } from '../conversation/attachments'
 import { connectionOf, requireCanMove } from '../conversation/backend-of'
 import type { Conversation } from '../conversation/conversation'
 import { pageOfEntries } from '../conversation/entries'
@@ -48,6 +48,7 @@ const Change = v.object({
   approvesAll: flag,
   approves: v.optional(v.array(v.string())),
   confirmsCwd: flag,
+  leavesOutPictures: v.optional(v.literal(true)),
   backend: optional,
 })
 
@@ -98,7 +99,7 @@ export function conversationRoutes(services: Services, registry: Registry): Hono
         'bad_request',
         `The request's body is wrong: it has none of ${Object.keys(Change.entries).join(', ')}.`,
       )
-    const { confirmsCwd, paused, ...set } = body
+    const { confirmsCwd, leavesOutPictures, paused, ...set } = body
     if (set.backend !== undefined) await requireCanMove(await connections.use(set.backend), conversation.header)
     await conversation.edit(() => {
       if (set.backend !== undefined && conversation.status)
@@ -106,6 +107,7 @@ export function conversationRoutes(services: Services, registry: Registry): Hono
       const cwd = conversation.header.unconfirmedCwd
       const folder = cwd && confirmsCwd !== undefined && { unconfirmedCwd: null, ...(confirmsCwd && { cwd }) }
       if (folder || Object.keys(set).length > 0) conversation.log.update({ ...set, ...folder })
+      if (leavesOutPictures) conversation.log.update({ leftOutFiles: pictureIdsIn(conversation.log) })
     })
     const { backend, sessionId } = conversation.header
     const { title } = set

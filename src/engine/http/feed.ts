@@ -6,7 +6,7 @@ import type { FeedMessage, Tail } from '../api/contract'
 import type { Changes } from '../conversation/changes'
 import type { ConversationLog } from '../conversation/conversation-log'
 
-const KEEP_ALIVE_MS = 25_000
+const KEEP_ALIVE_MS = 6000
 const FEW = 10
 const GATHER_MS = 20
 const HEAD_START_MS = 100

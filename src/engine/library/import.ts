@@ -9,7 +9,7 @@ import { ApiError } from '../api/api-error'
 import type { Conversation } from '../conversation/conversation'
 import type { Registry } from '../conversation/registry'
 import type { Services } from '../conversation/services'
-import { decodeText, NOT_TEXT } from '../files/decode-text'
+import { decodeText, UnknownEncoding } from '../files/decode-text'
 import { withPlainPlaceholders } from '../redaction/secrets'
 import { forkTitle, withCwdUnconfirmed } from '../storage/header'
 import { LogBuilder } from '../storage/log-builder'
@@ -18,7 +18,6 @@ import { LineReader } from '../storage/log-lines'
 import { partsFolder, SAFE_ID } from '../storage/paths'
 import { portableHeader } from './portable-header'
 
-const LONE_SURROGATE = new RegExp(NOT_TEXT, 'u')
 const UNFINISHED = 'The log was exported before this had finished.'
 const NOT_A_LOG =
   'This is not an Upshot log: it does not start with the header of one. Recordings open under Demo and replay.'
@@ -51,13 +50,17 @@ async function* linesOf(request: Request): AsyncGenerator<Line, void> {
   let number = 0
   const numbered = (lines: string[]): Line[] =>
     lines.map((text) => ({ text, number: ++number })).filter(({ text }) => /\S/.test(text))
-  for await (const text of decodeText(bytesOf(request))) yield* numbered(splitter.push(text))
+  try {
+    for await (const text of decodeText(bytesOf(request))) yield* numbered(splitter.push(text))
+  } catch (error) {
+    if (error instanceof UnknownEncoding) throw new ApiError(400, 'damaged', `Nothing was imported: ${error.message}.`)
+    throw error
+  }
   yield* numbered(splitter.flush())
 }
 
 function reading<Result>({ text, number }: Line, parse: (text: string) => Result): Result {
   try {
-    if (LONE_SURROGATE.test(text)) throw new Error('it is not valid UTF-8')
     return parse(text)
   } catch (error) {
     if (error instanceof ApiError) throw error

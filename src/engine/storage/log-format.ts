@@ -24,6 +24,8 @@ const changeable = {
   needsSession: v.optional(v.boolean()),
   /** This many events came from an import whose frames must not be used for the next request. */
   untrustedUpTo: v.optional(v.number()),
+  /** The ids of the pictures that later requests leave out, since a model has refused them. */
+  leftOutFiles: v.optional(v.array(v.string())),
   title: v.string(),
   updatedAt: v.number(),
   backend: v.string(),

@@ -4,7 +4,7 @@ import type { McpServer } from '@agentclientprotocol/sdk'
 import envPaths from 'env-paths'
 import { parse, TomlError } from 'smol-toml'
 import type { RuleLists } from '../../engine/api/contract'
-import { decodeText, NOT_TEXT } from '../../engine/files/decode-text'
+import { decodeText, UnknownEncoding } from '../../engine/files/decode-text'
 import { Credentials, type Environment } from '../credentials'
 import type { GivenBackend } from '../given-backend'
 import { meantBy } from '../meant-by'
@@ -31,9 +31,6 @@ export type Config = {
 }
 
 function parseToml(path: string, text: string): Table {
-  const bad = text.split('\n').findIndex((line) => new RegExp(NOT_TEXT, 'u').test(line))
-  if (bad >= 0)
-    throw new UsageError(`${path}:${bad + 1}: this line is not valid UTF-8. Save the file in a Unicode encoding.`)
   try {
     return parse(text)
   } catch (error) {
@@ -119,6 +116,7 @@ export async function loadConfig(
   try {
     for await (const piece of decodeText(createReadStream(path))) text += piece
   } catch (error) {
+    if (error instanceof UnknownEncoding) throw new UsageError(`${path}: ${error.message}.`)
     const { code, message } = error as NodeJS.ErrnoException
     const missing = code === 'ENOENT' || code === 'ENOTDIR'
     if (named !== undefined || !missing)

@@ -1,4 +1,5 @@
-import { type ReactElement, useState } from 'react'
+import type { ReactElement } from 'react'
+import { useKept } from '../../chat/use-kept'
 import { useChatView } from '../../chat/view'
 import type { Answer, RuleOffer } from '../../engine/api/contract'
 import type { HookReport } from '../../transcript/events'
@@ -13,11 +14,9 @@ import { Action } from '../tools/action'
 import { AskHeading, type AskProps } from './ask-heading'
 import { LastingApprovals } from './lasting-approvals'
 
-/** A typed reason is kept while the person visits another conversation. */
-const REASONS = new WeakMap<object, string>()
-
 type Props = Pick<AskProps<'approval'>, 'ask'> & {
   onReply: (answer: Answer) => void
+  draftKey: string
   isAtLimit: boolean
   offer?: RuleOffer
   /** The report of a permission hook that left this call to the person. */
@@ -38,7 +37,7 @@ function whyAsked({ offer, hook }: Props): string | undefined {
 export function ApprovalAsk(props: Props): ReactElement {
   const { ask, onReply, isAtLimit, offer } = props
   const why = whyAsked(props)
-  const [reason, setReason] = useState(REASONS.get(ask) ?? '')
+  const [reason = '', setReason] = useKept<string>(props.draftKey)
   const reject = (stop?: true): void => onReply({ decision: 'reject', reason: reason.trim() || undefined, stop })
   const approve = (): void => onReply({ decision: 'approve' })
   const { AskKeys } = useEnvironment()
@@ -88,10 +87,7 @@ export function ApprovalAsk(props: Props): ReactElement {
           aria-label="Reason for rejecting"
           placeholder="Reason for rejecting (optional)"
           value={reason}
-          onChange={({ target: { value } }) => {
-            REASONS.set(ask, value)
-            setReason(value)
-          }}
+          onChange={({ target }) => setReason(target.value || undefined)}
           onKeyDown={(event) => {
             if (!isEnter(event) || !reason.trim()) return
             event.preventDefault()

@@ -1,4 +1,6 @@
 import type { ReactElement } from 'react'
+import { setDraft } from '../../chat/drafts'
+import { keptKey } from '../../chat/use-kept'
 import { useChatView, useLastExchange, useRunsInOtherTab } from '../../chat/view'
 import type { Answer, RuleOffer } from '../../engine/api/contract'
 import { isAtApprovalLimit } from '../../transcript/model'
@@ -19,7 +21,9 @@ export function AskCard({ id, ask, behind, offer }: AskCardProps & { offer?: Rul
   const { start, status, error } = useAction()
   const { focusComposer, focusLog } = useFocus()
   const card = useFocusRescue<HTMLElement>()
-  const { capabilities } = useChatView()
+  const { capabilities, drafts } = useChatView()
+  const index = useLastExchange(id, (exchange) => exchange.index)
+  const draftKey = keptKey(id, `ask:${index}:${ask.id}`)
   const inOtherTab = useRunsInOtherTab(id)
   const isAtLimit = useLastExchange(id, isAtApprovalLimit) ?? false
   const hook = useLastExchange(id, ({ hooks }) =>
@@ -31,7 +35,7 @@ export function AskCard({ id, ask, behind, offer }: AskCardProps & { offer?: Rul
     // The card is about to unmount. The focus moves away, so that a held key cannot answer the next ask.
     if (matchMedia('(pointer: fine)').matches) focusComposer()
     else focusLog()
-    start(() => sendReply(id, ask.id, reply))
+    start(() => sendReply(id, ask.id, reply).then(() => setDraft(drafts, draftKey, '')))
   }
 
   return (
@@ -43,10 +47,17 @@ export function AskCard({ id, ask, behind, offer }: AskCardProps & { offer?: Rul
     >
       <fieldset disabled={locked} onClickCapture={dropSecondClick} className="grid min-w-0 grid-cols-1 gap-2.5">
         {ask.kind === 'approval' && (
-          <ApprovalAsk ask={ask} onReply={onReply} isAtLimit={isAtLimit} offer={offer} hook={hook} />
+          <ApprovalAsk
+            draftKey={draftKey}
+            ask={ask}
+            onReply={onReply}
+            isAtLimit={isAtLimit}
+            offer={offer}
+            hook={hook}
+          />
         )}
         {ask.kind === 'limit' && <LimitAsk ask={ask} onReply={onReply} />}
-        {ask.kind === 'form' && <FormAsk ask={ask} onReply={onReply} />}
+        {ask.kind === 'form' && <FormAsk draftKey={draftKey} ask={ask} onReply={onReply} />}
         {ask.kind === 'url' && <UrlAsk ask={ask} onReply={onReply} />}
         {error && <Notice alert level="error" text={error} />}
         {behind > 0 && <p className="text-xs text-soft">{behind} more after this one</p>}

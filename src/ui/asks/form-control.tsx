@@ -1,6 +1,6 @@
-import { type ReactElement, type SyntheticEvent, useId, useState } from 'react'
+import { type KeyboardEvent, type ReactElement, useId } from 'react'
 import { isSecret } from '../../transcript/secret-field'
-import { holdComposedEnter } from '../enter-key'
+import { holdComposedEnter, isEnter } from '../enter-key'
 import { FormSelect } from '../select/form-select'
 import type { Field } from './form-fields'
 
@@ -12,6 +12,13 @@ const INPUT_TYPES = new Map<unknown, string>([
 
 const numberOf = (value: unknown): number | undefined => (typeof value === 'number' ? value : undefined)
 
+/** Shift+Enter starts a new line, as does Enter on a touch screen. */
+function submitOnEnter(event: KeyboardEvent<HTMLTextAreaElement>): void {
+  if (!isEnter(event) || matchMedia('(pointer: coarse)').matches) return
+  event.preventDefault()
+  event.currentTarget.form?.requestSubmit()
+}
+
 function Input({
   field: { key, kind, label, schema, options, required },
   ...shared
@@ -22,8 +29,6 @@ function Input({
   placeholder?: string
   'aria-describedby'?: string
   'aria-invalid': boolean
-  onInput: (event: SyntheticEvent<HTMLElement>) => void
-  onInvalid: (event: SyntheticEvent<HTMLElement>) => void
 }): ReactElement {
   const common = { ...shared, required, className: 'field aria-invalid:border-bad' }
   const initial = schema.default
@@ -54,50 +59,41 @@ function Input({
       />
     )
   }
+  const type = isSecret(key, schema) ? 'password' : INPUT_TYPES.get(schema.format)
+  const text = {
+    ...common,
+    dir: 'auto',
+    autoComplete: 'off',
+    defaultValue: typeof initial === 'string' ? initial : undefined,
+  }
+  if (type) return <input {...text} type={type} onKeyDown={holdComposedEnter} />
   return (
-    <input
-      {...common}
-      type={isSecret(key, schema) ? 'password' : (INPUT_TYPES.get(schema.format) ?? 'text')}
-      dir="auto"
-      autoComplete="off"
-      minLength={numberOf(schema.minLength)}
-      maxLength={numberOf(schema.maxLength)}
-      // A schema's pattern may match anywhere in the value, while an input's must match all of it.
-      pattern={typeof schema.pattern === 'string' ? `.*(?:${schema.pattern}).*` : undefined}
-      defaultValue={typeof initial === 'string' ? initial : undefined}
-      onKeyDown={holdComposedEnter}
+    <textarea
+      {...text}
+      rows={1}
+      onKeyDown={submitOnEnter}
+      className={`${common.className} field-sizing-content max-h-40 resize-none`}
     />
   )
-}
-
-/** The browser's validation message, except for JSON, which it cannot check, and a pattern, which it does not name. */
-function problemIn({ kind, schema }: Field, control: HTMLInputElement): string {
-  try {
-    if (kind === 'json' && control.value) JSON.parse(control.value)
-  } catch {
-    return 'This is not valid JSON yet.'
-  }
-  return control.validity.patternMismatch ? `It must match ${String(schema.pattern)}` : control.validationMessage
 }
 
 /** A compact control takes one line, with its help as the placeholder. */
 export function FormControl({
   field,
   name,
+  problem = '',
   isCompact,
 }: {
   field: Field
   name: string
+  problem?: string
   isCompact: boolean
 }): ReactElement {
   const id = useId()
   const { kind, label, help, required, schema } = field
-  const [problem, setProblem] = useState('')
   const described = {
     'aria-describedby': [help && `${id}-help`, problem && `${id}-problem`].filter(Boolean).join(' ') || undefined,
   }
-  const check = ({ currentTarget }: SyntheticEvent<HTMLElement>): void =>
-    setProblem(problemIn(field, currentTarget as HTMLInputElement))
   const input = (
     <Input
       field={field}
@@ -105,8 +101,6 @@ export function FormControl({
       id={id}
       {...described}
       aria-invalid={problem !== ''}
-      onInput={check}
-      onInvalid={check}
       placeholder={isCompact ? help : undefined}
     />
   )

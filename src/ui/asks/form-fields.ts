@@ -69,23 +69,18 @@ export function isOwnAnswer({ kind, required, label }: Field, previous: Field | 
   return kind === 'text' && !required && /^(an)?other\b/i.test(label) && previous !== undefined && isListed(previous)
 }
 
-function valueOf({ kind, options, label, required }: Field, typed: string[]): unknown {
+/** Throws if the value of a JSON field cannot be parsed. */
+export function valueOf({ kind, options }: Field, typed: readonly string[]): unknown {
   const [first = ''] = typed
   if (kind === 'flag') return typed.length > 0
-  if (kind === 'choices')
-    return typed.length > 0 || required ? typed.map((index) => options[Number(index)]?.value) : undefined
   if (first === '') return undefined
+  if (kind === 'choices') return typed.map((index) => options[Number(index)]?.value)
   if (kind === 'choice') return options[Number(first)]?.value
   if (kind === 'number') return Number(first)
-  if (kind === 'text') return first
-  try {
-    return JSON.parse(first)
-  } catch {
-    throw new Error(`${label} is not valid JSON.`)
-  }
+  return kind === 'text' ? first : JSON.parse(first)
 }
 
-/** Controls are named by their field's position, and options by theirs. Throws if a value cannot be read. */
+/** Controls are named by their field's position, and options by theirs. Throws if nothing is answered. */
 export function contentOf(fields: readonly Field[], data: FormData): Record<string, unknown> {
   const entries = fields.map(
     (field, index) => [field.key, valueOf(field, data.getAll(String(index)) as string[])] as const,

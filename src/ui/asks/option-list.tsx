@@ -9,7 +9,7 @@ function clearChoice({ currentTarget }: MouseEvent): void {
 }
 
 /** A question with all its options in sight, as radio buttons or check boxes. */
-export function OptionList({ field, name }: { field: Field; name: string }): ReactElement {
+export function OptionList({ field, name, problem }: { field: Field; name: string; problem?: string }): ReactElement {
   const { kind, label, help, required, options, schema } = field
   const isSingle = kind === 'choice'
   return (
@@ -34,6 +34,9 @@ export function OptionList({ field, name }: { field: Field; name: string }): Rea
           </span>
         </label>
       ))}
+      <p aria-live="polite" className="text-xs text-bad empty:absolute">
+        {problem}
+      </p>
       {isSingle && !required && (
         <button
           type="button"

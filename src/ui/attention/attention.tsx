@@ -6,7 +6,7 @@ import { useChatState, useChatView } from '../../chat/view'
 import type { Attention as Need } from '../../engine/api/contract'
 import { useCommand } from '../commands/registry'
 import { usePreferences } from '../preferences'
-import { byUrgency, iconOf, tabStatusOf, wordsFor } from './tab-status'
+import { byUrgency, iconOf, type TabStatus, wordsFor } from './tab-status'
 import { useTitle } from './use-title'
 import { isWatched, useWatching } from './watching'
 
@@ -29,9 +29,13 @@ export function Attention({ openId = '' }: { openId?: string }): ReactElement {
     if (seen !== undefined) mutate({ unread: false })
   }, [seen, openId, mutate])
 
-  const status = tabStatusOf(seen === undefined ? all : elsewhere, running)
-  const kind = status?.kind
-  useTitle('status', status && `${wordsFor(status)}${status.count > 1 ? ` (${status.count})` : ''}`)
+  const working = (isWorking: unknown): TabStatus | undefined => (isWorking ? { kind: 'working' } : undefined)
+  const mostUrgent = byUrgency(seen === undefined ? all : elsewhere)[0]?.[1] ?? working(Object.keys(running).length)
+  const kind = mostUrgent?.kind
+  // A status beside a conversation's name is that conversation's own.
+  const named = openId ? ((seen === undefined ? here : undefined) ?? working(running[openId])) : mostUrgent
+  useTitle('status', named && wordsFor(named))
+  useTitle('others', String(Object.keys(elsewhere).length || ''))
   useEffect(() => {
     const link = document.querySelector<HTMLLinkElement>('link[rel=icon]')
     if (!link || !kind) return undefined

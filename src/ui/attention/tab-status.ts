@@ -1,10 +1,10 @@
-import type { Attention, RunStatus } from '../../engine/api/contract'
+import type { Attention } from '../../engine/api/contract'
 
-export type TabStatus = { kind: Attention['kind'] | 'working'; count: number; label?: string }
+export type TabStatus = { kind: Attention['kind'] | 'working'; label?: string }
 
 const STATUS_WORDS = { waiting: 'Needs you', failed: 'Failed', done: 'Done', working: 'Working' }
 
-export function wordsFor({ kind, label }: Omit<TabStatus, 'count'>): string {
+export function wordsFor({ kind, label }: TabStatus): string {
   return label ?? STATUS_WORDS[kind]
 }
 
@@ -28,19 +28,4 @@ export function byUrgency(attention: Readonly<Record<string, Attention>>): [stri
   return (['waiting', 'failed', 'done'] as const).flatMap((kind) =>
     Object.entries(attention).filter(([, it]) => it.kind === kind),
   )
-}
-
-export function tabStatusOf(
-  attention: Readonly<Record<string, Attention>>,
-  running: Readonly<Record<string, RunStatus>>,
-): TabStatus | undefined {
-  const all = byUrgency(attention).map(([, it]) => it)
-  const [first] = all
-  if (first) {
-    const alike = all.filter(({ kind }) => kind === first.kind)
-    const label = alike.every((it) => it.label === first.label) ? first.label : undefined
-    return { kind: first.kind, count: alike.length, label }
-  }
-  const count = Object.keys(running).length
-  return count > 0 ? { kind: 'working', count } : undefined
 }

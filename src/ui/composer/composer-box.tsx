@@ -14,6 +14,7 @@ import { useChatView } from '../../chat/view'
 import { type FileRules } from '../../transcript/attachments'
 import { isSend } from '../enter-key'
 import { useEnvironment } from '../environment'
+import { lazyPart } from '../lazy-part'
 import { Notice } from '../notice'
 import { useFocus } from '../use-focus'
 import { FileChips } from './lazy-chips'
@@ -22,6 +23,8 @@ import { SendButtons } from './send-buttons'
 import { useAttaching } from './use-attaching'
 import type { Completion } from './use-completion'
 import type { Draft } from './use-draft'
+
+const EncodingDialog = lazyPart('The encodings', async () => (await import('./encoding-dialog')).EncodingDialog)
 
 type Props = {
   draft: Draft
@@ -68,9 +71,14 @@ export function ComposerBox({
   const { focusComposer, focusLog } = useFocus()
   const root = useRef<HTMLDivElement>(null)
   const setBox = useCallback((box: HTMLElement | null) => void elements.set('composer', box), [elements])
-  const attaching = useAttaching(key, ownsWindow ? undefined : root)
-  const error = problem ?? givenError ?? attaching.error
+  const attaching = useAttaching(key, rules, ownsWindow ? undefined : root)
+  const error = problem ?? givenError
   const write = (next: string): void => setDraft(drafts, key, next)
+
+  function send(way: SendMode): void {
+    attaching.clearNotes()
+    onSend(way)
+  }
 
   function onKeyDown(event: KeyboardEvent<HTMLTextAreaElement>): void {
     if (completion?.onKeyDown(event) || onKey(event)) return
@@ -82,7 +90,7 @@ export function ComposerBox({
     // With nothing to send, Enter with Ctrl or ⌘ belongs to the ask.
     if (!isSend(event, enter) || (!text && !way && (event.ctrlKey || event.metaKey))) return
     event.preventDefault()
-    if (way) onSend(way)
+    if (way) send(way)
   }
 
   function onPaste(event: ClipboardEvent): void {
@@ -96,6 +104,8 @@ export function ComposerBox({
   return (
     <div ref={root} data-part="composer" className="grid shrink-0 grid-cols-1 gap-2.5">
       {error && <Notice alert level="error" text={error} />}
+      {attaching.notes.length > 0 && <Notice alert level="info" text={attaching.notes.join(' ')} />}
+      {attaching.ambiguous && <EncodingDialog file={attaching.ambiguous} onDone={attaching.settle} />}
       {!problem && rules?.caveat && files.some(({ mediaType }) => mediaType !== 'text/plain') && (
         <Notice level="info" text={rules.caveat} />
       )}
@@ -147,7 +157,7 @@ export function ComposerBox({
             }}
           />
           <div className="flex min-h-8 min-w-0 grow flex-wrap items-center gap-x-1">{children}</div>
-          <SendButtons busy={running || sending} ways={ways} onSend={onSend} onStop={onStop} />
+          <SendButtons busy={running || sending} ways={ways} onSend={send} onStop={onStop} />
         </div>
       </div>
     </div>

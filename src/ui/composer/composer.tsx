@@ -51,13 +51,6 @@ export function Composer({ id, sender, queues, isLocal }: Props): ReactElement {
     if (key === NEW_DRAFT || matchMedia('(pointer: fine)').matches) elements.get('composer')?.focus()
   }, [key, elements])
 
-  useEffect(() => {
-    const aborter = new AbortController()
-    const holdsFiles = (): boolean => Object.values(drafts.getState().files).some((files) => files?.length)
-    addEventListener('beforeunload', (event) => holdsFiles() && event.preventDefault(), aborter)
-    return () => aborter.abort()
-  }, [drafts])
-
   return (
     <ComposerBox
       draft={draft}

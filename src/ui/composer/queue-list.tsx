@@ -1,7 +1,8 @@
 import { ArrowDown, ArrowUp, CornerLeftUp, Paperclip, Pencil, X } from 'lucide-react'
-import { type ComponentProps, type ReactElement, useEffect, useEffectEvent, useRef, useState } from 'react'
+import { type ComponentProps, type ReactElement } from 'react'
+import { useStore } from 'zustand'
 import { useChange, useQueueChange } from '../../chat/actions'
-import { restoreDraft } from '../../chat/drafts'
+import { useKept } from '../../chat/use-kept'
 import { useChatState, useChatView, useLastExchange } from '../../chat/view'
 import type { ConversationSummary } from '../../engine/api/contract'
 import { firstWords, formatCount } from '../format'
@@ -9,6 +10,7 @@ import { IconButton } from '../icon-button'
 import { Notice } from '../notice'
 import { dropSecondClick } from '../second-click'
 import { useFocus, useFocusRescue } from '../use-focus'
+import { type QueueEdit, queueEditKey } from './queue-edits'
 import { TextEditor } from './text-editor'
 
 type Item = NonNullable<ConversationSummary['queue']>[number]
@@ -19,7 +21,6 @@ type RowProps = {
   count: number
   steers: boolean
   change: ReturnType<typeof useQueueChange>
-  onEditing: (isEditing: boolean) => void
 }
 
 /** If the message is sent during an edit, the focus follows the edited text to the composer. */
@@ -28,25 +29,18 @@ function Item(props: ComponentProps<'li'>): ReactElement {
   return <li ref={ref} {...props} />
 }
 
-function Row({ id, item: { key, text, files }, index, count, steers, change, onEditing }: RowProps): ReactElement {
+function Row({ id, item: { key, text, files }, index, count, steers, change }: RowProps): ReactElement {
   const { focusComposer } = useFocus()
-  const { drafts } = useChatView()
-  const [edited, setEdited] = useState<string>()
-  const isSaving = useRef(false)
-  // The row can disappear during an edit, as when another tab removes the message. The new words then go to the draft.
-  const rescue = useEffectEvent(
-    () => !isSaving.current && edited && edited !== text && restoreDraft(drafts, id, edited),
-  )
-  useEffect(() => () => void rescue(), [])
+  const [edit, setEdit] = useKept<QueueEdit>(queueEditKey(id, key))
+  const edited = edit?.text
+  const setEdited = (next: string): void => setEdit({ text: next, isChanged: next !== text })
 
   function startEditing(): void {
     change.mutate({ method: 'PATCH', key, body: { editing: true } })
     setEdited(text)
-    onEditing(true)
   }
   function leave(): void {
-    setEdited(undefined)
-    onEditing(false)
+    setEdit(undefined)
     focusComposer()
   }
   function cancel(): void {
@@ -56,11 +50,8 @@ function Row({ id, item: { key, text, files }, index, count, steers, change, onE
   if (edited !== undefined) {
     function save(): void {
       // The row can be gone before the response comes, and must not then put the saved words in the draft.
-      isSaving.current = true
-      change
-        .mutateAsync({ method: 'PATCH', key, body: { text: edited } })
-        .then(leave, ({ cause }: Error) => cause === 'not_queued' && restoreDraft(drafts, id, edited ?? ''))
-        .finally(() => (isSaving.current = false))
+      setEdit({ text: edited ?? '', isChanged: false })
+      change.mutateAsync({ method: 'PATCH', key, body: { text: edited } }).then(leave, () => setEdited(edited ?? ''))
     }
     return (
       <Item key="editor" className="py-1">
@@ -104,9 +95,9 @@ export function QueueList({ summary, canSteer }: { summary: ConversationSummary;
   const status = useChatState((state) => state.running[id])
   const [change, resume] = [useQueueChange(id), useChange(id)]
   const error = change.error ?? resume.error
-  const [editedKeys, setEditedKeys] = useState<readonly string[]>([])
-  const isEditedHere = queue.some(({ key }) => editedKeys.includes(key))
-  // A tab that closed during an edit leaves its mark on the message. Resume clears the mark.
+  const { drafts } = useChatView()
+  const isEditedHere = useStore(drafts, ({ texts }) => queue.some(({ key }) => queueEditKey(id, key) in texts))
+  // An edit that another browser began leaves its mark on the message. Resume clears the mark.
   const isEditedElsewhere = !isEditedHere && !change.isPending && queue.some(({ editing }) => editing)
   const needsResume = paused || isEditedElsewhere
   const section = useFocusRescue<HTMLElement>('textarea')
@@ -164,9 +155,6 @@ export function QueueList({ summary, canSteer }: { summary: ConversationSummary;
                 index={index}
                 count={queue.length}
                 change={change}
-                onEditing={(isEditing) =>
-                  setEditedKeys((keys) => (isEditing ? [...keys, item.key] : keys.filter((key) => key !== item.key)))
-                }
                 steers={canSteer && (status === 'working' || status === 'waiting')}
               />
             ))}

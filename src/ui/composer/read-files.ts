@@ -1,43 +1,88 @@
-import type { DraftFile } from '../../chat/drafts'
-import { randomKey } from '../../chat/drafts'
-import { kindOf } from '../../transcript/attachments'
+import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js'
+import { filetypemime } from 'magic-bytes.js'
+import { type DraftFile, randomKey } from '../../chat/drafts'
+import { formatBytes, kindOf } from '../../transcript/attachments'
+import { toBase64 } from '../../transcript/base64'
+import { shrinkPicture } from './shrink-picture'
 
 /** No backend accepts a larger file, so its content is never read. */
 const READ_UP_TO = 16_000_000
+const SIGNATURE_BYTES = 64
 
-/** Decodes the bytes if they are text. The browser's type is no guide: it goes by the name, and takes TypeScript for a video. */
-function textIn(bytes: Uint8Array): string | undefined {
-  const marked = { 'ff,fe': 'utf-16le', 'fe,ff': 'utf-16be' }[
-    [...bytes.subarray(0, 2)].map((byte) => byte.toString(16)).join()
-  ]
-  const attempt = (encoding: string): string | undefined => {
-    try {
-      return new TextDecoder(encoding, { fatal: true }).decode(bytes)
-    } catch {
-      return undefined
-    }
+const ENCODINGS = {
+  'windows-1252': 'Western European',
+  'windows-1250': 'Central European',
+  'windows-1251': 'Cyrillic',
+  shift_jis: 'Japanese',
+  'euc-jp': 'Japanese',
+  gb18030: 'Simplified Chinese',
+  big5: 'Traditional Chinese',
+  'euc-kr': 'Korean',
+  'windows-1253': 'Greek',
+  'windows-1254': 'Turkish',
+  'windows-1255': 'Hebrew',
+  'windows-1256': 'Arabic',
+  'windows-1257': 'Baltic',
+  'windows-1258': 'Vietnamese',
+  'windows-874': 'Thai',
+  'koi8-r': 'Cyrillic',
+  macintosh: 'Western European',
+  'utf-16le': 'Unicode',
+  'utf-16be': 'Unicode',
+}
+
+/** What a file says if it is in this encoding. */
+export type Reading = { encoding: string; language: string; text: string }
+/** A text that is not UTF-8 and has no byte-order mark. Only the person can say which reading is right. */
+export type Ambiguous = { name: string; readings: Reading[] }
+/** `note` tells the person that the file was changed or left out. */
+export type Outcome = { file?: DraftFile; note?: string; ambiguous?: Ambiguous }
+
+function textIn(bytes: Uint8Array, encoding: string): string | undefined {
+  try {
+    const text = new TextDecoder(encoding, { fatal: true }).decode(bytes)
+    // oxlint-disable-next-line no-control-regex -- these are what no text holds
+    return /[\0-\x06\x10-\x19]/.test(text) ? undefined : text
+  } catch {
+    return undefined
   }
-  const text = attempt(marked ?? 'utf-8') ?? attempt('windows-1252')
-  // oxlint-disable-next-line no-control-regex -- these are what no text holds
-  return text === undefined || /[\0-\x06\x10-\x19]/.test(text) ? undefined : text
 }
 
-function base64Of(bytes: Uint8Array): string {
-  let binary = ''
-  for (let at = 0; at < bytes.length; at += 0x8000) binary += String.fromCharCode(...bytes.subarray(at, at + 0x8000))
-  return btoa(binary)
+function draftFile(name: string, mediaType: string, bytes: Uint8Array): DraftFile {
+  return { id: randomKey(), name, mediaType, size: bytes.length, data: toBase64(bytes) }
 }
 
-/** Text in any usual encoding becomes UTF-8. Rejects for a folder, or a file that has gone. */
-export async function readFile(file: File): Promise<DraftFile> {
-  const { name, size, type } = file
-  const about = { id: randomKey(), name: name || 'Pasted file', size }
-  const isMedia = kindOf(type) === 'image' || kindOf(type) === 'pdf'
-  if (size > READ_UP_TO) return { ...about, mediaType: isMedia ? type : 'text/plain', data: '' }
-  const bytes = new Uint8Array(await file.arrayBuffer())
-  const text = isMedia ? undefined : textIn(bytes)
-  if (text === undefined)
-    return { ...about, mediaType: isMedia ? type : 'application/octet-stream', data: base64Of(bytes) }
-  const encoded = new TextEncoder().encode(text)
-  return { ...about, size: encoded.length, mediaType: 'text/plain', data: base64Of(encoded) }
+export const textFile = (name: string, text: string): DraftFile =>
+  draftFile(name, 'text/plain', new TextEncoder().encode(text))
+
+const bytesOf = async (blob: Blob): Promise<Uint8Array> => new Uint8Array(await blob.arrayBuffer())
+
+/**
+ * A file's type comes from its bytes, because the browser's goes by the name. A picture of more than `room` bytes is shrunk.
+ * Rejects for a folder, or a file that has gone.
+ */
+export async function readFile(file: File, room: number): Promise<Outcome> {
+  const name = file.name || 'Pasted file'
+  const start = await bytesOf(file.slice(0, SIGNATURE_BYTES))
+  if (file.size === 0) return { note: `${name} is empty, so it was not attached.` }
+  const types = filetypemime(start)
+  const media = types.find((type) => kindOf(type) === 'image' || kindOf(type) === 'pdf')
+  const shrunk = media && kindOf(media) === 'image' && file.size > room && (await shrinkPicture(file, room))
+  if (shrunk) {
+    const note = `${name} was shrunk from ${formatBytes(file.size)} to ${formatBytes(shrunk.size)}, so that this backend accepts it.`
+    return { file: draftFile(name, shrunk.type, await bytesOf(shrunk)), note }
+  }
+  if (file.size > READ_UP_TO)
+    return { file: { ...draftFile(name, media ?? 'text/plain', new Uint8Array()), size: file.size } }
+  const bytes = await bytesOf(file)
+  if (media) return { file: draftFile(name, media, bytes) }
+  const text = textIn(bytes, getBOMEncoding(bytes) ?? 'utf-8')
+  if (text !== undefined) return { file: textFile(name, text) }
+  const readings = Object.entries(ENCODINGS).flatMap(([encoding, language]) => {
+    const reading = textIn(bytes, encoding)
+    return reading === undefined ? [] : { encoding, language, text: reading }
+  })
+  // A short binary file can happen to be valid UTF-16, so that alone does not outweigh a known signature.
+  const isBinary = readings.every(({ encoding }) => types.length > 0 && encoding.startsWith('utf-16'))
+  return isBinary ? { file: draftFile(name, 'application/octet-stream', bytes) } : { ambiguous: { name, readings } }
 }

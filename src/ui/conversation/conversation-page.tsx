@@ -8,6 +8,7 @@ import { useFoldCommands } from '../activity/use-fold-commands'
 import { OpenAsk } from '../asks/open-ask'
 import { Announcer } from '../attention/announcer'
 import { Composer } from '../composer/composer'
+import { useRescueQueueEdits } from '../composer/queue-edits'
 import { useSender } from '../composer/use-sender'
 import { backendName } from '../format'
 import { lazyPart } from '../lazy-part'
@@ -51,6 +52,7 @@ export function ConversationPage({ id, onMenu, onConnect, inspecting, onInspect 
   const target = Number(new URLSearchParams(useSearch()).get('exchange')) || undefined
   const sender = useSender(id, summary)
   useFoldCommands(id)
+  useRescueQueueEdits(summary)
   // The first log replaces the welcome page in a deferred render. A log that the person has left unmounts at once.
   const logId = useDeferredValue(id !== undefined) ? id : undefined
   const hasFolder = sender.backend?.can.chooseFolder && sender.backend.address !== undefined

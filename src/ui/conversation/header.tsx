@@ -2,6 +2,7 @@ import { Menu } from 'lucide-react'
 import { type KeyboardEvent, type ReactElement, type ReactNode, useState } from 'react'
 import { flushSync } from 'react-dom'
 import { useRename } from '../../chat/actions'
+import { useChatState } from '../../chat/view'
 import { useTitle } from '../attention/use-title'
 import { useCommand } from '../commands/registry'
 import { isEnter } from '../enter-key'
@@ -82,12 +83,24 @@ type Props = {
 
 export function Header({ id, title, backend, agent, cwd, onMenu, children }: Props): ReactElement {
   useTitle('page', id && title)
+  const others = useChatState(({ attention = {} }) => Object.keys(attention).filter((it) => it !== id).length)
   const setting = (folder?: string): string => [backend, agent, folder].filter(Boolean).join(' · ')
 
   return (
     <header className="still-layer flex min-h-12 shrink-0 items-center gap-2 border-b border-line px-2.5 md:px-6">
-      <button type="button" aria-label="Conversations" className="icon-button md:hidden" onClick={onMenu}>
+      <button
+        type="button"
+        aria-label="Conversations"
+        title={others > 0 ? `${others} to look at` : undefined}
+        className="icon-button relative md:hidden"
+        onClick={onMenu}
+      >
         <Menu className="size-4.5" />
+        {others > 0 && (
+          <span className="absolute -end-1 -top-0.5 min-w-4 rounded-full bg-wait px-1 text-[0.625rem]/4 font-semibold text-page">
+            {others}
+          </span>
+        )}
       </button>
       <div className="flex min-w-0 grow flex-col py-1 sm:flex-row sm:items-baseline sm:gap-2.5">
         <h1 className="min-w-0 font-semibold">

@@ -2,7 +2,6 @@ import { ArrowDown } from 'lucide-react'
 import { memo, type ReactElement, useLayoutEffect, useRef, useState } from 'react'
 import { useShallow } from 'zustand/react/shallow'
 import { useChatState, useChatView } from '../../chat/view'
-import { lastItem } from '../../transcript/list'
 import { useEnvironment } from '../environment'
 import { Notice } from '../notice'
 import { useFollow } from '../scrolling/use-follow'
@@ -12,15 +11,14 @@ import { Slot } from './slot'
 
 /** `target` is the number of an exchange to show in place of the end. */
 export const Log = memo(function Log({ id, target }: { id: string; target?: number }): ReactElement {
-  const { capabilities, elements } = useChatView()
+  const { capabilities, elements, justPrompted } = useChatView()
   const { LogTools } = useEnvironment()
   const problem = useChatState((state) => (state.problem?.id === id ? state.problem.message : undefined))
   // The selector picks only values that a delta does not change. Each slot subscribes to its own exchange.
-  const { known, size, first, byHook } = useChatState(
+  const { known, size, first } = useChatState(
     useShallow(({ transcripts }) => {
       const { transcript, skipped = 0 } = (problem ? undefined : transcripts.get(id)) ?? {}
-      const from = transcript && lastItem(transcript)?.prompt?.from
-      return { known: transcript !== undefined, size: transcript?.size ?? 0, first: skipped, byHook: from === 'hook' }
+      return { known: transcript !== undefined, size: transcript?.size ?? 0, first: skipped }
     }),
   )
   const printing = usePrinting()
@@ -35,11 +33,11 @@ export const Log = memo(function Log({ id, target }: { id: string; target?: numb
     const last = seen.current
     const reachable = target && Number.isInteger(target) && target > 0 && target <= size ? target : 0
     // Only a prompt that the reader has just sent scrolls to the end. A prompt from the queue or a hook does not.
-    const sent = last.size > 0 && size === last.size + 1 && !byHook && navigator.userActivation?.isActive !== false
+    const sent = size > last.size && (justPrompted?.delete(id) ?? true) && last.size > 0
     if (reachable && reachable !== last.target) scroller.show(reachable - 1)
     else if (sent) scroller.follow()
     seen.current = { size, target: reachable }
-  }, [scroller, size, target, byHook])
+  }, [scroller, size, target, justPrompted, id])
 
   const wanted = whole || printing ? between(0, size) : [...mounted.filter((index) => index < size - 1), size - 1]
   const indexes = wanted.filter((index) => index >= first && index < size)
@@ -73,7 +71,7 @@ export const Log = memo(function Log({ id, target }: { id: string; target?: numb
           role="region"
           aria-label="Conversation"
           tabIndex={0}
-          className="absolute inset-0 overflow-y-auto contain-strict -outline-offset-2 [scrollbar-gutter:stable_both-edges]"
+          className="peer absolute inset-0 overflow-y-auto outline-none contain-strict [scrollbar-gutter:stable_both-edges]"
         >
           <div className="column pt-6">
             {problem && <Notice alert level="error" title="This conversation cannot be opened" text={problem} />}
@@ -84,6 +82,7 @@ export const Log = memo(function Log({ id, target }: { id: string; target?: numb
           </div>
         </div>
         <div className="column pointer-events-none absolute inset-x-0 bottom-0 h-4 bg-linear-to-t from-page" />
+        <div className="pointer-events-none absolute inset-1.5 hidden rounded-xl border-2 border-accent/70 peer-focus-visible:block" />
         {away && (
           <button
             type="button"

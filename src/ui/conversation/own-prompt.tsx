@@ -1,6 +1,7 @@
 import { GitFork, Pencil, RotateCcw } from 'lucide-react'
 import { memo, useContext, useRef, useState } from 'react'
 import { flushSync } from 'react-dom'
+import { keptKey, useKept } from '../../chat/use-kept'
 import type { Exchange } from '../../transcript/model'
 import { FileChips } from '../composer/lazy-chips'
 import { IconButton } from '../icon-button'
@@ -16,7 +17,7 @@ type Props = { id: string; index: number; prompt: NonNullable<Exchange['prompt']
 /** A person's prompt, with buttons to edit it or ask again. Each makes a fork, so nothing that was said is lost. */
 export const OwnPrompt = memo(function OwnPrompt({ id, index, prompt: { text, files } }: Props) {
   const rewind = useContext(RewindContext)
-  const [edited, setEdited] = useState<string>()
+  const [edited, setEdited] = useKept<string>(keptKey(id, `edit:${index}`))
   const [error, setError] = useState<string>()
   const pending = useRef(false)
   const root = useRef<HTMLDivElement>(null)
@@ -27,6 +28,7 @@ export const OwnPrompt = memo(function OwnPrompt({ id, index, prompt: { text, fi
     setError(undefined)
     void rewind
       ?.to(index, { text: words, files, sends })
+      .then(() => setEdited(undefined))
       .catch(({ message }: Error) => setError(message))
       .finally(() => (pending.current = false))
   }

@@ -1,10 +1,17 @@
 import type { ReactElement } from 'react'
-import { loadFile, useSend } from '../../chat/actions'
+import { loadFile, useChange, useSend } from '../../chat/actions'
 import { useChat } from '../../chat/chat'
 import { useConversations } from '../../chat/lists'
+import { useChatState } from '../../chat/view'
+import { kindOf } from '../../transcript/attachments'
+import type { Attachment } from '../../transcript/events'
+import { toArray } from '../../transcript/list'
+import { EMPTY_TRANSCRIPT } from '../../transcript/model'
 import { readChoices } from '../composer/choices'
 import type { RetryProps } from '../environment'
 import { RetryButtons } from './retry-buttons'
+
+const isPicture = ({ mediaType }: Attachment): boolean => kindOf(mediaType) === 'image'
 
 /** Retries through the engine, with the settings that the composer shows now. */
 export function PageRetry(props: RetryProps): ReactElement {
@@ -16,10 +23,24 @@ export function PageRetry(props: RetryProps): ReactElement {
   const chat = useChat()
   const summary = useConversations().find((conversation) => conversation.id === id)
   const { mutateAsync: send } = useSend()
-  async function retry(): Promise<void> {
-    const files = await Promise.all(stored.map((file) => loadFile(chat.client, id, file)))
+  const { mutateAsync: change } = useChange(id)
+  const hasPictures = useChatState(({ transcripts }) =>
+    toArray(transcripts.get(id)?.transcript ?? EMPTY_TRANSCRIPT).some(({ prompt }) => prompt?.files?.some(isPicture)),
+  )
+  async function retry(attached: readonly Attachment[]): Promise<void> {
+    const files = await Promise.all(attached.map((file) => loadFile(chat.client, id, file)))
     const { changed: settings } = await readChoices(chat, { id, summary }, text)
     await send({ id, text, files, settings, key: `retry-${index}` })
   }
-  return <RetryButtons {...props} onRetry={retry} />
+  async function retryWithoutPictures(): Promise<void> {
+    await change({ leavesOutPictures: true })
+    await retry(stored.filter((file) => !isPicture(file)))
+  }
+  return (
+    <RetryButtons
+      {...props}
+      onRetry={() => retry(stored)}
+      onRetryWithoutPictures={hasPictures && !summary?.hasBackendCopy ? retryWithoutPictures : undefined}
+    />
+  )
 }

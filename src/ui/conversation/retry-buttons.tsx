@@ -11,7 +11,8 @@ export function RetryButtons({
   prompt,
   editOnly,
   onRetry,
-}: RetryProps & { onRetry: () => Promise<void> }): ReactElement {
+  onRetryWithoutPictures,
+}: RetryProps & { onRetry: () => Promise<void>; onRetryWithoutPictures?: () => Promise<void> }): ReactElement {
   const { drafts } = useChatView()
   const { loadBlob } = useEnvironment()
   const { focusComposer } = useFocus()
@@ -27,6 +28,11 @@ export function RetryButtons({
       <button type="button" className="button" hidden={editOnly} disabled={status === 'pending'} onClick={run(onRetry)}>
         Retry
       </button>
+      {onRetryWithoutPictures && !editOnly && (
+        <button type="button" className="button" disabled={status === 'pending'} onClick={run(onRetryWithoutPictures)}>
+          Go on without pictures
+        </button>
+      )}
       <button type="button" className="button" onClick={run(edit)}>
         Edit prompt
       </button>

@@ -1,5 +1,7 @@
-import MarkdownIt from 'markdown-it'
+import katex from 'katex'
+import MarkdownIt, { type Token } from 'markdown-it'
 import { linkTarget, undisclosedHost } from '../markdown/destination'
+import { TASK } from '../markdown/parse/drafts'
 import { parser } from '../markdown/parse/parser'
 import type { Block } from './document'
 import STYLE from './page.css?raw'
@@ -23,7 +25,35 @@ renderer.rules.link_close = (tokens, at) => {
   const place = url && undisclosedHost(url, label.join(''))
   return url ? `${place ? ` <small>(${text(place)})</small>` : ''}</a>` : ''
 }
-renderer.rules.maths = (tokens, at) => text(tokens[at]?.markup ?? '')
+
+/** Browsers draw MathML with their own fonts, so the page still loads nothing. */
+function mathMl(tex: string, displayMode: boolean): string | undefined {
+  try {
+    return katex.renderToString(tex, { displayMode, output: 'mathml', trust: false, strict: 'ignore', maxExpand: 500 })
+  } catch {
+    return undefined
+  }
+}
+
+const checkBox = (isChecked: boolean): string => `<input type="checkbox" disabled${isChecked ? ' checked' : ''}> `
+const drawCode = renderer.rules.fence
+
+renderer.rules.maths = (tokens, at) => {
+  const { content, info, markup } = tokens[at] as Token
+  return mathMl(content, info === 'display') ?? text(markup)
+}
+renderer.rules.fence = (tokens, at, ...rest) => {
+  const { content, info } = tokens[at] as Token
+  return (info.trim() === 'math' ? mathMl(content, true) : undefined) ?? drawCode?.(tokens, at, ...rest) ?? ''
+}
+renderer.rules.list_item_open = (tokens, at) => {
+  const first = tokens[at + 2]?.children?.[0]
+  const task = first?.type === 'text' ? TASK.exec(tokens[at + 2]?.content ?? '') : null
+  if (!first || !task) return '<li>'
+  first.content = first.content.slice(task[0].length)
+  return `<li class="task">${checkBox(task[1] !== ' ')}`
+}
+renderer.rules.note_mark = renderer.rules.note_label = (tokens, at) => `<sup>${text(tokens[at]?.content ?? '')}</sup>`
 renderer.rules.softbreak = () => '<br>\n'
 renderer.rules.image = (tokens, at) => {
   const url = linkTarget(String(tokens[at]?.attrGet('src')))
@@ -34,6 +64,8 @@ renderer.rules.image = (tokens, at) => {
 function write(block: Block): string {
   if (block.kind === 'fold')
     return `<details open><summary>${text(block.title)}</summary>${block.blocks.map(write).join('\n')}</details>`
+  if (block.kind === 'plan')
+    return `<ul>${block.entries.map((it) => `<li class="task">${checkBox(it.status === 'done')}${text(it.text)}</li>`).join('')}</ul>`
   if (block.kind === 'code') return `<pre>${text(block.text.trimEnd())}</pre>`
   if (block.kind !== 'markdown') return `<p class="${block.kind}" dir="auto">${text(block.text.trim())}</p>`
   return `<div dir="auto">${renderer.render(parser.parse(block.text, {}), parser.options, {})}</div>`

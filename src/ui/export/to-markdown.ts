@@ -29,6 +29,8 @@ function write(block: Block): string {
     const body = [`**${oneLine(block.title)}**`, ...block.blocks.map(write)].join('\n\n')
     return quoted(body)
   }
+  if (block.kind === 'plan')
+    return block.entries.map(({ text, status }) => `- [${status === 'done' ? 'x' : ' '}] ${oneLine(text)}`).join('\n')
   if (block.kind === 'prompt') return `**Prompt:** ${literal(block.text.trim()).replace(/(?<=.)\n(?=.)/g, '  \n')}`
   if (block.kind === 'note') return `*${oneLine(block.text)}*`
   return block.kind === 'code' ? fenced(block.text) : neutraliseMarkdown(closed(block.text.trim()))

@@ -7,10 +7,20 @@ import { type Passage, passagesOf } from './passages'
 export type Group = { index: number; passage: Passage; count: number; before: number }
 export type Match = Group & { nth: number }
 
+/** A text may spell a letter as a base with combining marks, as file names from macOS do. */
+function patternOfPart(part: string): string {
+  if (/\s/.test(part)) return '\\s+'
+  const [literal, decomposed] = [part.replace(/[\\^$.*+?()[\]{}|]/, '\\$&'), part.normalize('NFD')]
+  return `${decomposed === part ? literal : `(?:${literal}|${decomposed})`}[\\u0300-\\u036f]*`
+}
+
 /** The query is plain text. Any white space matches its spaces, since the page wraps and collapses them. */
 export function patternOf(query: string): RegExp | undefined {
-  const literal = foldText(query).replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')
-  return /\S/.test(query) ? new RegExp(literal.replace(/\s+/g, '\\s+'), 'g') : undefined
+  const parts =
+    foldText(query.normalize('NFC'))
+      .replace(/[\u0300-\u036f]/g, '')
+      .match(/\s+|./gsu) ?? []
+  return parts.some((part) => /\S/.test(part)) ? new RegExp(parts.map(patternOfPart).join(''), 'g') : undefined
 }
 
 const counted = new WeakMap<Passage, { pattern: RegExp; count: number }>()

@@ -77,7 +77,11 @@ export function passagesOf(exchange: Exchange): Passage[] {
   const whole = (part: Passage['part'], label: string, texts: string[]): Passage =>
     passage({ key: part, part, label }, texts.join('\n'))
   const passages = [
-    whole('prompt', 'Prompt', [exchange.prompt?.text ?? '', ...notes('steer')]),
+    whole('prompt', 'Prompt', [
+      ...(exchange.prompt?.files ?? []).map(({ name }) => name),
+      exchange.prompt?.text ?? '',
+      ...notes('steer'),
+    ]),
     ...[rootOf(exchange), ...straysOf(exchange)].flatMap((session) => [...ofSession(exchange, session, answer)]),
     whole('answer', 'Answer', [(answer && ofTurns.get(answer)?.text.text) ?? '']),
     whole('notice', 'Notice', [...notes('notice'), title, detail]),

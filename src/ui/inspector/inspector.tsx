@@ -51,13 +51,27 @@ function Panel({ tab, onTab, exchange, trace, position, context }: PanelProps): 
 }
 
 /** `position` is the number of the log's events that have been played. For a live conversation it is all of them. */
-type Props = { id: string; log: EntryLog; position?: number; context: PayloadContext; onClose: () => void }
+type Props = {
+  id: string
+  log: EntryLog
+  position?: number
+  context: PayloadContext /** The index of the exchange to show first. By default it is the last. */
+  initial?: number
+  onClose: () => void
+}
 
-export function Inspector({ id, log, position, context, onClose }: Props): ReactElement {
+export function Inspector({
+  id,
+  log,
+  position,
+  context,
+  initial = Number.POSITIVE_INFINITY,
+  onClose,
+}: Props): ReactElement {
   const transcript = useTranscript(id)
   const trace = useTrace(log)
   const [tab, setTab] = useState<Tab>('Turns')
-  const [chosen, setChosen] = useState(Number.POSITIVE_INFINITY)
+  const [chosen, setChosen] = useState(initial)
   const last = (transcript?.size ?? 0) - 1
   const index = Math.min(chosen, last)
   const exchange = transcript && itemAt(transcript, index)

@@ -1,4 +1,5 @@
 import type { ReactElement } from 'react'
+import { useSearch } from 'wouter'
 import { useConversations, useHost } from '../../chat/lists'
 import { useEntries } from '../../chat/use-entries'
 import { Inspector } from './inspector'
@@ -7,5 +8,16 @@ export function LiveInspector({ id, onClose }: { id: string; onClose: () => void
   const log = useEntries(id)
   const own = useConversations().find((conversation) => conversation.id === id)?.cwd
   const fallback = useHost()?.cwd ?? ''
-  return <Inspector id={id} log={log} context={{ cwd: own ?? fallback, sessionId: id }} onClose={onClose} />
+  const number = Number(new URLSearchParams(useSearch()).get('exchange'))
+  const initial = Number.isInteger(number) && number > 0 ? number - 1 : undefined
+  return (
+    <Inspector
+      key={initial}
+      initial={initial}
+      id={id}
+      log={log}
+      context={{ cwd: own ?? fallback, sessionId: id }}
+      onClose={onClose}
+    />
+  )
 }

@@ -1,4 +1,6 @@
 import { memo, type ReactNode } from 'react'
+import { Definition } from './definition'
+import { type Direction, directionOf } from './direction'
 import { Fallback } from './fallback'
 import { Fence } from './fence'
 import { type Drawing, grouped } from './grouped'
@@ -15,7 +17,8 @@ interface Props {
 
 const LONG_LIST_CHUNKS = 16
 
-const BlockView = memo(function BlockView({ block, dir }: Props): ReactNode {
+const BlockView = memo(function BlockView({ block, dir: fallback }: Props): ReactNode {
+  const dir = directionOf(block) ?? fallback
   if ('children' in block) return draw(block, dir)
   return <Fallback text={() => plainText(block)}>{draw(block, dir)}</Fallback>
 })
@@ -53,7 +56,7 @@ const ITEMS: Drawing<Block> = {
     ),
 }
 
-function draw(block: Block, dir: 'auto' | undefined): ReactNode {
+function draw(block: Block, dir: Direction | undefined): ReactNode {
   switch (block.kind) {
     case 'quote':
       return <blockquote dir={dir}>{grouped(block.children, INNER_BLOCKS)}</blockquote>
@@ -89,6 +92,6 @@ function draw(block: Block, dir: 'auto' | undefined): ReactNode {
     case 'rule':
       return <hr />
     case 'definition':
-      return null
+      return <Definition source={block.source} />
   }
 }

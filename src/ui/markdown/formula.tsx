@@ -1,6 +1,7 @@
 import katex from 'katex'
 import 'katex/dist/katex.min.css'
 import { memo, useLayoutEffect, useMemo, useRef } from 'react'
+import { copyFormulasAsSource } from './copy-formulas'
 import './formula.css'
 
 export type MathsProps = { tex: string; display: boolean; source: string }
@@ -25,7 +26,17 @@ export const Formula = memo(function Formula({ tex, display, source }: MathsProp
       styled.style.cssText = styled.dataset.style ?? ''
     }
   }, [html])
+  // The browser keeps one listener for all formulas, and it acts only on a selection that holds one.
+  useLayoutEffect(() => addEventListener('copy', copyFormulasAsSource), [])
   if (html === undefined) return <code title="This formula cannot be typeset">{source}</code>
   const scrolls = display && { role: 'group', 'aria-label': 'Formula', tabIndex: 0 }
-  return <span ref={element} dir="ltr" className={display ? 'md-formula md-display' : 'md-formula'} {...scrolls} />
+  return (
+    <span
+      ref={element}
+      dir="ltr"
+      data-source={source}
+      className={display ? 'md-formula md-display' : 'md-formula'}
+      {...scrolls}
+    />
+  )
 })

@@ -13,7 +13,11 @@ const MAX_DEPTH = 16
 export const Inline = memo(function Inline({ source, inCell }: { source: string; inCell?: boolean }): ReactNode {
   // Only text that may use a link definition subscribes, so a new definition does not render the other text again.
   const drawWith = (references?: References): ReactNode => draw(inlineTokens(source, references), inCell ?? false)
-  return /\](?!\()/.test(source) ? <ReferencesContext.Consumer>{drawWith}</ReferencesContext.Consumer> : drawWith()
+  return /\](?!\([^\s()<]*\))/.test(source) ? (
+    <ReferencesContext.Consumer>{drawWith}</ReferencesContext.Consumer>
+  ) : (
+    drawWith()
+  )
 })
 
 function draw(tokens: Token[], inCell: boolean): ReactNode[] {
@@ -59,6 +63,13 @@ function leaf(token: Token, key: number, inCell: boolean): ReactNode {
       return <code key={key}>{token.content}</code>
     case 'maths':
       return <Maths key={key} tex={token.content} display={token.info === 'display'} source={token.markup} />
+    case 'note_mark':
+    case 'note_label':
+      return (
+        <sup key={key} className={token.type === 'note_label' ? 'md-note' : undefined}>
+          {token.content}
+        </sup>
+      )
     case 'softbreak':
       return '\n'
     case 'hardbreak':

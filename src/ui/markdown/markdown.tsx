@@ -1,5 +1,6 @@
 import { memo, type ReactElement, useRef, useState } from 'react'
 import { OUTER_BLOCKS } from './block-view'
+import { FinishedText } from './definition'
 import { Fallback } from './fallback'
 import { grouped } from './grouped'
 import { ReferencesContext } from './inline'
@@ -30,5 +31,9 @@ function Blocks({ text, streaming }: Props): ReactElement {
   // harmless.
   const [read] = useState(createReader)
   const { blocks, references } = read(text, streaming)
-  return <ReferencesContext.Provider value={references}>{grouped(blocks, OUTER_BLOCKS)}</ReferencesContext.Provider>
+  return (
+    <FinishedText.Provider value={streaming ? undefined : text}>
+      <ReferencesContext.Provider value={references}>{grouped(blocks, OUTER_BLOCKS)}</ReferencesContext.Provider>
+    </FinishedText.Provider>
+  )
 }

@@ -1,4 +1,5 @@
 import { createContext, type ReactElement, useContext } from 'react'
+import type { Direction } from './direction'
 import { boxed, type Drawing, grouped } from './grouped'
 import { Inline, ReferencesContext } from './inline'
 import type { Block } from './parse/blocks'
@@ -11,7 +12,7 @@ const NoReferences = createContext<References>({})
 
 const PIECES: Drawing<string> = { item: (source, index) => <Inline key={index} source={source} />, chunk: boxed }
 
-export function Prose({ block, dir }: { block: Block & { kind: 'prose' }; dir: 'auto' | undefined }): ReactElement {
+export function Prose({ block, dir }: { block: Block & { kind: 'prose' }; dir: Direction | undefined }): ReactElement {
   const { tag: Tag, text, growing } = block
   let pieces = allPieces(text)
   const mayUseReferences = text.rough && !growing && pieces.flat(2).some((source) => source.includes(']'))

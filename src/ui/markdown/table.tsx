@@ -1,4 +1,5 @@
 import { memo, type ReactElement, useLayoutEffect, useRef } from 'react'
+import type { Direction } from './direction'
 import { type Drawing, grouped } from './grouped'
 import { Inline } from './inline'
 import type { Block } from './parse/blocks'
@@ -25,7 +26,7 @@ const ROWS: Drawing<Cell[]> = {
   chunk: (rows, index) => <tbody key={index}>{rows}</tbody>,
 }
 
-export function Table({ block, dir }: { block: Block & { kind: 'table' }; dir: 'auto' | undefined }): ReactElement {
+export function Table({ block, dir }: { block: Block & { kind: 'table' }; dir: Direction | undefined }): ReactElement {
   const table = useRef<HTMLTableElement>(null)
   const isLong = itemAt(block.rows, LONG_TABLE) !== undefined
   const columns = block.head.length

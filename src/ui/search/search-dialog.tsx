@@ -1,10 +1,11 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query'
 import { Search } from 'lucide-react'
-import { type ReactElement, useState } from 'react'
+import { type ReactElement, useEffect, useState } from 'react'
 import { flushSync } from 'react-dom'
 import { useLocation } from 'wouter'
 import { useChat } from '../../chat/chat'
 import type { SearchHit, SearchResults } from '../../engine/api/contract'
+import { isEnter } from '../enter-key'
 import { useFindRequest } from '../find/find-request'
 import { formatCount } from '../format'
 import { Marked } from '../marked'
@@ -75,6 +76,14 @@ export function SearchDialog({ onClose }: { onClose: () => void }): ReactElement
     }),
   )
   const { active, field, onKeyDown } = usePicking('search', picks, query)
+  // The list still shows the last query's results for a moment, so an Enter in that moment waits for the new ones.
+  const [enteredOn, setEnteredOn] = useState<string>()
+  const first = enteredOn === query && !isPlaceholderData ? picks[0] : undefined
+  useEffect(() => {
+    if (!first) return undefined
+    const timer = setTimeout(first.choose)
+    return () => clearTimeout(timer)
+  }, [first])
   const waits = isPlaceholderData && picks.length === 0
   return (
     <Modal label="Search" onClose={onClose} className="dialog-top w-[min(42rem,100%-2rem)]">
@@ -87,7 +96,7 @@ export function SearchDialog({ onClose }: { onClose: () => void }): ReactElement
         value={query}
         onFocus={({ target }) => target.select()}
         onChange={({ target }) => setQuery((lastQuery = target.value))}
-        onKeyDown={onKeyDown}
+        onKeyDown={(event) => (isEnter(event) && (isPlaceholderData || !data) ? setEnteredOn(query) : onKeyDown(event))}
         onClose={onClose}
       />
       <PickList

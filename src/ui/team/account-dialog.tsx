@@ -1,5 +1,7 @@
 import { type ReactElement, use } from 'react'
 import { BASE_PATH } from '../../chat/base-path'
+import { filesDatabase } from '../../chat/keep-files'
+import { removeAllFiles } from '../../chat/stored-files'
 import { useTeamChange, useTeamQuery } from '../../chat/team'
 import type { Me } from '../../engine/api/team-contract'
 import { MB } from '../../transcript/limits'
@@ -12,7 +14,8 @@ import { Section } from './section'
 import { TokenList } from './token-list'
 
 /** Someone else may use this browser next, so signing out takes the drafts with it. An expired session does not. */
-function leave(email: string): void {
+async function leave(email: string): Promise<void> {
+  await removeAllFiles(filesDatabase(`upshot.${email}`)).catch(() => {})
   for (const storage of [localStorage, sessionStorage])
     for (const key of Object.keys(storage)) if (key.startsWith(`upshot.${email}.`)) storage.removeItem(key)
   location.assign(`${BASE_PATH}/?sign-in=signed_out`)

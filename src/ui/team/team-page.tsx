@@ -7,6 +7,7 @@ import { createDrafts } from '../../chat/drafts'
 import type { EngineFetch } from '../../chat/engine-client'
 import { shareAcrossTabs } from '../../chat/feed/shared-link'
 import { fetchAsPerson } from '../../chat/fetch-as-person'
+import { keepFiles } from '../../chat/keep-files'
 import type { Me } from '../../engine/api/team-contract'
 import { App } from '../app'
 import { type Team, TeamContext } from '../team-context'
@@ -38,7 +39,7 @@ function begin(me: Me): Session {
     return response
   }
   const chat = createChat(fetch, {
-    drafts: createDrafts(`upshot.${me.email}`),
+    drafts: keepFiles(createDrafts(`upshot.${me.email}`), `upshot.${me.email}`),
     share: (own) => shareAcrossTabs(own, () => undefined, me.email),
   })
   chat.store.subscribe(({ feedLost }, before) => feedLost && feedLost !== before.feedLost && void findOutWho())

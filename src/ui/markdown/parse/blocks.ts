@@ -9,7 +9,8 @@ export type Block =
   | { kind: 'prose'; tag: ProseTag; text: Pieces; growing: boolean }
   | { kind: 'code'; info: string; text: Pieces; closed: boolean }
   | { kind: 'table'; head: Cell[]; rows: Sequence<Cell[]> }
-  | { kind: 'rule' | 'definition' }
+  | { kind: 'definition'; source: string }
+  | { kind: 'rule' }
 
 /**
  * `drafts` come from a parse that began with the lead of `blocks` (see `lead.ts`), so the first draft continues the
@@ -54,8 +55,10 @@ function create(draft: Draft): Block {
       return { kind: 'code', info: draft.info, text: growCode(NO_PIECES, draft.source), closed: draft.closed }
     case 'table':
       return { kind: 'table', head: draft.head, rows: pushAll([], draft.rows) }
-    default:
-      return { kind: draft.kind }
+    case 'definition':
+      return { kind: 'definition', source: draft.source }
+    case 'rule':
+      return { kind: 'rule' }
   }
 }
 

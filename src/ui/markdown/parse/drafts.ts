@@ -16,7 +16,8 @@ export type Draft = { end: number } & (
   | { kind: 'prose'; tag: ProseTag; source: string }
   | { kind: 'code'; info: string; source: string; opener: string | undefined; indented: boolean; closed: boolean }
   | { kind: 'table'; head: Cell[]; rows: Cell[][] }
-  | { kind: 'rule' | 'definition' }
+  | { kind: 'definition'; source: string }
+  | { kind: 'rule' }
 )
 
 export interface Parse {
@@ -25,7 +26,7 @@ export interface Parse {
   lines: string[]
 }
 
-const TASK = /^\[([ xX])\][ \t]+(?=\S)/
+export const TASK = /^\[([ xX])\][ \t]+(?=\S)/
 
 export function parseDrafts(raw: string): Parse {
   const source = raw.replace(/\r\n?/g, '\n').replaceAll('\0', '\uFFFD')
@@ -87,8 +88,17 @@ export function parseDrafts(raw: string): Parse {
         const [head = [], ...rows] = inside(() => inside(() => inside(cell))).flat()
         return { kind: 'table', end, head, rows }
       }
+      case 'hr':
+        return { kind: 'rule', end }
       default:
-        return { kind: token.type === 'hr' ? 'rule' : 'definition', end }
+        return {
+          kind: 'definition',
+          end,
+          source: lines
+            .slice(start, end)
+            .join(' ')
+            .replace(/^[^[]*/, ''),
+        }
     }
   }
 

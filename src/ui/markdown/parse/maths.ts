@@ -1,4 +1,5 @@
 import type { StateBlock, StateInline } from 'markdown-it'
+import { lineAt } from './built-in-rule'
 
 const SPAN =
   /\$\$([^$`]{1,1000})\$\$|\\\[([^`]{1,1000}?)\\\]|\\\(([^`]{1,1000}?)\\\)|(?<![\w$])\$(?![\s$])((?:\\.|[^$`\\\n]){1,400})\$(?![\w${(])/y
@@ -35,8 +36,7 @@ export function mathsSpan(state: StateInline, silent: boolean): boolean {
 
 /** `$$` or `\[` alone on a line opens a fence, so that a line like `- x` inside it starts no list. A blank line ends it, as in TeX. */
 export function mathsBlock(state: StateBlock, start: number, limit: number, silent: boolean): boolean {
-  const textOf = (line: number): string =>
-    state.src.slice((state.bMarks[line] ?? 0) + (state.tShift[line] ?? 0), state.eMarks[line]).trimEnd()
+  const textOf = (line: number): string => lineAt(state, line).trimEnd()
   const indentOf = (line: number): number => (state.sCount[line] ?? 0) - state.blkIndent
   const opener = textOf(start)
   if ((opener !== '$$' && opener !== '\\[') || indentOf(start) > 3) return false

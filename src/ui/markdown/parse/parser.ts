@@ -1,6 +1,9 @@
 import MarkdownIt, { type Env, type StateBlock } from 'markdown-it'
 import cjkFriendly from 'markdown-it-cjk-friendly'
+import { noteMark, referenceUnlessNote, startsNote } from './footnotes'
+import { literalMarks } from './literal-marks'
 import { mathsBlock, mathsSpan } from './maths'
+import { tableKeepingBars } from './table-cells'
 
 export type References = NonNullable<Env['references']>
 
@@ -33,6 +36,11 @@ parser.block.ruler.before('table', 'note_indents', noteIndents)
 parser.block.ruler.before('table', 'too_deep', tooDeep)
 parser.block.ruler.after('fence', 'maths', mathsBlock, { alt: ['paragraph', 'reference', 'blockquote', 'list'] })
 parser.inline.ruler.before('escape', 'maths', mathsSpan)
+parser.inline.ruler.before('escape', 'note_mark', noteMark)
+parser.inline.ruler.before('escape', 'literal_marks', literalMarks)
+parser.block.ruler.at('table', tableKeepingBars, { alt: ['paragraph', 'reference'] })
+parser.block.ruler.at('reference', referenceUnlessNote)
+parser.block.ruler.before('reference', 'note', startsNote, { alt: ['paragraph', 'reference'] })
 parser.block.ruler.before('table', 'too_lazy', tooLazy, { alt: ['blockquote'] })
 
 /** Tokens omit indentation, which reopening an item or a fence needs. */

@@ -1,0 +1,26 @@
+import * as v from 'valibot'
+import { parseAddress } from '../backends/address'
+import { PROTOCOL_IDS } from '../backends/protocols'
+import type { Remote } from '../engine/connections/remembered'
+
+const Settings = v.strictObject(
+  {
+    backend: v.optional(v.string('"backend" must be an address in quotes')),
+    protocol: v.optional(v.picklist(PROTOCOL_IDS, `"protocol" must be one of ${PROTOCOL_IDS.join(', ')}`)),
+  },
+  ({ received }) => `it must be an object with the keys "backend" and "protocol", but has ${received}`,
+)
+
+/** The backend that `upshot.json` names. A host without that file names none, and a file that cannot be read is an error. */
+export async function hostedBackend(page: string): Promise<Remote | undefined> {
+  try {
+    const response = await fetch(new URL('upshot.json', page))
+    // Some hosts answer for a missing file with the page itself, or with 403.
+    if ([403, 404].includes(response.status) || response.headers.get('content-type')?.includes('html')) return undefined
+    if (!response.ok) throw new Error(`the server answered ${response.status}`)
+    const { backend, protocol } = v.parse(Settings, await response.json())
+    return backend ? { url: parseAddress(new URL(backend, page).href), protocol } : undefined
+  } catch (error) {
+    throw new Error(`upshot.json cannot be read: ${(error as Error).message}. Correct the file, and reload.`)
+  }
+}

@@ -1,0 +1,43 @@
+import type { StateInline } from 'markdown-it'
+
+/** How far to look for the ends of a word. A bound keeps the work linear in a text with no spaces. */
+const REACH = 128
+
+/** A drive, or a single backslash before a letter, where it escapes nothing. A path with doubled backslashes has neither. */
+const WINDOWS_PATH = /(?<![a-z\d])[a-z]:\\(?!\\)|(?<!\\)\\[\p{L}\p{N}]/iu
+const SPECIAL_NAME =
+  /^__(?:init|main|name|file|all|dict|class|call|repr|str|doc|new|len|eq|hash|iter|next|enter|exit|slots|version|future|[gs]et(?:attr|item)|post_init|pycache|tests|mocks|proto)__/
+
+function wordAt({ src, pos }: StateInline): string {
+  const [before, after] = [src.slice(Math.max(0, pos - REACH), pos), src.slice(pos, pos + REACH)]
+  return `${before.split(/\s/).at(-1)}${after.split(/\s/, 1)[0]}`
+}
+
+/** How many characters at the parser's position belong to a path or to code, though CommonMark reads them as syntax. */
+function literalLength(state: StateInline): number {
+  const { src, pos } = state
+  const mark = src.charAt(pos)
+  if (!'\\_*['.includes(mark)) return 0
+  if (mark === '\\') return Number(WINDOWS_PATH.test(wordAt(state)))
+  const [before, rest] = [src.slice(Math.max(0, pos - 2), pos), src.slice(pos, Math.min(state.posMax, pos + REACH))]
+  // `handlers[0](event)`
+  if (mark === '[') return Number(/[a-z\d]$/i.test(before) && /^\[[^\]\n]*\]\((?!https?:|mailto:)/i.test(rest))
+  const run = /^(.)\1*/.exec(rest)?.[0].length ?? 0
+  const after = rest.slice(run)
+  if (mark === '*') {
+    const isGlob = /[/\\]$/.test(before) && /^(?:[/\\]|\.[\w{*])/.test(after)
+    const isProduct =
+      run === 1 ? /[a-z\d)]$/i.test(before) && /^[a-z\d(]/i.test(after) : /\d$/.test(before) && /^\d/.test(after)
+    return isGlob || isProduct ? run : 0
+  }
+  const isInPath = (/(?:[/\\]|\w\.)$/.test(before) && /^\w/.test(after)) || /^(?:[/\\]|\.[a-z])/.test(after)
+  return SPECIAL_NAME.exec(rest)?.[0].length ?? (isInPath ? run : 0)
+}
+
+/** Agents write `C:\app\.env`, `pkg/__init__.py` and `2*3*4` with no backticks. These are shown as they were written. */
+export function literalMarks(state: StateInline, silent: boolean): boolean {
+  const length = literalLength(state)
+  if (!silent) state.pending += state.src.slice(state.pos, state.pos + length)
+  state.pos += length
+  return length > 0
+}
