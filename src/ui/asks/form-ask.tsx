@@ -38,7 +38,12 @@ export function FormAsk({ ask, draftKey, onReply }: AskProps<'form'> & { draftKe
   function read(element: HTMLFormElement): { typed: Typed; found: (string | undefined)[] } {
     const data = new FormData(element)
     const typed = fields.map((_, index) => data.getAll(String(index)) as string[])
-    return { typed, found: fields.map((field, index) => problemIn(field, typed[index] ?? [], ask.schema)) }
+    const found = fields.map((field, index) => {
+      // Half a number or date has no value, so only the browser knows of it.
+      const control = element.querySelector<HTMLInputElement>(`[name="${index}"]`)
+      return control?.validity.badInput ? control.validationMessage : problemIn(field, typed[index] ?? [], ask.schema)
+    })
+    return { typed, found }
   }
 
   function onChange({ currentTarget, target }: SyntheticEvent<HTMLFormElement>): void {

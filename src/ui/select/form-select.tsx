@@ -4,11 +4,11 @@ import type { SelectOption } from './select-menu'
 
 type Props = Pick<
   ComponentProps<'input'>,
-  'id' | 'name' | 'required' | 'className' | 'onInput' | 'onInvalid' | 'aria-describedby' | 'aria-invalid'
+  'id' | 'name' | 'required' | 'className' | 'aria-describedby' | 'aria-invalid'
 > & { label: string; defaultValue: string; options: readonly SelectOption[] }
 
-/** A select in an uncontrolled form. A hidden input holds its value, so that the browser submits and validates it. */
-export function FormSelect({ name, required, defaultValue, onInput, onInvalid, ...select }: Props): ReactElement {
+/** A select in an uncontrolled form. A hidden input holds its value, so that the browser submits it. */
+export function FormSelect({ name, required, defaultValue, ...select }: Props): ReactElement {
   const input = useRef<HTMLInputElement>(null)
   const [value, setValue] = useState(defaultValue)
   // The form may have refilled its inputs.
@@ -24,7 +24,7 @@ export function FormSelect({ name, required, defaultValue, onInput, onInvalid, .
     <div className="relative min-w-0 grow">
       <Select {...select} value={value} onChange={choose} />
       <input
-        {...{ name, required, defaultValue, onInput, onInvalid }}
+        {...{ name, required, defaultValue }}
         ref={input}
         aria-hidden
         tabIndex={-1}
