@@ -72,6 +72,8 @@ export type Engine = {
   liveRuns(): number
   /** How many of those runs `close` would leave going at their backends, for the next engine to rejoin. */
   rejoinableRuns(): number
+  /** Does what Stop does, in every conversation that has a run. */
+  stopRuns(): Promise<void>
   /** Whether a run is live, or a deleted conversation is still to be erased. */
   hasWork(): boolean
   /** Every route, so that a test can insist on covering them all. */
@@ -169,6 +171,10 @@ export function createEngine(options: EngineOptions): Engine {
     runOnce: runAsGuest,
     liveRuns: () => registry.inMemory().filter(({ isBusy }) => isBusy).length,
     rejoinableRuns: () => registry.inMemory().filter(({ outlivesShutdown }) => outlivesShutdown).length,
+    async stopRuns() {
+      const busy = registry.inMemory().filter(({ isBusy }) => isBusy)
+      await Promise.allSettled(busy.map((it) => it.command({ type: 'stop', end: { kind: 'cancelled' } })))
+    },
     hasWork: () =>
       registry.inMemory().some(({ isBusy }) => isBusy) || registry.catalog.known().some(({ deletedAt }) => deletedAt),
     routes: app.routes,

@@ -19,7 +19,9 @@ export async function revokeUnlisted({ config: { team }, storage: { records }, e
   for (const kind of ['login', 'token'] as const)
     for (const { key, person } of await records.list(kind))
       if (!isListed(team.allow, person)) await records.remove(kind, key)
-  for (const { person } of engines.all()) if (!isListed(team.allow, person)) void engines.close(person)
+  // Closing alone would leave a run that can be rejoined going at its backend.
+  for (const { person, engine } of engines.all())
+    if (!isListed(team.allow, person)) void engine.stopRuns().then(() => engines.close(person))
 }
 
 /** The jobs that a replica repeats until `signal` aborts. One that fails is tried again at its next turn. */

@@ -89,15 +89,17 @@ export class Engines {
     return { seat }
   }
 
-  /** Ends the person's runs, finishes writing, and gives their lease up. */
+  /** Ends the person's runs that cannot be rejoined, finishes writing, and lets their engine go. */
   async close(person: string): Promise<void> {
     const seat = this.seats.get(person)
     if (!seat) return
     this.seats.delete(person)
     async function work({ engine, lease, ended, end }: NonNullable<typeof seat>): Promise<undefined> {
+      const leavesRuns = engine.rejoinableRuns() > 0
       await Promise.race([engine.close(), new Promise((resolve) => ended.addEventListener('abort', resolve))])
       end()
-      await lease.release().catch(() => {})
+      // A lease that outlives its replica makes another one open the engine at once, which rejoins the runs.
+      if (!leavesRuns) await lease.release().catch(() => {})
       return undefined
     }
     await this.track(person, work(seat))
