@@ -2,11 +2,12 @@ import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
 import { teamRoutes } from '../../src/team/routes/team-routes'
-import { startEngine } from '../support/engine'
+import { ACP_AGENT } from '../support/acp'
+import { pageOf, startEngine } from '../support/engine'
 import { runUpshot } from '../support/launcher'
 import { scratchFolder } from '../support/scratch-folder'
 import { scripted } from '../support/scripted'
-import { OWNER, PROXY_SECRET, startTeam } from '../support/team'
+import { OTHER, OWNER, PROXY_SECRET, startTeam } from '../support/team'
 import { EXPECTED } from '../support/team-routes'
 
 // test/team/suite.ts sends each of them.
@@ -56,4 +57,22 @@ test('only the proxy can say who is asking, and only the page can ask', async ()
   ]
   for (const [changes, status] of cases) expect([changes, await statusWith(changes)]).toEqual([changes, status])
   for (const path of ['/healthz', '/readyz']) expect((await fetch(app.url + path)).status).toBe(200)
+})
+
+test('an isolated agent is started for each person, and its folder is not taken for one of the server’s', async () => {
+  const cwd = scratchFolder()
+  const acp = `echo "$UPSHOT_PERSON:$PROXY_SECRET" >> "$OUT"; exec ${ACP_AGENT}`
+  const app = await startTeam(scripted(), onTestFinished, { backend: { acp, isolated: true, cwd } })
+  for (const person of [OWNER, OTHER].map((email) => app.as(email))) {
+    const chat = await pageOf(person.send).start('Log me in.', { cwd: app.dataDir })
+    await chat.reply(await chat.asked(), { decision: 'approve', content: { password: 'abc' } })
+    expect((await chat.ended()).end.kind).toBe('done')
+    expect(await person.request('GET', '/conversations')).toMatchObject([{ id: chat.id, cwd }])
+    for (const path of ['/project', '/project/folders?q=/', '/project/files', `/conversations/${chat.id}/changes`])
+      expect(await (await person.call('GET', path)).json()).toMatchObject({ code: 'no_folders' })
+    expect((await person.call('GET', '/backend/logins')).status).toBe(403)
+    expect(await person.request('GET', '/backends')).toHaveLength(1)
+    expect(await person.request('GET', '/backend')).not.toHaveProperty('isLocal')
+  }
+  expect(app.hooked()).toBe(`${OWNER}:\n${OTHER}:\n`)
 })

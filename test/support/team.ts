@@ -17,7 +17,7 @@ export async function startTeam(agent, onEnd, { team = {}, backend = {}, port = 
   const [configPath, dataDir] = [join(folder, 'config.toml'), join(folder, 'data')]
   const server = await serve(agent.fetch)
   const signIn = team.oidc ? {} : { proxy: { header: 'X-Forwarded-Email', secret: '${PROXY_SECRET}' } }
-  const backends = [{ name: 'shared', url: server.url + (agent.path ?? ''), ...backend }]
+  const backends = [{ name: 'shared', ...(!backend.acp && { url: server.url + (agent.path ?? '') }), ...backend }]
   const configure = (changes = {}) =>
     writeFileSync(
       configPath,

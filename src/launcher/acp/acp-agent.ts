@@ -30,5 +30,5 @@ export function createAcpAgent(options: Options): Backend {
     idleMs,
     leftovers: leftoversFile === undefined ? undefined : leftoversIn(leftoversFile),
   })
-  return namingWithheld(backend, withheldIn(env))
+  return namingWithheld({ ...backend, runsHere: isolatedFolder === undefined }, withheldIn(env))
 }
