@@ -29,6 +29,10 @@ test.each([
   ['an unknown type', data({ token: 'A' }, { type: 'debug', content: 'SELECT 1' }), '=> final "A"'],
   ['an unknown name', `event: trace\ndata: x\n\n${data('A')}`, '=> final "A"'],
   ['the whole text again', data({ token: 'A ' }, { token: 'b' }, { type: 'done', content: 'A b' }), '=> final "A b"'],
+  ['a last token like the first', data({ token: 'ha' }, { token: 'ha', done: true }), '=> final "haha"'],
+  ['a last delta that starts like the first', data({ delta: '1' }, { delta: '10', done: true }), '=> final "110"'],
+  ['the only piece again', data({ content: 'Yes' }, { content: 'Yes', done: true }), '=> final "Yes"'],
+  ['all tokens again', data({ token: 'A ' }, { token: 'b' }, { token: 'A b', done: true }), '=> final "A b"'],
   [
     'the whole text each time',
     data(...['A', 'A b', 'A b c', 'A b c d'].map((text) => ({ text }))),

@@ -70,15 +70,16 @@ export class SseDecoder extends Decoder {
     this.over ||= ends
   }
 
-  private addText({ text: given, strength }: Text, isLast: boolean): void {
+  private addText({ text: given, strength, isDelta }: Text, isLast: boolean): void {
     const { run, turns, rootId } = this
     const isJsonStream = run.style === 'piece' || run.style === 'weak'
     const quoted = strength === 'bare' && run.style !== 'bare' && given.startsWith('"') ? jsonIn(given) : undefined
     const text = typeof quoted === 'string' ? quoted : given
     if (text === '' || (strength === 'bare' && isJsonStream)) return
     const followsPieces = strength === 'weak' && run.style !== undefined && run.style !== 'weak'
-    if (strength === 'whole' || followsPieces || (isLast && text.startsWith(run.text)))
-      return this.addWhole(text, strength === 'whole' && !isLast)
+    // A token may well start like the one before it, but hardly like several, so that is the whole text again.
+    const isRepeat = isLast && text.startsWith(run.text) && !(isDelta && run.text === run.lastPiece)
+    if (strength === 'whole' || followsPieces || isRepeat) return this.addWhole(text, strength === 'whole' && !isLast)
     // The answer turns out to have its own field, so the earlier text in a field such as "message" was narration.
     if (strength === 'piece' && run.style === 'weak') this.startText()
     if (/\S/.test(text)) run.style = typeof quoted === 'string' ? 'quoted' : strength

@@ -4,8 +4,11 @@ import { jsonIn, messageIn, printed, recordOf, stringIn } from '../fields'
 /* What a frame of a hand-written endpoint means. These are common conventions, and anything else is `unknown`. */
 
 export type Meaning =
-  /** `strength` says how surely the field holds a piece of the answer. A `whole` text may repeat the pieces before it. */
-  | { kind: 'text'; text: string; strength: 'bare' | 'weak' | 'piece' | 'whole' }
+  /**
+   * `strength` says how surely the field holds a piece of the answer. A `whole` text may repeat the pieces before it.
+   * `isDelta` is true if the field's very name says that it holds only what is new.
+   */
+  | { kind: 'text'; text: string; strength: 'bare' | 'weak' | 'piece' | 'whole'; isDelta?: boolean }
   | { kind: 'reasoning' | 'status' | 'error'; text: string }
   | { kind: 'call' | 'result'; id: string; name: string; text: string; isError?: boolean }
   | { kind: 'sources'; items: unknown[] }
@@ -30,6 +33,8 @@ const PIECE_PATHS =
   'token content text delta chunk token.text delta.content delta.text message.content data.token data.content data.text data.delta data.chunk.content'.split(
     ' ',
   )
+const DELTA_PATH = /token|delta|chunk/
+const DELTA_PATHS = PIECE_PATHS.filter((path) => DELTA_PATH.test(path))
 const WEAK_PATHS = ['response', 'answer', 'reply', 'output', 'result', 'message', 'data']
 
 /** `path` has dots between its keys and indexes, such as `choices.0.text`. */
@@ -94,7 +99,8 @@ function textIn(type: string, json: Record<string, unknown>): Meaning {
   if (text === undefined)
     return Array.isArray(json.sources) ? { kind: 'sources', items: json.sources } : { kind: 'unknown' }
   if (TYPES.whole.test(type) || TYPES.end.test(type)) return { kind: 'text', text, strength: 'whole' }
-  return { kind: 'text', text, strength: piece === undefined || TYPES.either.test(type) ? 'weak' : 'piece' }
+  const isDelta = text === textAt(json, DELTA_PATHS)
+  return { kind: 'text', text, strength: piece === undefined || TYPES.either.test(type) ? 'weak' : 'piece', isDelta }
 }
 
 /** With a `textPath`, the answer is only what is found there. */
@@ -115,7 +121,12 @@ export function meaningOf(frame: WireFrame, textPath?: string): Meaning {
   if (TYPES.sources.test(type)) return { kind: 'sources', items: [json?.sources ?? json?.data ?? jsonIn(data)].flat() }
   const found = textPath === undefined ? undefined : valueAt(json, textPath)
   if (typeof found === 'string')
-    return { kind: 'text', text: found, strength: TYPES.end.test(type) ? 'whole' : 'piece' }
+    return {
+      kind: 'text',
+      text: found,
+      strength: TYPES.end.test(type) ? 'whole' : 'piece',
+      isDelta: DELTA_PATH.test(textPath ?? ''),
+    }
   if (TYPES.nothing.test(type) || END_MARKER.test(data) || (!json && TYPES.end.test(type))) return { kind: 'nothing' }
   const holdsText = [TYPES.text, TYPES.either, TYPES.whole, TYPES.end].some((pattern) => pattern.test(type))
   if (!holdsText || textPath !== undefined) return { kind: 'unknown' }
