@@ -23,7 +23,7 @@ async function resolve<Value extends object>(
 function fetchWith(latest: () => AgentChatOptions): Fetch {
   return async (url, init) => {
     const options = latest()
-    const own = Object.entries((await resolve('headers', options.headers)) ?? {})
+    const own = [...new Headers(await resolve('headers', options.headers))]
     // The adapters' header names are in lower case.
     const headers = {
       ...(init.headers as object),

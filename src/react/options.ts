@@ -25,7 +25,7 @@ export type AgentChatOptions<State = unknown> = {
   /** Without it, the protocol is detected. */
   protocol?: Protocol
   /** Added to each request. */
-  headers?: PerRequest<Record<string, string>>
+  headers?: PerRequest<Record<string, string> | Headers>
   /** Fields that are added to each JSON request. They replace Upshot's fields of the same name. */
   body?: PerRequest<Record<string, unknown>>
   /** Used in place of the global `fetch`. */

@@ -45,6 +45,7 @@ export class Session {
   private forms: Record<string, Record<string, unknown>> = {}
   private readonly replying = new Set<Ask>()
   private mounts = 0
+  private hasLoaded = false
 
   constructor(options: AgentChatOptions) {
     this.options = options
@@ -63,7 +64,8 @@ export class Session {
 
   /** Returns the function that unmounts. */
   mount(): () => void {
-    if (this.mounts++ === 0 && this.log.events.length === 0) this.loadStored()
+    this.mounts++
+    this.loadStored()
     return () => {
       this.mounts--
       // Strict Mode mounts again at once, and that must not end the run. An ask between two requests has no run to end.
@@ -73,6 +75,7 @@ export class Session {
 
   /** Returns false, and does nothing, if the message is empty or the last exchange has not ended. */
   send(text: string, files: readonly Attachment[] = []): boolean {
+    this.loadStored()
     const { exchange } = this.log
     if ((exchange && !exchange.end) || (!text.trim() && files.length === 0)) return false
     const prompt = { text: text.trim() ? text : files.map(({ name }) => name).join(', '), files }
@@ -129,6 +132,7 @@ export class Session {
   }
 
   setState(state: unknown): void {
+    this.loadStored()
     this.extras.setState({ state })
     this.checkpoint()
   }
@@ -155,9 +159,11 @@ export class Session {
     log.publish()
   }
 
+  /** Call it before anything that stores, since a child's effect can act before the hook's own effect has run. */
   private loadStored(): void {
-    const { storageKey } = this
-    if (storageKey === undefined) return
+    const { storageKey, hasLoaded } = this
+    this.hasLoaded = true
+    if (hasLoaded || storageKey === undefined || this.log.events.length > 0) return
     try {
       const stored = localStorage.getItem(storageKey)
       if (stored) this.restore(openSaved(stored, `The conversation stored under "${storageKey}"`))

@@ -163,6 +163,25 @@ describe('storage', () => {
   })
 
   test.each([
+    ['sends', (chat) => chat.send('a'), ['Go.', 'a']],
+    ['sets the state', (chat) => chat.setState({ page: 1 }), ['Go.']],
+  ])('keeps the stored conversation when a child %s as it mounts', async (_, begin, prompts) => {
+    onTestFinished(() => localStorage.clear())
+    const options = { ...agent([{ text: 'Done.' }]), storageKey: 'k' }
+    const first = mount(options)
+    await first.say('Go.')
+    first.unmount()
+    function Child({ chat }) {
+      const [given] = useState(chat)
+      useEffect(() => void begin(given), [given])
+      return null
+    }
+    const Parent = () => <Child chat={useAgentChat(options)} />
+    render(<Parent />)
+    expect(JSON.parse(localStorage.getItem('k')).past.map(({ prompt }) => prompt.text)).toEqual(prompts)
+  })
+
+  test.each([
     ['{"version":2}', /later release/],
     ['{"vers', /JSON/],
     ['[]', /not a conversation/],

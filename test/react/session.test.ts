@@ -73,3 +73,13 @@ test('a saved conversation of version 1 keeps its file, its state and its waitin
   expect(sent.messages.map(({ role }) => role)).toEqual(['user', 'assistant', 'user', 'assistant'])
   expect(sent.messages.at(-1).parts.at(-1)).toMatchObject({ type: 'tool-remove', approval: { approved: true } })
 })
+
+test('headers can be given as a Headers object', async () => {
+  let sent
+  async function fetch(_, init) {
+    sent = init.headers
+    return new Response(null, { status: 500 })
+  }
+  await exchangeWith({ protocol: 'ai-sdk', fetch, headers: new Headers({ Authorization: 'Bearer t' }) })
+  expect(sent).toMatchObject({ authorization: 'Bearer t', 'content-type': 'application/json' })
+})
