@@ -97,6 +97,8 @@ test.each([
     ['modified a.txt', 'deleted draft.txt'],
   ],
   ['a new file in an untracked folder', 'mkdir d; echo x > d/x', 'echo y > d/y', ['added d/y']],
+  ['a new file beside ignored ones', 'mkdir -p d/e; echo x > d/e/x.log', 'echo y > d/e/y', ['added d/e/y']],
+  ['a copy of an older file', '', 'cat .env > copy', ['added copy']],
   ['a binary file', "printf 'a\\0b' > i.png", "printf 'a\\0\\377' > i.png", ['modified i.png']],
   [
     'line endings under attributes',
@@ -167,6 +169,8 @@ test.each([
   ],
   ['it was in a nested repository', 'git init -q lib; echo x > lib/x', 'rm -rf lib/.git; echo y > y', ['lib/x']],
   ['it was too large', 'head -c 22000000 /dev/zero > big', 'echo small > big; echo y > y', ['big']],
+  ['it was alone in its folder', 'mkdir -p d/e; echo x > d/e/x.log', ': > .gitignore', ['d/e/x.log']],
+  ['it was ignored under another name', '', 'mv .env env.txt; mv build dist; echo y > y', ['env.txt', 'dist/out.js']],
   ['it is now ignored', 'echo x > notes', 'echo notes >> .gitignore; echo y >> notes', ['notes']],
 ])('a revert leaves a file that existed alone, when %s', async (_, setUp, command, kept) => {
   const { root, run } = start({ setUp })
@@ -177,6 +181,30 @@ test.each([
     await expect(chat.revert({ paths: [path] })).rejects.toThrow(`has not saved both versions of ${path}`)
     expect(readFileSync(join(root, path), 'latin1')).toBe(after[path].replace(/^\d+ /, ''))
   }
+})
+
+test('a file that was moved in from outside the repository is shown, and is not reverted', async () => {
+  const outside = scratchFolder()
+  writeFiles(outside, { 'notes.md': 'The only copy\n' })
+  const { run, get } = start()
+  const chat = await run(`mv ${outside}/notes.md .`)
+  expect(await chat.list()).toEqual(['moved-in notes.md'])
+  expect(await get(`${chat.at}/changes/file?exchange=1&path=notes.md`)).toEqual({
+    before: '',
+    after: 'The only copy\n',
+  })
+  await expect(chat.revert({ paths: ['notes.md'] })).rejects.toThrow('has not saved both versions')
+})
+
+test.each(['a.txt', 'c.txt', 'src/b.txt'])('a revert under way keeps %s if it is saved meanwhile', async (path) => {
+  const { root, data, shell } = start()
+  const snapshots = createWorkspace(data).snapshotsOf('id')
+  const before = await snapshots.take(root)
+  shell(EDITS)
+  const restore = await snapshots.prepareRestore(await snapshots.take(root), before, [path])
+  writeFiles(root, { [path]: 'my own work\n' })
+  await expect(restore()).rejects.toThrow(`${path} changed just now`)
+  expect(readFileSync(join(root, path), 'utf8')).toBe('my own work\n')
 })
 
 const EDITS = 'echo two > a.txt; echo new > c.txt; rm -r src'

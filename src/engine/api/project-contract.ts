@@ -14,8 +14,8 @@ export type FileDifference = {
   isBinary?: boolean
   /** Present if the file has become executable, or has stopped being so. */
   isExecutable?: boolean
-  /** Why a snapshot lacks this file although it may have been there. Such a file is never reverted. */
-  unsaved?: 'ignored-before' | 'ignored-after' | 'too-large'
+  /** Why a snapshot lacks this file although it may have existed. Such a file is never reverted. */
+  unsaved?: 'ignored-before' | 'ignored-after' | 'too-large' | 'moved-in'
 }
 
 /** `isNamed` is true if an editing tool named the file. */

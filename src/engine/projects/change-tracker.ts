@@ -56,7 +56,7 @@ export class ChangeTracker {
       try {
         const { before, after: known } = await readRecord(store, id, exchange)
         if (!before || known) return
-        const after = await workspace.snapshotsOf(id).take(before.folder)
+        const after = await workspace.snapshotsOf(id).take(before.folder, before)
         if (after?.root !== before.root) throw new Error('the folder is no longer in the same git repository')
         const named = await namedIn(exchanges, before.folder, workspace)
         const record = { before, after, named, isShared: this.live.get(id)?.isShared }

@@ -21,22 +21,28 @@ export async function changeSetOf(record: ChangeRecord, snapshots: Snapshots): P
 
 type Found = { before: Snapshot; after: Snapshot; files: ChangedFile[] }
 
-/** A request can name only files that the record has as changed. */
-async function findFiles(record: ChangeRecord, snapshots: Snapshots, paths: readonly string[]): Promise<Found> {
+/** A request can name only files that the record has as changed. A file that was moved in can be read, but not reverted. */
+async function findFiles(
+  record: ChangeRecord,
+  snapshots: Snapshots,
+  paths: readonly string[],
+  use: 'read' | 'revert',
+): Promise<Found> {
   const { before, after } = record
   if (!before || !after) throw new ApiError(404, 'not_found', 'Upshot has no snapshots of these changes.')
   const byPath = new Map((await changeSetOf(record, snapshots)).files?.map((file) => [file.path, file]))
   const files = paths.map((path) => {
     const file = byPath.get(path)
     if (!file) throw new ApiError(404, 'not_found', `${path} is not among these changes.`)
-    if (file.unsaved) throw new ApiError(409, 'unsaved', `Upshot has not saved both versions of ${path}.`)
+    if (file.unsaved && !(use === 'read' && file.unsaved === 'moved-in'))
+      throw new ApiError(409, 'unsaved', `Upshot has not saved both versions of ${path}.`)
     return file
   })
   return { before, after, files }
 }
 
 export async function textsOf(record: ChangeRecord, snapshots: Snapshots, path: string): Promise<FileTexts> {
-  const { before, after, files } = await findFiles(record, snapshots, [path])
+  const { before, after, files } = await findFiles(record, snapshots, [path], 'read')
   const { how, from = path } = files[0] as ChangedFile
   const sides = await Promise.all([
     how === 'added' ? undefined : snapshots.read(before, from),
@@ -58,7 +64,7 @@ type Reverting = {
 export async function revert({ exchange, paths, undo }: Revert, context: Reverting): Promise<void> {
   const { id, store, snapshots, hasLiveRun } = context
   const record = await readRecord(store, id, exchange)
-  const { before, after, files } = await findFiles(record, snapshots, paths)
+  const { before, after, files } = await findFiles(record, snapshots, paths, 'revert')
   if (await hasLiveRun(after.root))
     throw new ApiError(409, 'busy', 'An agent is working in this repository. Wait for it, or stop it, and try again.')
   if ((await snapshots.currentHead(after)) !== after.head)

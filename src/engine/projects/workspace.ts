@@ -14,12 +14,16 @@ export type Snapshot = {
   unseen: string[]
   /** The size and time of each file that was too large to save. */
   large: Record<string, string>
+  /** When it was begun, by this machine's clock. */
+  takenAt?: number
+  /** The files that are new to the snapshots, but that the file system says are older than the snapshot before. */
+  movedIn?: string[]
 }
 
 /** One conversation's snapshots. The engine makes one call that writes at a time. */
 export type Snapshots = {
-  /** Resolves with nothing unless the folder is in a git repository. */
-  take(folder: string): Promise<Snapshot | undefined>
+  /** Resolves with nothing unless the folder is in a git repository. `before` is the snapshot that it will be compared with. */
+  take(folder: string, before?: Snapshot): Promise<Snapshot | undefined>
   compare(before: Snapshot, after: Snapshot): Promise<FileDifference[]>
   /** The bytes of a file that the snapshot has. */
   read(snapshot: Snapshot, path: string): Promise<Uint8Array>

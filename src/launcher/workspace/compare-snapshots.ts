@@ -51,6 +51,7 @@ export async function compareSnapshots(
   const fields = await diffTrees(shadow, before, after, ['--find-renames', '--numstat'])
   const [wasUnseen, isUnseen] = [unseenIn(before), unseenIn(after)]
   const [wasLarge, isLarge] = [new Map(Object.entries(before.large)), new Map(Object.entries(after.large))]
+  const movedIn = new Set(after.movedIn)
   const uncounted = { how: 'modified', added: 0, removed: 0 } as const
 
   const files = takeChanges(fields).map((change): FileDifference => {
@@ -72,6 +73,7 @@ export async function compareSnapshots(
       removed: Number(removed) || 0,
       isBinary: added === '-' || undefined,
       isExecutable: how === 'deleted' || was === is ? undefined : is,
+      unsaved: how === 'added' && movedIn.has(path) ? 'moved-in' : undefined,
     }
   })
 

@@ -27,12 +27,14 @@ export function createWorkspace(dataDir: string, beforeWrite?: () => void): Work
   function snapshotsOf(conversationId: string): Snapshots {
     const shadow = new ShadowRepository(resolve(dataDir, snapshotsFolder(conversationId)))
     return {
-      async take(given) {
+      async take(given, before) {
+        const takenAt = Date.now()
         const folder = await findFolder(given)
         const root = folder && (await projectRootOf(folder))
         if (!folder || !root) return undefined
         beforeWrite?.()
-        return takeSnapshot(shadow, { root, folder, ownFolder: (await findFolder(resolve(dataDir))) ?? '' })
+        const place = { root, folder, ownFolder: (await findFolder(resolve(dataDir))) ?? '' }
+        return { ...(await takeSnapshot(shadow, place, before?.takenAt)), takenAt }
       },
       compare: (before, after) => compareSnapshots(shadow, before, after),
       read: ({ tree }, path) => shadow.run(['cat-file', 'blob', `${tree}:${path}`]),

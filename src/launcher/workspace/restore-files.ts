@@ -83,6 +83,12 @@ async function putFile(root: string, { path, before, after }: TreeChange, bytes:
   }
 }
 
+/** Changes when the file is written or replaced. Nothing if there is no file at this path. */
+function stampOf(root: string, path: string): string | undefined {
+  const stats = new ProjectFiles(root).stat(path)
+  return stats?.isDirectory() === false ? `${stats.ino} ${stats.size} ${stats.mtimeMs}` : undefined
+}
+
 export async function prepareRestore(
   shadow: ShadowRepository,
   from: Snapshot,
@@ -92,16 +98,34 @@ export async function prepareRestore(
   const { root } = to
   const wanted = new Set(paths)
   const changes = (await changedPaths(shadow, from, to)).filter(({ path }) => wanted.has(fromRaw(path)))
+  const stamps = new Map(changes.map(({ path }) => [path, stampOf(root, path)]))
   const conflicts = await findConflicts(shadow, root, changes)
   if (conflicts.length > 0) {
     const more = conflicts.length > MOST_NAMED ? ` and ${conflicts.length - MOST_NAMED} more` : ''
     const names = `${conflicts.slice(0, MOST_NAMED).join(', ')}${more} ${conflicts.length > 1 ? 'have' : 'has'}`
     throw new ApiError(409, 'changed_since', `${names} changed since then. To keep that work, nothing was changed.`)
   }
+  /** A revert of many files takes seconds, in which an editor may save one of them. */
+  function requireUntouched(path: string): void {
+    const stamp = stampOf(root, path)
+    if (stamp !== undefined && stamp !== stamps.get(path))
+      throw new ApiError(
+        409,
+        'changed_since',
+        `${fromRaw(path)} changed just now. To keep that work, Upshot stopped before it. Other files may have been changed already.`,
+      )
+  }
   return async () => {
     // Removals go first, since a file may have taken a folder's place, or differ from another only in case.
-    for (const { path, after } of changes) if (!after.id) await removeFile(to, path)
-    for await (const [change, bytes] of shadow.withBlobs(changes, ({ after }) => after.id))
-      if (bytes) await putFile(root, change, bytes)
+    for (const { path, after } of changes) {
+      if (after.id) continue
+      requireUntouched(path)
+      await removeFile(to, path)
+    }
+    for await (const [change, bytes] of shadow.withBlobs(changes, ({ after }) => after.id)) {
+      if (!bytes) continue
+      requireUntouched(change.path)
+      await putFile(root, change, bytes)
+    }
   }
 }

@@ -3,7 +3,7 @@ import { setImmediate as yieldToOthers } from 'node:timers/promises'
 import type { Snapshot } from '../../engine/projects/workspace'
 import { MB } from '../../transcript/limits'
 import { fromRaw, git, headOf, listUnignored, rawFields, rawPath, toRaw } from './git'
-import { ProjectFiles } from './project-files'
+import { ProjectFiles, parentsOf } from './project-files'
 import type { ShadowRepository } from './shadow-repository'
 
 const MOST_FILE_MB = 20
@@ -65,11 +65,27 @@ async function updateIndex(shadow: ShadowRepository, root: string, saved: string
     await update([...packing, 'update-index', '--add', '--remove', '--replace'], saved.slice(start, start + PACK_SIZE))
 }
 
+/** git also lists a folder that merely holds nothing but ignored files. A new file there was never ignored. */
+function withoutHolders(ignored: string[]): string[] {
+  const holders = new Set(ignored.flatMap((path) => parentsOf(path.replace(/\/$/, ''))))
+  return ignored.filter((path) => !path.endsWith('/') || !holders.has(path.slice(0, -1)))
+}
+
+/** A move keeps a file's time of creation. A file system that does not record that time gives 0. */
+function createdBefore(root: string, paths: string[], time: number): string[] {
+  const files = new ProjectFiles(root)
+  return paths.filter((path) => (files.stat(path)?.birthtimeMs || time) < time).map(fromRaw)
+}
+
 /** `ownFolder` is Upshot's data folder, which may lie inside the project. */
 type Place = { root: string; folder: string; ownFolder: string }
 
 /** The project's git says which files count, and the shadow's index says which of them have changed. */
-export async function takeSnapshot(shadow: ShadowRepository, { root, folder, ownFolder }: Place): Promise<Snapshot> {
+export async function takeSnapshot(
+  shadow: ShadowRepository,
+  { root, folder, ownFolder }: Place,
+  since?: number,
+): Promise<Snapshot> {
   await shadow.prepare()
   const [listed, ignored, known, changed, head] = await Promise.all([
     listUnignored(root),
@@ -90,5 +106,8 @@ export async function takeSnapshot(shadow: ShadowRepository, { root, folder, own
   const { saved, dropped, unseen, large } = await sortOut(root, new Set([...toLookAt, ...wanted]))
   await updateIndex(shadow, root, saved, [...unlisted, ...dropped.filter((path) => !wanted.has(path))])
   const tree = (await shadow.run(['write-tree', '--missing-ok'], { root })).toString().trim()
-  return { root, folder, tree, head, large, unseen: [...unseen, ...[...ignored, ...nestedRepositories].map(fromRaw)] }
+  const skipped = [...withoutHolders(ignored), ...nestedRepositories].map(fromRaw)
+  const added = saved.filter((path) => wanted.has(path))
+  const movedIn = since === undefined ? undefined : createdBefore(root, added, since)
+  return { root, folder, tree, head, large, unseen: [...unseen, ...skipped], movedIn }
 }

@@ -25,7 +25,12 @@ export function LineTotals({ added, removed }: { added: number; removed: number 
 function stateOf({ how, isReverted, isBinary, unsaved }: ChangedFile): string {
   if (isReverted) return 'reverted'
   if (unsaved)
-    return { 'ignored-before': 'no longer ignored', 'ignored-after': 'now ignored', 'too-large': 'large' }[unsaved]
+    return {
+      'ignored-before': 'no longer ignored',
+      'ignored-after': 'now ignored',
+      'too-large': 'large',
+      'moved-in': 'moved here',
+    }[unsaved]
   return [how !== 'modified' && how, isBinary && 'binary'].filter(Boolean).join(', ')
 }
 

@@ -10,6 +10,7 @@ export const UNSAVED = {
   'ignored-before': 'Git ignored this file before, so it may have existed, and Upshot has no earlier version.',
   'ignored-after': 'Git now ignores this file, so Upshot has not read it since.',
   'too-large': 'This file is too large for a snapshot.',
+  'moved-in': 'This file was moved here, and Upshot does not know from where. It may be the only copy.',
 }
 
 const Remark = ({ children }: { children: ReactNode }): ReactElement => <p className="p-4 text-soft">{children}</p>
@@ -37,6 +38,7 @@ export function FileView({ children, ...props }: Props & { children: ReactNode }
   const { path, from, how, unsaved, isBinary, isExecutable, isReverted } = props.file
   const facts = [
     isReverted && 'Reverted',
+    unsaved === 'moved-in' && 'Moved here, so a revert leaves it',
     from !== undefined && `Renamed from ${escapeControlChars(from)}`,
     isExecutable !== undefined && (isExecutable ? 'Now executable' : 'No longer executable'),
   ].filter(Boolean)
@@ -50,7 +52,7 @@ export function FileView({ children, ...props }: Props & { children: ReactNode }
         {children}
       </div>
       <div className="min-h-0 grow overflow-y-auto">
-        {unsaved ? (
+        {unsaved && unsaved !== 'moved-in' ? (
           <Remark>{UNSAVED[unsaved]}</Remark>
         ) : isBinary ? (
           <Remark>This binary file was {how}.</Remark>
