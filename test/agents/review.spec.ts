@@ -29,6 +29,9 @@ for (const agent of agents) {
       makeRepository(shop, { 'cart.js': 'export function total() {\n  return price\n}\n', 'old.log': 'old\n' })
       await page.goto((await launcherFor()).address)
       await chooseFolder(page, shop)
+      // Qwen Code announces its commands late.
+      await ui.message.fill('/init')
+      if (agent.traits?.hasLateCommands) await expect(page.getByRole('option', { name: '/init' }).first()).toBeVisible()
 
       const { plan, open, edit, remove } = agent.calls
       const calls = [plan, open, edit, remove]

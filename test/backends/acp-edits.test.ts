@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
+import { countKept } from '../../src/backends/acp/fork-point'
 import { LogDecoder } from '../../src/backends/acp/log-decoder'
 import { toArray } from '../../src/transcript/list'
 import { parseArguments } from '../../src/ui/tools/arguments'
@@ -44,4 +45,15 @@ test.each([
   ['/project/~/a', '/project/~/a'],
 ])('the path %s is shown as %s', (path, shown) => {
   expect(parseArguments(JSON.stringify({ path, command: path }), '/project')).toEqual({ path: shown, command: path })
+})
+
+test.each([
+  [['One'], 1],
+  [['One', 'Again'], 2],
+  [['One', '/status', 'Again', 'Again'], 3],
+  [['One', 'Again', 'Again', 'Use [hidden] now'], 4],
+])('a fork after %j keeps %i replayed exchanges', (earlier, kept) => {
+  const exchanges = ['One', 'Again', 'Again', 'Use sk-123 now'].map((prompt) => ({ prompt }))
+  expect(countKept(exchanges, earlier)).toBe(kept)
+  expect(() => countKept(exchanges, ['Compacted away', ...earlier])).toThrow('no longer has every earlier prompt')
 })

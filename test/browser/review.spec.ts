@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { expect } from '@playwright/test'
 import { ACP_AGENT } from '../support/acp'
 import { startUpshot } from '../support/launcher'
-import { expectAccessible, test } from '../support/page'
+import { choose, chooseFolder, expectAccessible, test } from '../support/page'
 import { git, makeRepository, writeFiles } from '../support/repository'
 
 const RATES = Array.from({ length: 12 }, (_, index) => `const rate${index} = ${index} // percent\n`).join('')
@@ -114,4 +114,14 @@ test('the gallery’s story reverts a file', async ({ app, page, ui }) => {
   await ui.button('Revert file').click()
   await ui.button('Revert 1 file').click()
   await expect(ui.button('Undo revert')).toBeVisible()
+})
+
+test('the sidebar groups by project', async ({ app, page, ui }) => {
+  await app.open()
+  await chooseFolder(page, '/srv/shop')
+  await ui.send('Hello')
+  await ui.button('Settings').click()
+  await choose(page, 'Group conversations', 'project')
+  await page.keyboard.press('Escape')
+  await expect(page.getByRole('navigation').getByRole('heading', { level: 2 })).toHaveText(['shop'])
 })

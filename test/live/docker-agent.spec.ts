@@ -3,6 +3,7 @@ import { existsSync, mkdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect } from '@playwright/test'
 import { choose, chooseFolder } from '../support/page'
+import { git, makeRepository } from '../support/repository'
 import { test } from './fixture'
 
 const api = (rig, path, body?) =>
@@ -173,4 +174,27 @@ test.describe('with a token', () => {
     await ui.send('Say hello.')
     await expect(ui.final).toHaveText('Hello! How can I help?')
   })
+})
+
+test('its changes in a git repository are reviewed and reverted, on a phone', async ({ app, page, rig, ui }) => {
+  const folder = join(rig.home, 'shop')
+  makeRepository(folder, { 'sum.js': 'export const sum = (a, b) => a - b\n' })
+  await page.setViewportSize({ width: 390, height: 700 })
+  await app.open(rig.url)
+  await choose(page, 'Agent', 'team')
+  await chooseFolder(page, folder)
+  await ui.send('Fix the sum function.')
+  for (const tool of ['edit_file', 'shell']) {
+    await expect(ui.ask).toContainText(`wants to use ${tool}`)
+    await expect(async () => {
+      await ui.button('Approve').click({ timeout: 1000 })
+      await expect(ui.ask.filter({ hasText: `wants to use ${tool}` })).toBeHidden({ timeout: 2000 })
+    }).toPass()
+  }
+  await ui.button('Review').click()
+  await expect(page.getByRole('group', { name: 'Changes to sum.js' })).toContainText('a + b')
+  await ui.button('Revert file').click()
+  await ui.button('Revert 1 file').click()
+  await expect(ui.button('Undo revert')).toBeVisible()
+  expect(git(folder, 'status', '--short')).toBe('')
 })

@@ -140,7 +140,7 @@ const RETRY = `export async function retry<T>(work: () => Promise<T>, tries = 3)
 
 const changedFiles: Story = {
   id: 'changed-files',
-  title: 'Changed files',
+  title: 'Files edited by tools',
   about: 'failed-call',
   notes:
     'The files are listed under the answer, each with its diff. The sub-agent’s edit is among them, and the edit that failed is not.',

@@ -30,9 +30,14 @@ export function ProjectTools({ id, sender, target, onReview }: Props): ReactElem
         </p>
       )}
       {canReview && (
-        <button type="button" title="Review all changes" className="header-button" onClick={() => onReview({})}>
+        <button
+          type="button"
+          title="Review all changes"
+          className="header-button @max-md:hidden"
+          onClick={() => onReview({})}
+        >
           <FileDiff />
-          <span className="@max-2xl:sr-only">Changes</span>
+          <span className="@max-3xl:sr-only">Changes</span>
         </button>
       )}
       {id !== undefined && target && <ReviewPanel id={id} sender={sender} target={target} onClose={() => onReview()} />}

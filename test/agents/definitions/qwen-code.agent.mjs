@@ -17,7 +17,7 @@ export const agent = {
       ui: { enableFollowupSuggestions: false },
     },
   }),
-  traits: { delegatesInParallel: true, childAsks: true },
+  traits: { hasLateCommands: true, delegatesInParallel: true, childAsks: true },
   calls: {
     open: (project) => ({ name: 'read_file', args: { file_path: `${project}/cart.js` } }),
     edit: (project) => ({
