@@ -1,7 +1,7 @@
 // Two replicas on PostgreSQL, behind a load balancer with a path prefix, with a real OpenID provider.
 import { test as base, expect } from '@playwright/test'
 import { startPostgres } from '../../scripts/postgres.mjs'
-import { expectAccessible, partsOf } from '../support/page'
+import { choose, expectAccessible, partsOf } from '../support/page'
 import { startProxy } from '../support/proxy'
 import { scripted } from '../support/scripted'
 import { ADMIN, OTHER, OWNER, startTeam } from '../support/team'
@@ -73,7 +73,7 @@ test('a conversation is private until it is shared, and an admin sees the teamâ€
 
   const { page: admin } = await site.signIn(ADMIN)
   await admin.getByRole('link', { name: 'Insights' }).click()
-  await admin.getByLabel('Whose').selectOption('The whole team')
+  await choose(admin, 'Whose', 'The whole team')
   await expect(admin.getByRole('region', { name: 'By person' })).toContainText(OWNER)
   await admin.getByRole('button', { name: ADMIN }).click()
   await admin.getByLabel('Name of a new token').fill('Nightly report')
