@@ -7,7 +7,15 @@ import type { AuditRecord } from '../engine/audit/record'
 import { Catalog } from '../engine/storage/catalog'
 import { isDeleted } from '../engine/storage/header'
 import { type Header, toLines } from '../engine/storage/log-format'
-import { draftLogPath, hookTranscriptPath, LOGS, logPath, partsFolder, RULES } from '../engine/storage/paths'
+import {
+  draftLogPath,
+  hookTranscriptPath,
+  LOGS,
+  logPath,
+  partsFolder,
+  RULES,
+  snapshotsFolder,
+} from '../engine/storage/paths'
 import type { Store } from '../engine/storage/store'
 import { dataFolder, lockDataFolder } from '../launcher/data-lock'
 import { createFileAudit } from '../launcher/file-audit'
@@ -43,6 +51,8 @@ async function copyConversation(folder: string, id: string, lastLines: string, t
   await to.remove(partsFolder(id))
   for (const name of await readdir(join(folder, partsFolder(id)), { recursive: true }).catch(() => [])) {
     const path = `${partsFolder(id)}/${name.replaceAll(sep, '/')}`
+    // Snapshots are copies of the person's own repositories, which a team server has no use for.
+    if (path.startsWith(`${snapshotsFolder(id)}/`)) continue
     const isWanted = path !== draftLogPath(id) && path !== hookTranscriptPath(id) && (await from.stamp(path))
     const bytes = isWanted ? await from.read(path) : undefined
     if (bytes) await to.write(path, bytes)

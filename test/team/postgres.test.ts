@@ -1,10 +1,11 @@
-import { cpSync } from 'node:fs'
+import { cpSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, onTestFinished, test } from 'vitest'
 import { readWholeText } from '../../src/engine/storage/store'
 import { openPostgresStorage } from '../../src/team/storage/postgres/postgres-storage'
 import { eventually, pageOf } from '../support/engine'
 import { runUpshot } from '../support/launcher'
+import { writeFiles } from '../support/repository'
 import { scratchFolder } from '../support/scratch-folder'
 import { scripted } from '../support/scripted'
 import { testStoreContract } from '../support/store-contract'
@@ -82,6 +83,21 @@ describe('upshot move', () => {
     }
     expect((await owner.request('GET', '/audit/insights')).recorded).toBeGreaterThan(0)
     expect(await titlesOf(app.as(OTHER))).toEqual([])
+  })
+
+  test('leaves the snapshots of a person’s repositories behind', async () => {
+    const database = await postgres.newDatabase()
+    const app = await startTeam(scripted(), onTestFinished, { team: { database } })
+    const folder = scratchFolder()
+    writeFiles(folder, {
+      'conversations/c.jsonl': readFileSync(join(import.meta.dirname, '../fixtures/format-2.jsonl')),
+      'parts/c/blobs/b': 'An attachment',
+      'parts/c/snapshots/objects/ab/cd': 'Source code',
+    })
+    expect((await move(app, folder, '--person', OWNER)).stdout).toContain('1 copied')
+    expect(await postgres.query(database, `select path from upshot.files where path like 'parts/%'`)).toEqual([
+      { path: 'parts/c/blobs/b' },
+    ])
   })
 
   test("takes a team's folder with its tokens and sessions, so that a conversation goes on", async () => {
