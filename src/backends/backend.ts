@@ -95,7 +95,7 @@ export type HistoryBuilder = { push(entry: Entry): void; save(): PastExchange['r
 export type Backend = {
   /** Empty while it is not known. */
   readonly protocol: string
-  /** The agent runs on this machine, in whichever folder it is given. */
+  /** The agent runs on this machine, in whichever folder it is given. False for an isolated one, whose folder is fixed. */
   readonly runsHere?: boolean
   /** The folder that such an agent works in unless it is given another. */
   readonly home?: string

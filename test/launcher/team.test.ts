@@ -72,7 +72,8 @@ test('an isolated agent is started for each person, and its folder is not taken 
       expect(await (await person.call('GET', path)).json()).toMatchObject({ code: 'no_folders' })
     expect((await person.call('GET', '/backend/logins')).status).toBe(403)
     expect(await person.request('GET', '/backends')).toHaveLength(1)
-    expect(await person.request('GET', '/backend')).not.toHaveProperty('isLocal')
+    const { isLocal, can } = await person.request('GET', '/backend')
+    expect([isLocal, can.chooseFolder]).toEqual([undefined, false])
   }
   expect(app.hooked()).toBe(`${OWNER}:\n${OTHER}:\n`)
 })

@@ -86,7 +86,7 @@ export class Connections {
       isLocal: (backend && this.isLocal(id, backend)) || undefined,
       can: {
         chooseAgent: backend?.agents !== undefined,
-        chooseFolder: backend?.create !== undefined,
+        chooseFolder: backend?.create !== undefined && backend.runsHere !== false,
         steer: backend?.steer !== undefined,
         fork: backend !== undefined && canFork(backend),
       },
