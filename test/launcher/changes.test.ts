@@ -98,6 +98,7 @@ test.each([
   ],
   ['a new file in an untracked folder', 'mkdir d; echo x > d/x', 'echo y > d/y', ['added d/y']],
   ['a new file beside ignored ones', 'mkdir -p d/e; echo x > d/e/x.log', 'echo y > d/e/y', ['added d/e/y']],
+  ['a file moved over another', '', 'mv src/b.txt a.txt', ['modified a.txt', 'deleted src/b.txt']],
   ['a copy of an older file', '', 'cat .env > copy', ['added copy']],
   ['a binary file', "printf 'a\\0b' > i.png", "printf 'a\\0\\377' > i.png", ['modified i.png']],
   [
@@ -171,6 +172,7 @@ test.each([
   ['it was too large', 'head -c 22000000 /dev/zero > big', 'echo small > big; echo y > y', ['big']],
   ['it was alone in its folder', 'mkdir -p d/e; echo x > d/e/x.log', ': > .gitignore', ['d/e/x.log']],
   ['it was ignored under another name', '', 'mv .env env.txt; mv build dist; echo y > y', ['env.txt', 'dist/out.js']],
+  ['it was ignored, and was moved over another', '', 'mv .env a.txt; echo y > y', ['a.txt']],
   ['it is now ignored', 'echo x > notes', 'echo notes >> .gitignore; echo y >> notes', ['notes']],
 ])('a revert leaves a file that existed alone, when %s', async (_, setUp, command, kept) => {
   const { root, run } = start({ setUp })

@@ -16,7 +16,7 @@ export type Snapshot = {
   large: Record<string, string>
   /** When it was begun, by this machine's clock. */
   takenAt?: number
-  /** The files that are new to the snapshots, but that the file system says are older than the snapshot before. */
+  /** The new or changed files that the file system says are older than the snapshot before. */
   movedIn?: string[]
 }
 

@@ -54,7 +54,9 @@ export async function compareSnapshots(
   const movedIn = new Set(after.movedIn)
   const uncounted = { how: 'modified', added: 0, removed: 0 } as const
 
-  const files = takeChanges(fields).map((change): FileDifference => {
+  const changes = takeChanges(fields)
+  const savedBefore = new Set(changes.map((change) => change.before.id))
+  const files = changes.map((change): FileDifference => {
     // The counts follow in the same order. A rename's two paths come after its counts.
     const [added = '', removed = ''] = fields.pop()?.split('\t') ?? []
     if (change.from !== undefined) fields.length -= 2
@@ -73,7 +75,7 @@ export async function compareSnapshots(
       removed: Number(removed) || 0,
       isBinary: added === '-' || undefined,
       isExecutable: how === 'deleted' || was === is ? undefined : is,
-      unsaved: how === 'added' && movedIn.has(path) ? 'moved-in' : undefined,
+      unsaved: !from && movedIn.has(path) && !savedBefore.has(change.after.id) ? 'moved-in' : undefined,
     }
   })
 

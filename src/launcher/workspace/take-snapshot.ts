@@ -71,10 +71,16 @@ function withoutHolders(ignored: string[]): string[] {
   return ignored.filter((path) => !path.endsWith('/') || !holders.has(path.slice(0, -1)))
 }
 
-/** A move keeps a file's time of creation. A file system that does not record that time gives 0. */
-function createdBefore(root: string, paths: string[], time: number): string[] {
+/**
+ * A move keeps a file's times. An edit in place keeps its time of creation too, so a known path must also have an old
+ * time of change. A file system that does not record creation gives 0.
+ */
+function movedSince(root: string, paths: string[], newPaths: ReadonlySet<string>, time: number): string[] {
   const files = new ProjectFiles(root)
-  return paths.filter((path) => (files.stat(path)?.birthtimeMs || time) < time).map(fromRaw)
+  return paths.flatMap((path) => {
+    const { birthtimeMs = 0, mtimeMs = time } = files.stat(path) ?? {}
+    return birthtimeMs > 0 && birthtimeMs < time && (newPaths.has(path) || mtimeMs < time) ? fromRaw(path) : []
+  })
 }
 
 /** `ownFolder` is Upshot's data folder, which may lie inside the project. */
@@ -107,7 +113,6 @@ export async function takeSnapshot(
   await updateIndex(shadow, root, saved, [...unlisted, ...dropped.filter((path) => !wanted.has(path))])
   const tree = (await shadow.run(['write-tree', '--missing-ok'], { root })).toString().trim()
   const skipped = [...withoutHolders(ignored), ...nestedRepositories].map(fromRaw)
-  const added = saved.filter((path) => wanted.has(path))
-  const movedIn = since === undefined ? undefined : createdBefore(root, added, since)
+  const movedIn = since === undefined ? undefined : movedSince(root, saved, wanted, since)
   return { root, folder, tree, head, large, unseen: [...unseen, ...skipped], movedIn }
 }
