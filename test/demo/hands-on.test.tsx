@@ -8,6 +8,8 @@ const SHOWS = {
   'try-approvals': ['button', 'Allow every tool'],
   'try-forks': ['button', 'Fork before this prompt'],
   'try-message': ['button', /test-run\.log/],
+  'try-review': ['group', 'Changed files'],
+  'try-project': ['button', 'Changes'],
   'try-attention': ['link', /Needs you/],
   'try-library': ['link', /bill-splitting/],
 }
