@@ -30,6 +30,10 @@ const woff2Only: Plugin = {
 
 const licences = notices()
 
+const DOM = { environment: 'happy-dom', setupFiles: 'test/support/dom-setup.ts' }
+/** Test files share their loaded modules, which saves a fifth of the time. Those that use `vi.mock` cannot. */
+const MOCKING = ['test/ui/{faults,exchange,work}.test.tsx', 'test/ui/markdown/work.test.tsx']
+
 export default defineConfig(({ command, mode }) => ({
   base: command === 'build' ? './' : '/',
   logLevel: command === 'build' ? 'warn' : 'info',
@@ -56,7 +60,7 @@ export default defineConfig(({ command, mode }) => ({
         outDir: 'dist/core',
         minify: true,
         copyPublicDir: false,
-        rolldownOptions: { input: { core: 'src/core/core.ts' }, platform: 'neutral' },
+        rolldownOptions: { input: { core: 'src/core/core.ts' }, platform: 'neutral', output: { codeSplitting: false } },
       },
       resolve: { noExternal: true },
     },
@@ -75,17 +79,16 @@ export default defineConfig(({ command, mode }) => ({
     testTimeout: 60_000,
     maxWorkers: '100%',
     projects: [
-      { extends: true, test: { name: 'node', include: ['test/**/*.test.ts'], exclude: ['test/team/**'] } },
+      {
+        extends: true,
+        test: { name: 'node', include: ['test/**/*.test.ts'], exclude: ['test/team/**'], isolate: false },
+      },
       { extends: true, test: { name: 'team', include: ['test/team/*.test.ts'], fileParallelism: false } },
       {
         extends: true,
-        test: {
-          name: 'dom',
-          include: ['test/**/*.test.tsx'],
-          environment: 'happy-dom',
-          setupFiles: 'test/support/dom-setup.ts',
-        },
+        test: { ...DOM, name: 'dom', include: ['test/**/*.test.tsx'], exclude: MOCKING, isolate: false },
       },
+      { extends: true, test: { ...DOM, name: 'dom-mocking', include: MOCKING } },
     ],
   },
 }))

@@ -11,7 +11,7 @@ const playwright = (project) => `npx playwright test --config test/playwright.co
 
 const STAGES = {
   'Lint and types': 'npm run --silent lint && npm run --silent typecheck',
-  'Unit tests': 'npx vitest run --project=node --project=dom',
+  'Unit tests': 'npx vitest run --project=node --project=dom --project=dom-mocking',
   'Browser tests': playwright('browser'),
 }
 

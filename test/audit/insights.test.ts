@@ -168,5 +168,5 @@ test('a partly priced exchange is in the sum, but does not count as known', asyn
   )
   const { totals, list } = await insights()
   expect([totals.cost, totals.partlyPriced, list.rows[0].isCostPartial]).toEqual([{ sum: 3, covered: 1 }, 1, true])
-  expect(await exported('csv')).toMatch(/,"Done.",,,,\r\n.*,"Done.","a","b","c",true\r\n$/)
+  expect(await exported('csv')).toMatch(/,"Done.",,,,,\r\n.*,"Done.","a","b","c",true,\r\n$/)
 })

@@ -88,12 +88,16 @@ test('a server that dies in mid-answer leaves the text, the cause and the prompt
   await expect(ui.message).toHaveValue('Go.')
 })
 
-for (const [colorScheme, width] of [
-  ['light', 1280],
-  ['dark', 1280],
+for (const [colorScheme, width, tag = ''] of [
+  ['light', 1280, '@long: '],
+  ['dark', 1280, '@long: '],
   ['light', 360],
 ]) {
-  test(`each offered scenario is accessible and fits, ${colorScheme} at ${width} px`, async ({ app, page, ui }) => {
+  test(`${tag}each offered scenario is accessible and fits, ${colorScheme} at ${width} px`, async ({
+    app,
+    page,
+    ui,
+  }) => {
     await page.emulateMedia({ colorScheme })
     await page.setViewportSize({ width, height: 740 })
     await app.open(createMockAgent({ speed: Number.POSITIVE_INFINITY }).fetch)

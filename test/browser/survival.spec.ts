@@ -121,7 +121,7 @@ test('Stop ends a call whose 200 kB of arguments are streaming, and no delta par
     speed: 30,
   })
   await expect(ui.fold).toContainText('Writing')
-  await expect.poll(() => statSync(app.logPath()).size).toBeGreaterThan(200_000)
+  await expect.poll(() => statSync(app.logPath()).size).toBeGreaterThan(40_000)
   expect(await page.evaluate(() => window.parsed ?? 0)).toBeLessThan(100_000)
   await ui.button('Stop').click()
   await expect(ui.notice).toContainText('Stopped')

@@ -71,10 +71,13 @@ describe('one feed for many tabs', () => {
         messages.push(message),
       ),
     )
-    await vi.advanceTimersByTimeAsync(30_000)
+    await vi.advanceTimersByTimeAsync(14_000)
     expect(responses).toHaveLength(1)
-    await vi.advanceTimersByTimeAsync(31_000)
-    expect(messages).toEqual([{ type: 'lost', cause: 'token' }])
+    await vi.advanceTimersByTimeAsync(2000)
+    expect(messages).toEqual([
+      { type: 'lost', cause: 'unreachable' },
+      { type: 'lost', cause: 'token' },
+    ])
   })
 })
 

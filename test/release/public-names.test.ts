@@ -25,7 +25,7 @@ test.each([
   ['demo', CHAT],
   ['mock', 'port host protocol'],
   ['check', `json prompt agent timeout ${BACKEND}`],
-  ['read', 'json'],
+  ['read', 'json encoding'],
   ['serve', 'port host config data-dir'],
   ['move', 'config person data-dir'],
   ['run', `json prompt agent cwd conversation data-dir ${BACKEND}`],

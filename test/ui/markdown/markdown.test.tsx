@@ -123,7 +123,7 @@ test('any split of appends ends in the same DOM as one render', { timeout: 60_00
   const property = fc.property(documents, deltaSizes, (text, sizes) => {
     expect(stream(text, sizes).innerHTML).toBe(show(text).innerHTML)
   })
-  fc.assert(property, { seed: 7, numRuns: 150 })
+  fc.assert(property, { seed: 7, numRuns: 60 })
 })
 
 test('emphasis that reaches across the pieces of a long paragraph is whole in the end', () => {

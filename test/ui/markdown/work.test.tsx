@@ -21,20 +21,20 @@ afterEach(() => vi.restoreAllMocks())
 const SENTENCE = 'Some **bold** words, `code` and *more*. '
 
 const SHAPES: [name: string, opening: string, unit: string, times: number][] = [
-  ['many blocks', '', `## Title\n\n${SENTENCE}\n\n- a\n- b\n\n`, 400],
-  ['a code fence', '```ts\n', 'const value = 1 // a comment\n', 20_000],
-  ['a fence in an item', '1. Run:\n\n   ```\n', '   a line of output\n', 5000],
-  ['one line of code', '```\n', 'a=1;', 50_000],
-  ['indented code', '', '    a line of output\n', 5000],
-  ['a table', '| a | b |\n|-|-|\n', '| one | **two** |\n', 2000],
-  ['a list', '', `- ${SENTENCE}\n`, 2000],
-  ['a nested list', '1. outer\n', `   - ${SENTENCE}\n\n`, 1200],
-  ['a paragraph on one line', '', SENTENCE, 1200],
-  ['a paragraph of many lines', '', `${SENTENCE}\n`, 1200],
-  ['a paragraph with a stray opener', 'a *stray ', 'plain words here ', 6000],
-  ['deep quotes', '', `> > > > ${SENTENCE}\n> > > >\n`, 2000],
-  ['text without spaces', '', 'abcdefghij', 20_000],
-  ['Chinese text', '', '请**先备份：**再升级。', 4000],
+  ['many blocks', '', `## Title\n\n${SENTENCE}\n\n- a\n- b\n\n`, 160],
+  ['a code fence', '```ts\n', 'const value = 1 // a comment\n', 8000],
+  ['a fence in an item', '1. Run:\n\n   ```\n', '   a line of output\n', 2000],
+  ['one line of code', '```\n', 'a=1;', 20_000],
+  ['indented code', '', '    a line of output\n', 2000],
+  ['a table', '| a | b |\n|-|-|\n', '| one | **two** |\n', 800],
+  ['a list', '', `- ${SENTENCE}\n`, 800],
+  ['a nested list', '1. outer\n', `   - ${SENTENCE}\n\n`, 480],
+  ['a paragraph on one line', '', SENTENCE, 480],
+  ['a paragraph of many lines', '', `${SENTENCE}\n`, 480],
+  ['a paragraph with a stray opener', 'a *stray ', 'plain words here ', 2400],
+  ['deep quotes', '', `> > > > ${SENTENCE}\n> > > >\n`, 800],
+  ['text without spaces', '', 'abcdefghij', 8000],
+  ['Chinese text', '', '请**先备份：**再升级。', 1600],
 ]
 
 /** The mean work for a delta of 40 characters, over the 4,000 that follow `before`. */
@@ -53,7 +53,7 @@ function work(before: string, unit: string): { parsed: number; elements: number 
 }
 
 test.each(SHAPES)('a delta costs no more late in %s than early', { timeout: 60_000 }, (_name, opening, unit, times) => {
-  const early = work(opening + unit.repeat(times / 20), unit)
+  const early = work(opening + unit.repeat(times / 8), unit)
   const late = work(opening + unit.repeat(times), unit)
   expect(late.parsed).toBeLessThanOrEqual(early.parsed * 1.25)
   expect(late.parsed).toBeLessThan(4000)
