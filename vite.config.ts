@@ -28,16 +28,37 @@ const woff2Only: Plugin = {
     id.endsWith('katex.min.css') ? code.replace(/,url\([^)]+\.(woff|ttf)\) format\([^)]+\)/g, '') : null,
 }
 
+/** The core only reads streams, so the adapters that the registry can load are left out of its one module. */
+const coreWithoutAdapters: Plugin = {
+  name: 'core-without-adapters',
+  enforce: 'pre',
+  applyToEnvironment: ({ name }) => name === 'core',
+  load: (id) => (/\/backends\/[^/]+\/adapter\.ts$/.test(id) ? 'export {}' : null),
+}
+
 const licences = notices()
 
 const DOM = { environment: 'happy-dom', setupFiles: 'test/support/dom-setup.ts' }
-/** Test files share their loaded modules, which saves a fifth of the time. Those that use `vi.mock` cannot. */
-const MOCKING = ['test/ui/{faults,exchange,work}.test.tsx', 'test/ui/markdown/work.test.tsx']
+/** These would take `npm test` past six minutes. `npm run test:slow` runs them, and so does CI. */
+const SLOW = [
+  'test/{faults,fuzz}/*.test.*',
+  'test/release/{tarball,manual}.test.ts',
+  'test/launcher/changes.test.ts',
+  'test/ui/**/work.test.tsx',
+]
 
 export default defineConfig(({ command, mode }) => ({
   base: command === 'build' ? './' : '/',
   logLevel: command === 'build' ? 'warn' : 'info',
-  plugins: [react(), tailwindcss(), woff2Only, parserOnly, licences.plugin, mode === 'static' && staticFiles],
+  plugins: [
+    react(),
+    tailwindcss(),
+    woff2Only,
+    parserOnly,
+    coreWithoutAdapters,
+    licences.plugin,
+    mode === 'static' && staticFiles,
+  ],
   // The benchmark's pages import packages that are not installed here.
   optimizeDeps: { entries: ['index.html'] },
   worker: { format: 'es', plugins: () => [licences.forWorkers] },
@@ -79,16 +100,11 @@ export default defineConfig(({ command, mode }) => ({
     testTimeout: 60_000,
     maxWorkers: '100%',
     projects: [
-      {
-        extends: true,
-        test: { name: 'node', include: ['test/**/*.test.ts'], exclude: ['test/team/**'], isolate: false },
-      },
+      { extends: true, test: { name: 'node', include: ['test/**/*.test.ts'], exclude: ['test/team/**', ...SLOW] } },
+      { extends: true, test: { name: 'slow-node', include: SLOW, exclude: ['**/*.tsx'] } },
       { extends: true, test: { name: 'team', include: ['test/team/*.test.ts'], fileParallelism: false } },
-      {
-        extends: true,
-        test: { ...DOM, name: 'dom', include: ['test/**/*.test.tsx'], exclude: MOCKING, isolate: false },
-      },
-      { extends: true, test: { ...DOM, name: 'dom-mocking', include: MOCKING } },
+      { extends: true, test: { ...DOM, name: 'dom', include: ['test/**/*.test.tsx'], exclude: SLOW } },
+      { extends: true, test: { ...DOM, name: 'slow-dom', include: SLOW, exclude: ['**/*.ts'] } },
     ],
   },
 }))

@@ -11,7 +11,7 @@ const playwright = (project) => `npx playwright test --config test/playwright.co
 
 const STAGES = {
   'Lint and types': 'npm run --silent lint && npm run --silent typecheck',
-  'Unit tests': 'npx vitest run --project=node --project=dom --project=dom-mocking',
+  'Unit tests': 'npx vitest run --project=node --project=dom',
   'Browser tests': playwright('browser'),
 }
 
@@ -33,7 +33,8 @@ if (project === 'team') {
   findPostgres()
   mustRun('npx vitest run --project=team', { stdio: 'inherit', env })
 }
-if (project) mustRun(playwright(project), { stdio: 'inherit', env })
+if (project === 'slow') mustRun('npx vitest run --project=slow-node --project=slow-dom', { stdio: 'inherit', env })
+else if (project) mustRun(playwright(project), { stdio: 'inherit', env })
 else {
   console.log(`Running side by side: ${Object.keys(STAGES).join(', ').toLowerCase()}.`)
   const summaries = await Promise.all(Object.entries(STAGES).map(([name, command]) => runStage(name, command)))

@@ -46,7 +46,7 @@ export function createFeedHub(openFeed: EngineClient['openFeed']): FeedLink {
     onMessage: () => void,
   ): Promise<Partial<Problem> & { status?: number }> {
     const { signal } = attempt
-    let watchdog = setTimeout(() => attempt.abort(), SILENT_MS)
+    let watchdog = setTimeout(() => attempt.abort('silent'), SILENT_MS)
     try {
       const { ids, lastEventId } = wanted()
       const response = await openFeed(ids, lastEventId, signal)
@@ -60,7 +60,7 @@ export function createFeedHub(openFeed: EngineClient['openFeed']): FeedLink {
       const decoder = new TextDecoder()
       for (let next = await stream?.read(); next && !next.done; next = await stream?.read()) {
         clearTimeout(watchdog)
-        watchdog = setTimeout(() => attempt.abort(), SILENT_MS)
+        watchdog = setTimeout(() => attempt.abort('silent'), SILENT_MS)
         parser.feed(decoder.decode(next.value, { stream: true }))
         onMessage()
       }
@@ -76,12 +76,10 @@ export function createFeedHub(openFeed: EngineClient['openFeed']): FeedLink {
     while (!signal.aborted && readers.size > 0) {
       const attempt = new AbortController()
       signal.addEventListener('abort', () => attempt.abort(), { signal: attempt.signal })
-      let heardAt = Date.now()
-      const onMessage = (): void => void ([failures, heardAt] = [0, Date.now()])
-      const { status, message } = (await read(attempt, onMessage).catch(() => undefined)) ?? {}
+      const { status, message } = (await read(attempt, () => (failures = 0)).catch(() => undefined)) ?? {}
       if (signal.aborted) return
       // A connection that was closed usually comes back at once, so only a second failure or a silence is reported.
-      if (failures > 0 || Date.now() - heardAt > SILENT_MS / 2)
+      if (failures > 0 || attempt.signal.reason === 'silent')
         share({ type: 'lost', cause: status === 401 ? 'token' : 'unreachable', message })
       await new Promise((resolve) => setTimeout(resolve, RETRY_MS[Math.min(failures++, RETRY_MS.length - 1)]))
     }
