@@ -39,7 +39,7 @@ const coreWithoutAdapters: Plugin = {
 const licences = notices()
 
 const DOM = { environment: 'happy-dom', setupFiles: 'test/support/dom-setup.ts' }
-/** These would take `npm test` past six minutes. `npm run test:slow` runs them, and so does CI. */
+/** These take too long for `npm test`. `npm run test:slow` runs them, and so does CI. */
 const SLOW = [
   'test/{faults,fuzz}/*.test.*',
   'test/release/{tarball,manual}.test.ts',
