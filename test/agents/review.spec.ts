@@ -56,6 +56,7 @@ for (const agent of agents) {
       await ui.button('Review').click()
       await ui.button('Revert exchange').click()
       await ui.button('Revert 2 files').click()
+      await expect(page.getByRole('dialog', { name: 'Revert these changes?' })).toBeHidden()
       await expect(ui.button('Undo all reverts')).toBeVisible()
       expect(git(shop, 'status', '--short')).toBe('')
       await ui.button('Close').click()
