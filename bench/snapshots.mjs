@@ -1,5 +1,5 @@
 // `node bench/snapshots.mjs [FILES]`, after a build. Measures what snapshots add to an exchange in a large repository.
-// The same agent makes the same edits in the folder twice: as a git repository, and with `.git` moved away.
+// The same agent edits four files and adds one in each exchange. It runs in the folder twice: as a git repository, and with `.git` moved away.
 import { execFileSync, spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { appendFileSync, mkdirSync, mkdtempSync, renameSync, rmSync, writeFileSync } from 'node:fs'
@@ -16,8 +16,10 @@ async function playAgent() {
   let prompts = 0
   for await (const line of createInterface({ input: process.stdin })) {
     const { id, method } = JSON.parse(line)
-    if (method === 'session/prompt')
-      for (let edit = 0; edit < EDITS; edit++) appendFileSync(pathOf(edit * 97 + prompts++), `// ${Date.now()}\n`)
+    if (method === 'session/prompt') {
+      for (let edit = 1; edit < EDITS; edit++) appendFileSync(pathOf(edit * 97 + prompts++), `// ${Date.now()}\n`)
+      writeFileSync(`${pathOf(prompts)}.${Date.now()}.md`, 'A new file.\n')
+    }
     const result = { protocolVersion: 1, sessionId: crypto.randomUUID(), stopReason: 'end_turn' }
     if (id !== undefined) console.log(JSON.stringify({ jsonrpc: '2.0', id, result }))
   }
@@ -30,6 +32,8 @@ function makeRepository(folder, files) {
     writeFileSync(join(folder, pathOf(index)), lines.join(''))
   }
   writeFileSync(join(folder, '.gitignore'), 'node_modules\n*.log\n')
+  mkdirSync(join(folder, 'node_modules'))
+  writeFileSync(join(folder, 'node_modules/index.js'), '')
   const settings = ['-c', 'user.name=Bench', '-c', 'user.email=bench@example.com', '-c', 'gc.auto=0']
   for (const args of [
     ['init', '-q'],

@@ -1,5 +1,5 @@
 import { execSync } from 'node:child_process'
-import { existsSync, mkdirSync, readFileSync, realpathSync } from 'node:fs'
+import { existsSync, mkdirSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
 import { createMemoryAudit } from '../../src/engine/audit/memory-audit'
@@ -98,6 +98,7 @@ test.each([
   ],
   ['a new file in an untracked folder', 'mkdir d; echo x > d/x', 'echo y > d/y', ['added d/y']],
   ['a new file beside ignored ones', 'mkdir -p d/e; echo x > d/e/x.log', 'echo y > d/e/y', ['added d/e/y']],
+  ['a name that git could read as a pattern', '', 'echo x > :a; echo x > "*"', ['added *', 'added :a']],
   ['a file moved over another', '', 'mv src/b.txt a.txt', ['modified a.txt', 'deleted src/b.txt']],
   ['a copy of an older file', '', 'cat .env > copy', ['added copy']],
   ['a binary file', "printf 'a\\0b' > i.png", "printf 'a\\0\\377' > i.png", ['modified i.png']],
@@ -235,6 +236,13 @@ test.each([
   const now = contentsOf(root)
   await expect(chat.revert()).rejects.toThrow(message)
   expect(contentsOf(root)).toEqual(now)
+})
+
+test('a revert leaves a private file private, and a folder that was empty in its place', async () => {
+  const { root, run } = start({ setUp: 'chmod 600 a.txt; mkdir -p kept/empty' })
+  await (await run('rm a.txt; mkdir kept/empty/new; echo x > kept/empty/new/x')).revert()
+  expect(statSync(join(root, 'a.txt')).mode & 0o777).toBe(0o600)
+  expect(readdirSync(join(root, 'kept'), { recursive: true })).toEqual(['empty'])
 })
 
 test('one file is reverted alone, and an undo does not overwrite later work', async () => {

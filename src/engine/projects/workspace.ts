@@ -12,6 +12,8 @@ export type Snapshot = {
   head: string
   /** What existed but was not saved: ignored files, nested repositories and the like. A folder ends with a slash. */
   unseen: string[]
+  /** The folders that held nothing, each with a slash at its end. git does not keep them. */
+  empty?: string[]
   /** The size and time of each file that was too large to save. */
   large: Record<string, string>
   /** When it was begun, by this machine's clock. */

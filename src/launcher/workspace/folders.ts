@@ -3,7 +3,7 @@ import { homedir } from 'node:os'
 import { isAbsolute, join, resolve } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { isInside } from '../../engine/approvals/path-patterns'
-import { fromRaw, listUnignored, withSlashes } from './git'
+import { fromRaw, git, rawFields, withSlashes } from './git'
 
 const MOST_FOLDERS = 50
 const MOST_WALKED = 20_000
@@ -58,7 +58,8 @@ async function walk(root: string): Promise<string[]> {
 }
 
 export async function listFiles(folder: string): Promise<string[]> {
-  const listed = await listUnignored(folder).catch(() => [])
+  const args = ['ls-files', '-z', '--cached', '--others', '--exclude-standard']
+  const listed = await git(args, { cwd: folder }).then(rawFields, () => [])
   return listed.length > 0 ? [...new Set(listed)].filter((path) => !path.endsWith('/')).map(fromRaw) : walk(folder)
 }
 

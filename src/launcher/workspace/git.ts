@@ -4,7 +4,8 @@ import { sep } from 'node:path'
 
 const TIMEOUT_MS = 120_000
 
-export type GitOptions = { cwd: string; input?: string; env?: Record<string, string> }
+/** `mayFindNothing` is for a command that says so with the exit status 1. */
+export type GitOptions = { cwd: string; input?: string; env?: Record<string, string>; mayFindNothing?: boolean }
 
 /*
  * A file's name need not be valid UTF-8. So a "raw" name has one character for each byte, and keeps that form from git's
@@ -25,7 +26,7 @@ function environment(): NodeJS.ProcessEnv {
 }
 
 /** `input` is raw. A repository's file system monitor is a command, so it is turned off. */
-export function git(args: readonly string[], { cwd, input = '', env }: GitOptions): Promise<Buffer> {
+export function git(args: readonly string[], { cwd, input = '', env, mayFindNothing }: GitOptions): Promise<Buffer> {
   const options = {
     cwd,
     env: { ...environment(), ...env },
@@ -36,7 +37,7 @@ export function git(args: readonly string[], { cwd, input = '', env }: GitOption
   } as const
   return new Promise((resolve, reject) => {
     const child = execFile('git', ['-c', 'core.fsmonitor=', ...args], options, (error, stdout, stderr) => {
-      if (!error) return resolve(stdout)
+      if (!error || (mayFindNothing && error.code === 1)) return resolve(stdout)
       const said = error.killed ? 'it took too long' : stderr.toString().trim().split('\n').at(-1) || error.message
       reject(new Error(`git failed: ${said}`))
     })
@@ -61,9 +62,4 @@ export async function headOf(folder: string): Promise<{ commit: string; branch: 
     gitLine(['symbolic-ref', '--quiet', 'HEAD'], folder),
   ])
   return { commit, branch: ref.replace(/^refs\/heads\//, '') }
-}
-
-/** Reads the index and the folders, and neither writes anything nor runs a filter. The names are raw. */
-export async function listUnignored(cwd: string): Promise<string[]> {
-  return rawFields(await git(['ls-files', '-z', '--cached', '--others', '--exclude-standard'], { cwd }))
 }

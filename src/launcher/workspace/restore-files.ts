@@ -44,12 +44,12 @@ async function findConflicts(shadow: ShadowRepository, root: string, changes: Tr
   return changes.flatMap(({ path }) => (matched.has(path) ? [] : fromRaw(path)))
 }
 
-/** Also removes the folders that this leaves empty, except the one that the agent works in. */
-async function removeFile({ root, folder }: Snapshot, path: string): Promise<void> {
+/** Also removes the folders that this leaves empty, except the one that the agent works in and those that were empty before. */
+async function removeFile({ root, folder, empty }: Snapshot, path: string): Promise<void> {
   if (new ProjectFiles(root).stat(path)?.isDirectory() !== false) return
   await rm(rawPath(root, path))
   for (const parent of parentsOf(path).reverse()) {
-    if (`${root}/${fromRaw(parent)}` === folder) return
+    if (`${root}/${fromRaw(parent)}` === folder || empty?.includes(`${fromRaw(parent)}/`)) return
     await rmdir(rawPath(root, parent)).catch(() => {})
   }
 }
@@ -62,7 +62,12 @@ async function removeEmptyFolders(root: string, folder: string): Promise<void> {
 }
 
 /** Replaces the file at once or not at all. A file that exists keeps its permissions, unless the exchange changed them. */
-async function putFile(root: string, { path, before, after }: TreeChange, bytes: Buffer): Promise<void> {
+async function putFile(
+  root: string,
+  { path, before, after }: TreeChange,
+  bytes: Buffer,
+  isOwnerOnly: boolean,
+): Promise<void> {
   const parent = parentsOf(path).at(-1) ?? '.'
   const stats = new ProjectFiles(root).stat(path)
   if (stats?.isDirectory()) await removeEmptyFolders(root, path)
@@ -76,7 +81,11 @@ async function putFile(root: string, { path, before, after }: TreeChange, bytes:
       await writeFile(draft, bytes, { flag: 'wx', mode })
       const switched = isExecutable ? mode | ((mode & 0o444) >> 2) : mode & 0o666
       await chmod(draft, before.mode === after.mode ? mode : switched)
-    } else await writeFile(draft, bytes, { flag: 'wx', mode: isExecutable ? 0o777 : 0o666 })
+    } else
+      await writeFile(draft, bytes, {
+        flag: 'wx',
+        mode: (isExecutable ? 0o777 : 0o666) & (isOwnerOnly ? 0o700 : 0o777),
+      })
     await rename(draft, rawPath(root, path))
   } finally {
     await rm(draft, { force: true })
@@ -105,6 +114,7 @@ export async function prepareRestore(
     const names = `${conflicts.slice(0, MOST_NAMED).join(', ')}${more} ${conflicts.length > 1 ? 'have' : 'has'}`
     throw new ApiError(409, 'changed_since', `${names} changed since then. To keep that work, nothing was changed.`)
   }
+  const ownerOnly = await shadow.ownerOnly()
   /** A revert of many files takes seconds, in which an editor may save one of them. */
   function requireUntouched(path: string): void {
     const stamp = stampOf(root, path)
@@ -125,7 +135,7 @@ export async function prepareRestore(
     for await (const [change, bytes] of shadow.withBlobs(changes, ({ after }) => after.id)) {
       if (!bytes) continue
       requireUntouched(change.path)
-      await putFile(root, change, bytes)
+      await putFile(root, change, bytes, ownerOnly.has(change.path))
     }
   }
 }

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs'
-import { mkdir, rm, writeFile } from 'node:fs/promises'
+import { appendFile, mkdir, readFile, rm, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
-import { git } from './git'
+import { git, rawFields } from './git'
 
 /** These outrank the project's `.gitattributes`, so that bytes are stored as they are. */
 const ATTRIBUTES = '* -text -filter -ident -working-tree-encoding !eol !diff\n'
@@ -10,9 +10,13 @@ const SETTINGS = [
   'core.compression=1',
   'core.fsync=loose-object',
   'core.fsyncMethod=batch',
+  // An edit then rewrites a small index, and not the entries of every file.
+  'core.splitIndex=true',
+  'splitIndex.sharedIndexExpire=now',
   'index.version=4',
   'index.skipHash=true',
 ].flatMap((setting) => ['-c', setting])
+const OWNER_ONLY = 'info/owner-only'
 /** A batch of files is held in memory at once. */
 const BLOBS_AT_ONCE = 50
 
@@ -46,6 +50,16 @@ export class ShadowRepository {
     await mkdir(join(this.path, 'info'), { recursive: true, mode: 0o700 })
     await this.run(['init', '--quiet', '--bare', '--template='])
     await writeFile(attributes, ATTRIBUTES)
+  }
+
+  /** git keeps only a file's executable bit. These raw paths were readable by their owner alone, and must come back so. */
+  async markOwnerOnly(paths: readonly string[]): Promise<void> {
+    if (paths.length > 0) await appendFile(join(this.path, OWNER_ONLY), `${paths.join('\0')}\0`, 'latin1')
+  }
+
+  async ownerOnly(): Promise<Set<string>> {
+    const file = join(this.path, OWNER_ONLY)
+    return new Set(existsSync(file) ? rawFields(await readFile(file)) : [])
   }
 
   /** Yields each item with the bytes of its blob, or with nothing if it has no blob. */

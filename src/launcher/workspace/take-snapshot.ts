@@ -2,8 +2,9 @@ import { accessSync, constants } from 'node:fs'
 import { setImmediate as yieldToOthers } from 'node:timers/promises'
 import type { Snapshot } from '../../engine/projects/workspace'
 import { MB } from '../../transcript/limits'
-import { fromRaw, git, headOf, listUnignored, rawFields, rawPath, toRaw } from './git'
-import { ProjectFiles, parentsOf } from './project-files'
+import { fromRaw, headOf, rawFields, rawPath, toRaw } from './git'
+import { listProject } from './list-project'
+import { ProjectFiles } from './project-files'
 import type { ShadowRepository } from './shadow-repository'
 
 const MOST_FILE_MB = 20
@@ -19,12 +20,13 @@ export async function headText(root: string): Promise<string> {
   return `${commit} ${branch}`
 }
 
-type Sorted = Pick<Snapshot, 'unseen' | 'large'> & { saved: string[]; dropped: string[] }
+type Sorted = Pick<Snapshot, 'unseen' | 'large'> & { saved: string[]; dropped: string[]; ownerOnly: string[] }
 
 /** Decides which of these new or changed paths can be saved. git would give up on all of them for one that cannot. */
 async function sortOut(root: string, paths: Iterable<string>): Promise<Sorted> {
   const files = new ProjectFiles(root)
   const [saved, dropped, unseen, large]: [string[], string[], string[], [string, string][]] = [[], [], [], []]
+  const ownerOnly: string[] = []
   let bytes = 0
   function canSave(path: string): boolean {
     const stats = files.stat(path)
@@ -40,6 +42,7 @@ async function sortOut(root: string, paths: Iterable<string>): Promise<Sorted> {
       else if (files.stat(`${path}/.git`)) unseen.push(`${fromRaw(path)}/`)
       return false
     }
+    if ((stats.mode & 0o077) === 0) ownerOnly.push(path)
     bytes += stats.size
     return true
   }
@@ -53,7 +56,7 @@ async function sortOut(root: string, paths: Iterable<string>): Promise<Sorted> {
     if ((saved.length + dropped.length) % LOOKS_AT_ONCE === 0) await yieldToOthers()
   }
   if (bytes > MOST_NEW_MB * MB) throw new Error(`the repository has over ${MOST_NEW_MB} MB of files to save`)
-  return { saved, dropped, unseen, large: Object.fromEntries(large) }
+  return { saved, dropped, ownerOnly, unseen, large: Object.fromEntries(large) }
 }
 
 async function updateIndex(shadow: ShadowRepository, root: string, saved: string[], dropped: string[]): Promise<void> {
@@ -63,12 +66,6 @@ async function updateIndex(shadow: ShadowRepository, root: string, saved: string
   const packing = saved.length >= PACK_FROM ? ['-c', 'core.bigFileThreshold=0'] : []
   for (let start = 0; start < saved.length; start += PACK_SIZE)
     await update([...packing, 'update-index', '--add', '--remove', '--replace'], saved.slice(start, start + PACK_SIZE))
-}
-
-/** git also lists a folder that merely holds nothing but ignored files. A new file there was never ignored. */
-function withoutHolders(ignored: string[]): string[] {
-  const holders = new Set(ignored.flatMap((path) => parentsOf(path.replace(/\/$/, ''))))
-  return ignored.filter((path) => !path.endsWith('/') || !holders.has(path.slice(0, -1)))
 }
 
 /**
@@ -93,26 +90,31 @@ export async function takeSnapshot(
   since?: number,
 ): Promise<Snapshot> {
   await shadow.prepare()
-  const [listed, ignored, known, changed, head] = await Promise.all([
-    listUnignored(root),
-    git(['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory'], { cwd: root }).then(
-      rawFields,
-    ),
+  const [{ files: listed, skipped, empty }, known, changed, head] = await Promise.all([
+    listProject(root),
     shadow.run(['ls-files', '-z'], { root }).then(rawFields),
     shadow.run(['diff-files', '-z', '--name-only'], { root }).then(rawFields),
     headText(root),
   ])
   if (listed.length > MOST_FILES) throw new Error(`the repository has over ${MOST_FILES.toLocaleString('en')} files`)
   const own = ownFolder.startsWith(`${root}/`) ? `${toRaw(ownFolder.slice(root.length + 1))}/` : '\0'
-  const wanted = new Set(listed.filter((path) => !path.endsWith('/') && !path.startsWith(own)))
-  const nestedRepositories = listed.filter((path) => path.endsWith('/'))
+  const wanted = new Set(listed.filter((path) => !path.startsWith(own)))
   const toLookAt = changed.filter((path) => wanted.has(path))
   // What is left in `wanted` after this is new.
   const unlisted = known.filter((path) => !wanted.delete(path))
-  const { saved, dropped, unseen, large } = await sortOut(root, new Set([...toLookAt, ...wanted]))
+  const { saved, dropped, ownerOnly, unseen, large } = await sortOut(root, new Set([...toLookAt, ...wanted]))
+  await shadow.markOwnerOnly(ownerOnly)
   await updateIndex(shadow, root, saved, [...unlisted, ...dropped.filter((path) => !wanted.has(path))])
   const tree = (await shadow.run(['write-tree', '--missing-ok'], { root })).toString().trim()
-  const skipped = [...withoutHolders(ignored), ...nestedRepositories].map(fromRaw)
   const movedIn = since === undefined ? undefined : movedSince(root, saved, wanted, since)
-  return { root, folder, tree, head, large, unseen: [...unseen, ...skipped], movedIn }
+  return {
+    root,
+    folder,
+    tree,
+    head,
+    large,
+    unseen: [...unseen, ...skipped.map(fromRaw)],
+    empty: empty.map(fromRaw),
+    movedIn,
+  }
 }
