@@ -1,11 +1,12 @@
 import { execSync } from 'node:child_process'
 import { existsSync, mkdirSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs'
 import { join } from 'node:path'
-import { expect, onTestFinished, test } from 'vitest'
+import { expect, onTestFinished, test, vi } from 'vitest'
 import { createMemoryAudit } from '../../src/engine/audit/memory-audit'
 import { createEngine } from '../../src/engine/engine'
 import { createFileStore } from '../../src/launcher/file-store'
 import { createWorkspace } from '../../src/launcher/workspace/create-workspace'
+import { ProjectLister } from '../../src/launcher/workspace/project-lister'
 import { UNDO_MS } from '../../src/transcript/limits'
 import { eventually, pageOf } from '../support/engine'
 import { contentsOf, git, makeRepository, writeFiles } from '../support/repository'
@@ -243,6 +244,18 @@ test('a revert leaves a private file private, and a folder that was empty in its
   await (await run('rm a.txt; mkdir kept/empty/new; echo x > kept/empty/new/x')).revert()
   expect(statSync(join(root, 'a.txt')).mode & 0o777).toBe(0o600)
   expect(readdirSync(join(root, 'kept'), { recursive: true })).toEqual(['empty'])
+})
+
+test('a listing sees new, removed and newly ignored files in folders that it has remembered', async () => {
+  const { root, shell } = start({ setUp: 'mkdir -p d/e; echo x > d/e/x; echo y > d/y' })
+  vi.setSystemTime(Date.now() + 60_000)
+  onTestFinished(() => void vi.useRealTimers())
+  const lister = new ProjectLister(root)
+  expect((await lister.list()).files.sort()).toEqual(['.gitignore', 'a.txt', 'd/e/x', 'd/y', 'src/b.txt'])
+  shell('echo z > src/z; rm d/e/x; echo y >> .gitignore; git add -f .env')
+  const { files, skipped, empty } = await lister.list()
+  expect(files.sort()).toEqual(['.env', '.gitignore', 'a.txt', 'src/b.txt', 'src/z'])
+  expect([skipped.sort(), empty]).toEqual([['build/', 'd/y'], ['d/e/']])
 })
 
 test('one file is reverted alone, and an undo does not overwrite later work', async () => {

@@ -6,12 +6,17 @@ import { snapshotsFolder } from '../../engine/storage/paths'
 import { compareSnapshots } from './compare-snapshots'
 import { completeFolder, findFolder, linkTo, listFiles } from './folders'
 import { gitLine, headOf, rootOf } from './git'
+import { ProjectLister } from './project-lister'
 import { prepareRestore } from './restore-files'
 import { ShadowRepository } from './shadow-repository'
 import { headText, takeSnapshot } from './take-snapshot'
 
 /** Each key that follows an `@` asks for the files again. */
 const LISTING_KEPT_MS = 3000
+/** What a snapshot remembers for the next has every file's name, so only a few conversations keep it. */
+const CONVERSATIONS_KEPT = 3
+
+type Kept = { shadow: ShadowRepository; lister?: ProjectLister }
 
 /** A repository of dotfiles spans the whole home folder, and one that ignores the folder knows nothing of it. */
 async function projectRootOf(folder: string): Promise<string | undefined> {
@@ -23,9 +28,20 @@ async function projectRootOf(folder: string): Promise<string | undefined> {
 /** `beforeWrite` throws if the data folder must not be written. */
 export function createWorkspace(dataDir: string, beforeWrite?: () => void): Workspace {
   const listings = new Map<string, Promise<string[]>>()
+  /** By conversation, the latest last. */
+  const recent = new Map<string, Kept>()
+
+  function keptFor(id: string): Kept {
+    const kept = recent.get(id) ?? { shadow: new ShadowRepository(resolve(dataDir, snapshotsFolder(id))) }
+    recent.delete(id)
+    recent.set(id, kept)
+    for (const old of [...recent.keys()].slice(0, -CONVERSATIONS_KEPT)) recent.delete(old)
+    return kept
+  }
 
   function snapshotsOf(conversationId: string): Snapshots {
-    const shadow = new ShadowRepository(resolve(dataDir, snapshotsFolder(conversationId)))
+    const kept = keptFor(conversationId)
+    const { shadow } = kept
     return {
       async take(given, before) {
         const takenAt = Date.now()
@@ -33,7 +49,8 @@ export function createWorkspace(dataDir: string, beforeWrite?: () => void): Work
         const root = folder && (await projectRootOf(folder))
         if (!folder || !root) return undefined
         beforeWrite?.()
-        const place = { root, folder, ownFolder: (await findFolder(resolve(dataDir))) ?? '' }
+        if (kept.lister?.root !== root) kept.lister = new ProjectLister(root)
+        const place = { lister: kept.lister, folder, ownFolder: (await findFolder(resolve(dataDir))) ?? '' }
         return { ...(await takeSnapshot(shadow, place, before?.takenAt)), takenAt }
       },
       compare: (before, after) => compareSnapshots(shadow, before, after),

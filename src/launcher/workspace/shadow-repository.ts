@@ -16,6 +16,9 @@ const SETTINGS = [
   'index.version=4',
   'index.skipHash=true',
 ].flatMap((setting) => ['-c', setting])
+/** Many files go into one pack, not a file each. git's work on a pack grows with the square of its size. */
+const PACK_FROM = 100
+const PACK_SIZE = 5000
 const OWNER_ONLY = 'info/owner-only'
 /** A batch of files is held in memory at once. */
 const BLOBS_AT_ONCE = 50
@@ -26,6 +29,8 @@ const BLOBS_AT_ONCE = 50
  */
 export class ShadowRepository {
   private readonly path: string
+  /** What the index holds, as far as that is known without reading it. */
+  private index?: { paths: Set<string>; tree?: string }
 
   constructor(path: string) {
     this.path = path
@@ -47,9 +52,44 @@ export class ShadowRepository {
     const attributes = join(this.path, 'info/attributes')
     await rm(join(this.path, 'index.lock'), { force: true })
     if (existsSync(attributes)) return
+    this.index = undefined
     await mkdir(join(this.path, 'info'), { recursive: true, mode: 0o700 })
     await this.run(['init', '--quiet', '--bare', '--template='])
     await writeFile(attributes, ATTRIBUTES)
+  }
+
+  /** The raw paths in the index. */
+  async paths(root: string): Promise<ReadonlySet<string>> {
+    this.index ??= { paths: new Set(rawFields(await this.run(['ls-files', '-z'], { root }))) }
+    return this.index.paths
+  }
+
+  /** Saves and removes these raw paths, and gives the tree of all that the index then holds. */
+  async update(root: string, saved: string[], removed: string[]): Promise<string> {
+    const { index } = this
+    if (index?.tree && saved.length + removed.length === 0) return index.tree
+    this.index = undefined
+    const update = (args: string[], paths: string[]): Promise<Buffer> =>
+      this.run([...args, '-z', '--stdin'], { root, input: `${paths.join('\0')}\0` })
+    if (removed.length > 0) await update(['update-index', '--force-remove'], removed)
+    const packing = saved.length >= PACK_FROM ? ['-c', 'core.bigFileThreshold=0'] : []
+    const add = [...packing, 'update-index', '--add', '--replace']
+    // git refuses a batch if one of its files has vanished meanwhile. Then the index is read again the next time.
+    let hasVanished = false
+    for (let start = 0; start < saved.length; start += PACK_SIZE) {
+      const batch = saved.slice(start, start + PACK_SIZE)
+      await update(add, batch).catch(() => {
+        hasVanished = true
+        return update([...add, '--remove'], batch)
+      })
+    }
+    const tree = (await this.run(['write-tree', '--missing-ok'], { root })).toString().trim()
+    if (index && !hasVanished) {
+      for (const path of removed) index.paths.delete(path)
+      for (const path of saved) index.paths.add(path)
+      this.index = { paths: index.paths, tree }
+    }
+    return tree
   }
 
   /** git keeps only a file's executable bit. These raw paths were readable by their owner alone, and must come back so. */

@@ -3,16 +3,13 @@ import { setImmediate as yieldToOthers } from 'node:timers/promises'
 import type { Snapshot } from '../../engine/projects/workspace'
 import { MB } from '../../transcript/limits'
 import { fromRaw, headOf, rawFields, rawPath, toRaw } from './git'
-import { listProject } from './list-project'
 import { ProjectFiles } from './project-files'
+import type { ProjectLister } from './project-lister'
 import type { ShadowRepository } from './shadow-repository'
 
 const MOST_FILE_MB = 20
 const MOST_NEW_MB = 2000
 const MOST_FILES = 200_000
-/** Many files go into one pack, not a file each. git's work on a pack grows with the square of its size. */
-const PACK_FROM = 100
-const PACK_SIZE = 5000
 const LOOKS_AT_ONCE = 500
 
 export async function headText(root: string): Promise<string> {
@@ -37,9 +34,7 @@ async function sortOut(root: string, paths: Iterable<string>): Promise<Sorted> {
     }
     if (stats.isFile()) accessSync(rawPath(root, path), constants.R_OK)
     else if (!stats.isSymbolicLink()) {
-      // git lists the files of an ordinary folder itself, but not those of a submodule.
       if (!stats.isDirectory()) unseen.push(fromRaw(path))
-      else if (files.stat(`${path}/.git`)) unseen.push(`${fromRaw(path)}/`)
       return false
     }
     if ((stats.mode & 0o077) === 0) ownerOnly.push(path)
@@ -59,15 +54,6 @@ async function sortOut(root: string, paths: Iterable<string>): Promise<Sorted> {
   return { saved, dropped, ownerOnly, unseen, large: Object.fromEntries(large) }
 }
 
-async function updateIndex(shadow: ShadowRepository, root: string, saved: string[], dropped: string[]): Promise<void> {
-  const update = (args: string[], paths: string[]): Promise<unknown> =>
-    shadow.run([...args, '-z', '--stdin'], { root, input: `${paths.join('\0')}\0` })
-  if (dropped.length > 0) await update(['update-index', '--force-remove'], dropped)
-  const packing = saved.length >= PACK_FROM ? ['-c', 'core.bigFileThreshold=0'] : []
-  for (let start = 0; start < saved.length; start += PACK_SIZE)
-    await update([...packing, 'update-index', '--add', '--remove', '--replace'], saved.slice(start, start + PACK_SIZE))
-}
-
 /**
  * A move keeps a file's times. An edit in place keeps its time of creation too, so a known path must also have an old
  * time of change. A file system that does not record creation gives 0.
@@ -81,32 +67,32 @@ function movedSince(root: string, paths: string[], newPaths: ReadonlySet<string>
 }
 
 /** `ownFolder` is Upshot's data folder, which may lie inside the project. */
-type Place = { root: string; folder: string; ownFolder: string }
+type Place = { lister: ProjectLister; folder: string; ownFolder: string }
 
 /** The project's git says which files count, and the shadow's index says which of them have changed. */
 export async function takeSnapshot(
   shadow: ShadowRepository,
-  { root, folder, ownFolder }: Place,
+  { lister, folder, ownFolder }: Place,
   since?: number,
 ): Promise<Snapshot> {
+  const { root } = lister
   await shadow.prepare()
   const [{ files: listed, skipped, empty }, known, changed, head] = await Promise.all([
-    listProject(root),
-    shadow.run(['ls-files', '-z'], { root }).then(rawFields),
+    lister.list(),
+    shadow.paths(root),
     shadow.run(['diff-files', '-z', '--name-only'], { root }).then(rawFields),
     headText(root),
   ])
   if (listed.length > MOST_FILES) throw new Error(`the repository has over ${MOST_FILES.toLocaleString('en')} files`)
   const own = ownFolder.startsWith(`${root}/`) ? `${toRaw(ownFolder.slice(root.length + 1))}/` : '\0'
   const wanted = new Set(listed.filter((path) => !path.startsWith(own)))
-  const toLookAt = changed.filter((path) => wanted.has(path))
-  // What is left in `wanted` after this is new.
-  const unlisted = known.filter((path) => !wanted.delete(path))
-  const { saved, dropped, ownerOnly, unseen, large } = await sortOut(root, new Set([...toLookAt, ...wanted]))
+  const added = new Set([...wanted].filter((path) => !known.has(path)))
+  const toLookAt = [...changed.filter((path) => wanted.has(path)), ...added]
+  const { saved, dropped, ownerOnly, unseen, large } = await sortOut(root, toLookAt)
+  const gone = [...[...known].filter((path) => !wanted.has(path)), ...dropped.filter((path) => known.has(path))]
   await shadow.markOwnerOnly(ownerOnly)
-  await updateIndex(shadow, root, saved, [...unlisted, ...dropped.filter((path) => !wanted.has(path))])
-  const tree = (await shadow.run(['write-tree', '--missing-ok'], { root })).toString().trim()
-  const movedIn = since === undefined ? undefined : movedSince(root, saved, wanted, since)
+  const tree = await shadow.update(root, saved, gone)
+  const movedIn = since === undefined ? undefined : movedSince(root, saved, added, since)
   return {
     root,
     folder,
