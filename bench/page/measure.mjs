@@ -149,6 +149,7 @@ export async function measure(url, workload, { api, answers = 1, cpuBeside, scre
       if (timing) await settle(Math.min(cap, Date.now() + 10_000))
       const after = await within(3000, metrics()),
         ms = (name) => after && (after[name] - before[name]) * 1000
+      const launcherMs = cpuBeside && cpuBeside() - beside
       const result = {
         ...timing,
         cpuMs: ms('TaskDuration'),
@@ -156,7 +157,8 @@ export async function measure(url, workload, { api, answers = 1, cpuBeside, scre
         layoutMs: ms('LayoutDuration'),
         styleMs: ms('RecalcStyleDuration'),
         processMs: ms('ProcessTime'),
-        launcherMs: cpuBeside && cpuBeside() - beside,
+        launcherMs,
+        totalMs: ms('TaskDuration') + (launcherMs ?? 0),
         jsFirstKB,
         history,
         setupMs,

@@ -79,6 +79,7 @@ const COLUMNS = [
   'layoutMs',
   'styleMs',
   'launcherMs',
+  'totalMs',
   'longTasks',
   'worstMs',
   'lagMs',

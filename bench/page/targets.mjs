@@ -1,7 +1,7 @@
 // Each target as a figure and the most that it may be. One without its figures is missed in a whole run, and left out of a partial one.
 import { SHAPE_NAMES } from './workloads.mjs'
 
-export const COMPARED = ['W1s', 'W1', 'W2', 'W3', 'W4']
+export const COMPARED = ['W1s', 'W1', 'W2', 'W3', 'W4', 'W5']
 export const SCALED = ['W1', 'W3', 'W4', ...SHAPE_NAMES]
 
 const isMeasured = ([, figure, most]) => Number.isFinite(figure) && Number.isFinite(most)
@@ -14,9 +14,10 @@ export function targetsOf({ streams, long, idle, updates, launcher }, isWhole) {
     Math.min(...['useChat', 'assistant-ui'].map((page) => of(page, workload, name)).filter(Number.isFinite))
   const rows = [
     ...COMPARED.flatMap((it) => [
+      [`${it}: main thread and launcher, ms`, own(it, 'totalMs'), peer(it, 'cpuMs') / 2],
       [`${it}: main thread, ms`, own(it, 'cpuMs'), peer(it, 'cpuMs') / 3],
-      [`${it}: main thread of the static build, ms`, of('static', it, 'cpuMs'), peer(it, 'cpuMs')],
-      [`${it}: main thread of <Chat>, ms`, of('Chat', it, 'cpuMs'), peer(it, 'cpuMs')],
+      [`${it}: main thread of the static build, ms`, of('static', it, 'cpuMs'), peer(it, 'cpuMs') / 2],
+      [`${it}: main thread of <Chat>, ms`, of('Chat', it, 'cpuMs'), peer(it, 'cpuMs') / 2],
       [`${it}: last byte to paint, ms`, own(it, 'lagMs'), Math.max(peer(it, 'lagMs'), of('floor', it, 'lagMs') + 60)],
     ]),
     ...[...COMPARED, ...SHAPE_NAMES, ...SCALED.map((it) => `${it}x10`)].map((it) => [

@@ -59,7 +59,16 @@ function writer(seed) {
     quotes: (lines) => many(lines, (i) => `${'> '.repeat(1 + (i % 12))}${sentence()}`, '\n'),
     unbroken: (count) => many(count, word, ''),
   }
-  return { word, words, fence, markdown, shapes }
+  const procedure = (count) =>
+    many(
+      count,
+      (i) => {
+        const marker = `${i + 1}. `
+        return marker + `${many(2, sentence, ' ')}\n\n${fence(3)}`.replace(/\n(?=.)/g, `\n${' '.repeat(marker.length)}`)
+      },
+      '\n\n',
+    )
+  return { word, words, fence, markdown, procedure, shapes }
 }
 
 const split = (s, size) =>
@@ -119,6 +128,7 @@ export const WORKLOADS = {
   W1s,
   W2: { ...W1s, history: 200, typing: 30 },
   ...sized(1),
+  W5: { rate: 1000, events: (w, end) => answer(`${w.procedure(150)}\n\n`, 4, end) },
   ...shaped(1),
   ...Object.fromEntries(tenfold),
   SEED: {

@@ -156,7 +156,9 @@ export function ComposerBox({
               focusComposer()
             }}
           />
-          <div className="flex min-h-8 min-w-0 grow flex-wrap items-center gap-x-1">{children}</div>
+          <div className="flex min-h-8 min-w-0 grow items-center gap-x-1 [scrollbar-width:none] max-sm:overflow-x-auto max-sm:pe-6 max-sm:mask-r-from-[calc(100%-1.5rem)] sm:flex-wrap">
+            {children}
+          </div>
           <SendButtons busy={running || sending} ways={ways} onSend={send} onStop={onStop} />
         </div>
       </div>

@@ -8,7 +8,8 @@ import type { Sender } from './use-sender'
 
 const FolderPicker = lazyPart('The folders', async () => (await import('../project/folder-picker')).FolderPicker)
 
-const CHOICE = 'h-8 max-w-[min(20rem,100%)] min-w-0 rounded-lg px-1.5 hover:bg-shade pointer-coarse:h-10'
+const CHOICE =
+  'h-8 max-w-[min(20rem,100%)] min-w-0 shrink-0 -outline-offset-2 rounded-lg px-1.5 hover:bg-shade pointer-coarse:h-10'
 
 type PickProps = Omit<Setting, 'id' | 'options'> & { options: readonly Choice[]; onChange: (id: string) => void }
 
