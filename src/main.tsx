@@ -23,10 +23,8 @@ const Gallery = lazyPart('The gallery', async () => (await import('./demo/galler
 const TokenPage = lazyPart('The sign-in page', async () => (await import('./ui/token-page')).TokenPage)
 
 function chatWithPageEngine(): Chat {
-  const engine = import('./page-host/page-engine')
-    .then(({ startPageEngine }) => startPageEngine())
-    .catch(({ message }: Error) => ({ fetch: () => Response.json({ code: 'not_started', message }, { status: 500 }) }))
-  return createChat(async (url, init) => (await engine).fetch(new Request(`http://engine${url}`, init)), {
+  const engine = import('./page-host/engine-fetch').then(({ startEngineFetch }) => startEngineFetch())
+  return createChat(async (url, init) => (await engine)(url, init), {
     drafts: keepFiles(createDrafts(), 'upshot'),
   })
 }

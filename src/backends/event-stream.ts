@@ -3,6 +3,7 @@ import { LIMITS, MB } from '../transcript/limits'
 import { BackendError, type WireFrame } from './backend'
 import type { Closing } from './decoder'
 import { jsonIn, recordOf } from './fields'
+import { pacedReads } from './paced-reads'
 import { recognise } from './recognise'
 
 const KEPT_START = 4096
@@ -67,14 +68,14 @@ const TELLING_LENGTH = 6
 export type Framings = { jsonLines?: boolean; plainText?: boolean }
 
 /**
- * Yields each event, and returns how the body ended. A last event that lacks its blank line is yielded too, though the
+ * Yields the events of each read together, and returns how the body ended. A last event that lacks its blank line is yielded too, though the
  * standard drops it: a complete frame is worth having, and the adapter reports one that is cut.
  */
 export async function* readEvents(
   body: ReadableStream<Uint8Array>,
   signal: AbortSignal,
   { jsonLines, plainText }: Framings = {},
-): AsyncGenerator<WireFrame, Closing> {
+): AsyncGenerator<WireFrame[], Closing> {
   const ready: WireFrame[] = []
   const bare = new BareLines()
   let start: string | undefined = ''
@@ -100,12 +101,13 @@ export async function* readEvents(
   let [unread, lastLine] = ['', '']
   const decoder = new TextDecoder()
   const reader = body.getReader()
+  const read = pacedReads(reader)
   // An in-process handler has no socket, so it sees an abort only when its response body is cancelled.
   const cancel = (): void => void reader.cancel().catch(() => {})
   signal.addEventListener('abort', cancel)
   try {
     for (let isDone = false; !isDone && !signal.aborted; ) {
-      const { done, value } = await reader.read()
+      const { done, value } = await read()
       isDone = done
       unread += decoder.decode(value, { stream: !done })
       if (done || unread.trimStart().length >= TELLING_LENGTH) isPlain ??= !NOT_PLAIN_TEXT.test(unread)
@@ -118,13 +120,13 @@ export async function* readEvents(
       }
       if (start !== undefined && start.length < KEPT_START) start += unread.slice(0, KEPT_START)
       unread = ''
-      yield* ready.splice(0)
+      yield ready.splice(0)
     }
     parser.feed('\n\n')
     const closing = closingOf(lastLine, ready.length > 0)
-    yield* ready.splice(0)
+    yield ready.splice(0)
     signal.throwIfAborted()
-    if (start === undefined) yield* bare.take()
+    if (start === undefined) yield bare.take()
     if (start && /^(?!:|data|event|id|retry)\S/m.test(start)) throw new NoEvents(start.trim())
     return closing
   } finally {

@@ -23,7 +23,7 @@ export function parseTagged<Schemas extends Record<string, v.GenericSchema>>(
   data: string,
 ): { type: string; json: Record<string, unknown>; frame?: Tagged<Schemas> } {
   const json = parseJson(data) as Record<string, unknown>
-  const { type } = validate(Typed, json)
+  const { type } = typeof json?.type === 'string' ? (json as { type: string }) : validate(Typed, json)
   if (!Object.hasOwn(schemas, type)) return { type, json }
   const fields = validate(schemas[type] as v.GenericSchema<unknown, object>, json)
   return { type, json, frame: { ...fields, type } as Tagged<Schemas> }

@@ -31,20 +31,20 @@ function notAStream({ url, headers }: BackendOptions, body: string): BackendErro
 /** How the body ended, and why, if the connection broke. */
 type Ended = { closing: Closing; cause?: string }
 
-/** Yields each frame, with credentials hidden. A connection that breaks just ends it, and `ended` says so. */
+/** Yields the frames of each read, with credentials hidden. A connection that breaks just ends it, and `ended` says so. */
 async function* framesOf(
   options: BackendOptions,
   { body }: Response,
   signal: AbortSignal,
   framings: Framings | undefined,
   ended: Ended,
-): AsyncGenerator<WireFrame> {
+): AsyncGenerator<WireFrame[]> {
   const hide = contentHider(options.headers)
-  async function* read(): AsyncGenerator<WireFrame> {
+  async function* read(): AsyncGenerator<WireFrame[]> {
     if (body) ended.closing = yield* readEvents(body, signal, framings)
   }
   try {
-    for await (const frame of read()) yield { ...frame, data: hide(frame.data) }
+    for await (const frames of read()) yield frames.map((frame) => ({ ...frame, data: hide(frame.data) }))
   } catch (error) {
     if (error instanceof BackendError) throw error
     if (error instanceof NoEvents) throw notAStream(options, error.start)
@@ -98,24 +98,26 @@ export async function* streamRun(
   let isConfirmed = protocol === undefined
   let isPlausible = isConfirmed
   let grace: ReturnType<typeof setTimeout> | undefined
-  try {
-    for await (const frame of framesOf(options, response, reading.signal, framings, ended)) {
-      if (!decoder.readsBlank && !frame.data.trim()) continue
-      if (decoder.over && !decoder.acceptsLateFrame?.(frame.data)) continue
-      first ||= frame.data
-      const found = isConfirmed ? undefined : recognise(frame)
-      if (protocol && found?.isSure && found.protocol !== protocol) throw wrongProtocol(url, protocol, found.protocol)
-      isConfirmed ||= found?.isSure === true
-      const at = now()
-      const events = decodeOrWarn(options, decoder, frame, at)
-      isPlausible ||= found?.protocol === protocol || events.some(({ type }) => type !== 'notice')
-      yield* withFrame(frame, at, events)
-      if (decoder.over) grace ??= setTimeout(hangUp, GRACE_MS)
-      else {
-        clearTimeout(grace)
-        grace = undefined
-      }
+  function entriesOf(frame: WireFrame): Entry[] {
+    if (!decoder.readsBlank && !frame.data.trim()) return []
+    if (decoder.over && !decoder.acceptsLateFrame?.(frame.data)) return []
+    first ||= frame.data
+    const found = isConfirmed ? undefined : recognise(frame)
+    if (protocol && found?.isSure && found.protocol !== protocol) throw wrongProtocol(url, protocol, found.protocol)
+    isConfirmed ||= found?.isSure === true
+    const at = now()
+    const events = decodeOrWarn(options, decoder, frame, at)
+    isPlausible ||= found?.protocol === protocol || events.some(({ type }) => type !== 'notice')
+    if (decoder.over) grace ??= setTimeout(hangUp, GRACE_MS)
+    else if (grace) {
+      clearTimeout(grace)
+      grace = undefined
     }
+    return withFrame(frame, at, events)
+  }
+  try {
+    for await (const frames of framesOf(options, response, reading.signal, framings, ended))
+      for (const frame of frames) for (const entry of entriesOf(frame)) yield entry
   } finally {
     clearTimeout(grace)
     signal.removeEventListener('abort', hangUp)

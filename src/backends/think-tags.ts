@@ -75,7 +75,7 @@ export class ThinkTags {
   }
 
   private findLoneTag(text: string): Piece[] {
-    for (const { 0: line, index } of text.matchAll(LONE_LINE)) {
+    for (const { 0: line, index } of text.includes(LONE) ? text.matchAll(LONE_LINE) : []) {
       if ((index === 0 && !this.isAtLineStart) || isInCode(this.said + text.slice(0, index))) continue
       return [{ type: 'unsaid', delta: text.slice(0, index) }, ...this.goOn('after', text.slice(index + line.length))]
     }

@@ -1,4 +1,5 @@
 import { type ChatStore, createChatStore } from '../chat/store'
+import { BatchTimer } from '../transcript/batch-timer'
 import type { AgentEvent } from '../transcript/events'
 import { lastItem } from '../transcript/list'
 import { mergeDeltas } from '../transcript/merge-deltas'
@@ -7,8 +8,6 @@ import { reduce } from '../transcript/reduce'
 
 /** The id of a session's one conversation in its store. */
 export const CONVERSATION = 'chat'
-/** Deltas reach the store at most this often, however fast they arrive. */
-const PUBLISH_EVERY_MS = 40
 
 /** A conversation's events and the transcript that they reduce to. The transcript is published to a zustand store. */
 export class SessionLog {
@@ -18,7 +17,8 @@ export class SessionLog {
   /** The newest event is reduced late, so that the deltas which follow can be merged into it first. */
   private pending?: AgentEvent
   private lastAt = 0
-  private timer?: ReturnType<typeof setTimeout>
+  private isPublished = true
+  private readonly batch = new BatchTimer(() => this.isPublished || this.publish())
 
   get transcript(): Transcript {
     this.reducePending()
@@ -46,12 +46,12 @@ export class SessionLog {
     if (!merged) this.reducePending()
     this.pending = merged ?? event
     this.lastAt = event.at
-    this.timer ??= setTimeout(() => this.publish(), PUBLISH_EVERY_MS)
+    this.isPublished = false
+    this.batch.request()
   }
 
   publish(): void {
-    clearTimeout(this.timer)
-    this.timer = undefined
+    this.isPublished = true
     const { transcript, lastAt } = this
     this.store.setState({ transcripts: new Map([[CONVERSATION, { transcript, lastAt }]]) })
   }

@@ -1,5 +1,7 @@
 import type { AgentEvent } from './events'
 
+export const isSaid = ({ type }: { type: string }): boolean => type === 'text' || type === 'reasoning'
+
 /** The one event that means the same as `first` followed by `second`, if there is one. */
 export function mergeDeltas(first: AgentEvent, second: AgentEvent): AgentEvent | undefined {
   if ((first.type === 'text' || first.type === 'reasoning') && second.type === first.type) {

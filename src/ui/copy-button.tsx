@@ -26,13 +26,14 @@ export function CopyButton({ label, text }: { label: string; text: () => string 
   return (
     <button
       type="button"
-      className="icon-button relative"
+      className={state === 'ready' ? 'icon-button' : 'icon-button relative'}
       aria-label={label}
       title={REPORTS[state] || label}
       onClick={copy}
     >
       <Icon />
-      <span role="status" className="sr-only">
+      {/* A positioned box costs the browser in every frame, and a long answer has many of these buttons. */}
+      <span role="status" className={state === 'ready' ? 'contents' : 'sr-only'}>
         {REPORTS[state]}
       </span>
     </button>

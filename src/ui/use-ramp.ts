@@ -4,10 +4,11 @@ import { usePrinting } from './use-printing'
 /** Counts up to `target` by one `step` in each task, so that large content is drawn without freezing the page. */
 export function useRamp(target: number, step: number): number {
   const [reached, setReached] = useState(step)
+  const isBehind = reached < target
   useEffect(() => {
-    if (reached >= target) return
+    if (!isBehind) return
     const timer = setTimeout(() => setReached(reached + step))
     return () => clearTimeout(timer)
-  }, [reached, target, step])
+  }, [reached, isBehind, step])
   return usePrinting() ? Math.max(reached, target) : reached
 }

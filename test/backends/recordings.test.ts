@@ -81,8 +81,8 @@ test('any byte split of a live body gives the same frames', async () => {
   await fc.assert(
     fc.asyncProperty(anySplit, async ({ recording, pieces }) => {
       const frames = []
-      for await (const { data } of readEvents(ReadableStream.from(pieces), new AbortController().signal))
-        frames.push(parseData(data))
+      for await (const read of readEvents(ReadableStream.from(pieces), new AbortController().signal))
+        frames.push(...read.map(({ data }) => parseData(data)))
       expect(frames).toEqual(framesOf(recording))
     }),
     { seed: 9, numRuns: 200 },

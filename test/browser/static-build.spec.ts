@@ -23,6 +23,14 @@ async function host(app, agent?) {
   return server.url + BASE
 }
 
+/** Runs this function in the engine's worker, before its own code. */
+function inEngine(page, spoil) {
+  return page.route(/engine-worker/, async (route) => {
+    const response = await route.fetch()
+    await route.fulfill({ response, body: `(${spoil})();${await response.text()}` })
+  })
+}
+
 async function begin(app, page, turns) {
   await page.goto(await host(app, mockOf(turns).fetch))
   await expect(page.getByRole('combobox', { name: 'Agent' })).toBeVisible()
@@ -147,12 +155,12 @@ for (const [name, cause, spoil] of [
   [
     'missing',
     /gives the page no storage/,
-    (page) => page.addInitScript(() => Object.defineProperty(window, 'indexedDB', { value: undefined })),
+    (page) => inEngine(page, () => Object.defineProperty(self, 'indexedDB', { value: undefined })),
   ],
   [
     'not safe to share',
     /not served over HTTPS/,
-    (page) => page.addInitScript(() => Object.defineProperty(navigator, 'locks', { value: undefined })),
+    (page) => inEngine(page, () => Object.defineProperty(navigator, 'locks', { value: undefined })),
   ],
   [
     'full',
@@ -177,20 +185,20 @@ for (const [name, cause, spoil] of [
 }
 
 test('what a full store could not take is saved once it has room', async ({ app, page, ui }) => {
-  await page.addInitScript(() => {
+  await inEngine(page, () => {
+    self.full = true
     const { put } = Object.getOwnPropertyDescriptors(IDBObjectStore.prototype)
     IDBObjectStore.prototype.put = function (...args) {
-      if (window.full) throw new DOMException('', 'QuotaExceededError')
+      if (self.full) throw new DOMException('', 'QuotaExceededError')
       return put.value.apply(this, args)
     }
   })
   await page.goto(await host(app))
   const warns = () => page.evaluate(() => !dispatchEvent(new Event('beforeunload', { cancelable: true })))
-  await page.evaluate(() => Object.assign(window, { full: true }) && undefined)
   await ui.send('One')
   await ui.idle()
   expect(await warns()).toBe(true)
-  await page.evaluate(() => delete window.full)
+  for (const worker of page.workers()) await worker.evaluate(() => delete self.full)
   await expect.poll(warns).toBe(false)
   await page.reload()
   await expect(ui.final).toContainText('scripted')
@@ -210,4 +218,10 @@ test('a malformed upshot.json is an error that names the cause', async ({ app, p
   await page.route('**/upshot.json', (route) => route.fulfill({ json: { backned: '/agent' } }))
   await page.goto(await host(app))
   await expect(page.getByText(/upshot.json cannot be read.*"backned"/).first()).toBeVisible()
+})
+
+test('an engine that cannot be loaded is an error, and not an endless wait', async ({ app, page }) => {
+  await page.route(/engine-worker/, (route) => route.abort())
+  await page.goto(await host(app))
+  await expect(page.getByText('A part of Upshot could not be loaded').first()).toBeVisible()
 })

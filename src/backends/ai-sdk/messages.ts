@@ -48,10 +48,11 @@ class Assistant {
   }
 
   private addWords(chunk: Chunk & { id: string }, json: Fields): void {
-    const [type = '', stage] = chunk.type.split('-')
+    const type = chunk.type.startsWith('text') ? 'text' : 'reasoning'
     const key = `${type}:${chunk.id}`
-    const part = (stage !== 'start' && this.open.get(key)) || this.add({ type, text: '', state: 'done' })
-    this.open.set(key, Object.assign(part, pick(json, 'providerMetadata', 'citations')))
+    const part = (!chunk.type.endsWith('start') && this.open.get(key)) || this.add({ type, text: '', state: 'done' })
+    this.open.set(key, part)
+    if (json.providerMetadata || json.citations) Object.assign(part, pick(json, 'providerMetadata', 'citations'))
     if ('delta' in chunk) part.text += chunk.delta
   }
 

@@ -49,8 +49,13 @@ export type Chunk = Tagged<typeof CHUNKS>
 export type ChunkOf<Type extends Chunk['type']> = Extract<Chunk, { type: Type }>
 
 /** `json` keeps the fields that only the server needs back. Throws on a malformed chunk. */
-export function parseChunk(data: string): { type: string; json: Record<string, unknown>; frame?: Chunk } {
-  return parseTagged(CHUNKS, data)
+type Parsed = { type: string; json: Record<string, unknown>; frame?: Chunk }
+let last: { data: string; parsed: Parsed } | undefined
+
+/** The decoder and then the history read each frame, so the last result is kept. Neither may change it. */
+export function parseChunk(data: string): Parsed {
+  if (last?.data !== data) last = { data, parsed: parseTagged(CHUNKS, data) }
+  return last.parsed
 }
 
 /** https://ai-sdk.dev/docs/ai-sdk-ui/streaming-data */

@@ -1,7 +1,8 @@
 import { causeOf, type Frame } from '../../backends/backend'
+import { BatchTimer } from '../../transcript/batch-timer'
 import type { AgentEvent } from '../../transcript/events'
 import { lastItem } from '../../transcript/list'
-import { mergeDeltas } from '../../transcript/merge-deltas'
+import { isSaid, mergeDeltas } from '../../transcript/merge-deltas'
 import { EMPTY_TRANSCRIPT, type Exchange, type Transcript } from '../../transcript/model'
 import { reduce } from '../../transcript/reduce'
 import { writtenElsewhere } from '../api/api-error'
@@ -12,8 +13,6 @@ import { withoutLargePictures } from '../storage/pictures'
 import type { LogReader } from '../storage/read-log'
 import type { Services } from './services'
 
-/** A page that is woken for each token spends more on waking than on drawing. Twenty times a second reads as smooth. */
-const BATCH_MS = 48
 /** Long enough for another tab to finish a small edit, though not a run. */
 const LOCK_MS = 1000
 const RETRY_MS = 2000
@@ -31,8 +30,6 @@ type Loggable = AgentEvent | Frame | Meta | { type: 'key'; key: string }
 /** One conversation's log in memory. It batches what is recorded, and writes each batch before the feed may see it. */
 export class ConversationLog {
   header: Header
-  /** Includes what is still to be written. */
-  transcript: Transcript = EMPTY_TRANSCRIPT
   /** What has been written. A position in it is the feed's cursor, and so survives a restart. */
   readonly events: AgentEvent[] = []
   /** How many events there are, with those that are still to be written. */
@@ -47,7 +44,10 @@ export class ConversationLog {
   private readonly services: Services
   private readonly listeners: LogListeners
   private pending: Loggable[] = []
-  private batchTimer?: ReturnType<typeof setTimeout>
+  private reduced: Transcript = EMPTY_TRANSCRIPT
+  /** The latest text is reduced only when the transcript is read, so that the deltas which follow can join it first. */
+  private unreduced?: AgentEvent
+  private readonly batch = new BatchTimer(() => this.pending.length > 0 && void this.flush())
   private retryTimer?: ReturnType<typeof setTimeout>
 
   /** `reader` is the one that reads the stored log into `load`. Without one it is a new log. */
@@ -56,6 +56,18 @@ export class ConversationLog {
     this.listeners = listeners
     this.header = header
     this.files = new ConversationFiles(services.store, header, reader)
+  }
+
+  /** Includes what is still to be written. */
+  get transcript(): Transcript {
+    if (this.unreduced) this.reduced = reduce(this.reduced, this.unreduced)
+    this.unreduced = undefined
+    return this.reduced
+  }
+
+  /** Text opens no ask, so this need not reduce any. */
+  get mayHaveAsks(): boolean {
+    return Boolean(lastItem(this.reduced)?.asks.length)
   }
 
   get exchange(): Exchange | undefined {
@@ -68,7 +80,7 @@ export class ConversationLog {
   }
 
   get isFlushed(): boolean {
-    return !this.isUnsaved && this.batchTimer === undefined
+    return !this.isUnsaved && !this.batch.isWaiting
   }
 
   /** Takes in records that are already in the log. */
@@ -77,7 +89,7 @@ export class ConversationLog {
       if (record.type === 'meta') this.header = { ...this.header, ...record.set }
       if ((record.type === 'key' || record.type === 'prompt') && record.key !== undefined) this.keys.add(record.key)
       if (!isEvent(record)) continue
-      this.transcript = reduce(this.transcript, record)
+      this.reduced = reduce(this.transcript, record)
       this.events.push(record)
       this.position++
     }
@@ -123,8 +135,7 @@ export class ConversationLog {
     const record = this.services.mask(raw)
     if ((record.type === 'key' || record.type === 'prompt') && record.key !== undefined) this.keys.add(record.key)
     this.pending.push(isEvent(record) ? this.reduceAndMerge(record) : record)
-    // The first of a burst goes at once, along with whatever the same network read brought.
-    this.batchTimer ??= setTimeout(() => this.tick())
+    this.batch.request()
   }
 
   /** A merged delta moves behind the frames that it came from. */
@@ -133,17 +144,14 @@ export class ConversationLog {
     const event = isNumbered
       ? { ...given, index: this.transcript.size }
       : withoutLargePictures(given, this.position, (id, bytes) => this.files.write(blobPath(this.header.id, id), bytes))
-    this.transcript = reduce(this.transcript, event)
+    const joined = this.unreduced && mergeDeltas(this.unreduced, event)
+    if (!joined) this.reduced = isSaid(event) ? this.transcript : reduce(this.transcript, event)
+    if (isSaid(event)) this.unreduced = joined ?? event
     const index = this.services.keepsEachDelta ? -1 : this.pending.findLastIndex(isEvent)
     const merged = index < 0 ? undefined : mergeDeltas(this.pending[index] as AgentEvent, event)
     if (merged) this.pending.splice(index, 1)
     else this.position++
     return merged ?? event
-  }
-
-  private tick(): void {
-    this.batchTimer = this.pending.length > 0 ? setTimeout(() => this.tick(), BATCH_MS) : undefined
-    if (this.batchTimer !== undefined) void this.flush()
   }
 
   /** Resolves when all that was recorded has been written, or has failed to be. */

@@ -5,6 +5,7 @@ import { judge } from '../../transcript/answer'
 import { askForPerson } from '../../transcript/decisions'
 import type { AgentEvent, Ask, Decider, End, Reply } from '../../transcript/events'
 import { itemAt, lastItem } from '../../transcript/list'
+import { isSaid } from '../../transcript/merge-deltas'
 import type { Exchange } from '../../transcript/model'
 import { reduce } from '../../transcript/reduce'
 import { problemOf } from '../api/api-error'
@@ -269,13 +270,14 @@ export class Runner {
 
   private recordEntry(given: Entry): void {
     const { log, replies } = this
+    // These are nearly all of a stream, and only the log needs them.
+    if (given.type === 'frame' || (isSaid(given) && !log.mayHaveAsks)) return log.record(given)
     const entry = this.services.mask(given)
     const before = log.exchange?.asks[0]
     replies.logReplyIfAcknowledged(entry)
     if (entry.type === 'bookmark') this.bookmark = entry.value
     if (entry.type === 'title') takeTitle(log, entry.text)
     log.record(entry)
-    if (entry.type === 'frame') return
     if (entry.type === 'prompt') this.host.report({ type: 'steerTaken', text: entry.text })
     if (entry.type === 'result') this.hookEvents.onResult(entry.callId)
     const end = (entry.type === 'result' || entry.type === 'output') && this.approver.endIfDeniedCallRan(entry)

@@ -76,7 +76,11 @@ function draw(block: Block, dir: Direction | undefined): ReactNode {
     }
     case 'item':
       return (
-        <li className={block.checked === undefined ? undefined : 'md-task'}>
+        <li
+          className={
+            block.checked !== undefined ? 'md-task' : itemAt(block.children, 1)?.kind === 'code' ? 'md-step' : undefined
+          }
+        >
           {block.checked !== undefined && (
             <input type="checkbox" checked={block.checked} disabled aria-label={block.checked ? 'Done' : 'To do'} />
           )}

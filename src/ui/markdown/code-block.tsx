@@ -1,4 +1,4 @@
-import { memo, type ReactElement, useCallback, useEffect, useLayoutEffect, useMemo, useRef } from 'react'
+import { memo, type ReactElement, useCallback, useEffect, useLayoutEffect, useMemo, useRef, useState } from 'react'
 import { CopyButton } from '../copy-button'
 import './code.css'
 import { CodeLines, ColouringContext } from './code-lines'
@@ -7,6 +7,7 @@ import { createColouring } from './highlight/colouring'
 import { languageOf } from './highlight/languages'
 import type { Block } from './parse/blocks'
 import { allPieces, wholeText } from './parse/pieces'
+import { lengthOf } from './parse/sequence'
 
 const LINES: Drawing<string> = {
   item: (source, index) => <CodeLines key={index} source={source} index={index} />,
@@ -29,12 +30,17 @@ const Head = memo(function Head({ name, text }: { name: string; text: () => stri
 
 export function CodeBlock({ block, file }: Props): ReactElement {
   const name = file?.path ?? block.info.split(/\s/, 1)[0] ?? ''
+  const [first] = useState(block)
   const colouring = useMemo(() => {
     const language = languageOf(name)
-    return language && createColouring(language)
-  }, [name])
+    return language && createColouring(language, !first.closed)
+  }, [name, first])
   const pieces = allPieces(block.text)
-  useLayoutEffect(() => colouring?.follow(pieces), [colouring, pieces])
+  useLayoutEffect(() => {
+    colouring?.follow(pieces)
+    // A line's colours depend on all before it, so the worker keeps up with a block that grows.
+    if (block !== first && !block.closed) colouring?.prepare(lengthOf(block.text.done) - 1)
+  }, [colouring, pieces, first, block])
   const latest = useRef({ block, file })
   useLayoutEffect(() => void (latest.current = { block, file }))
   const text = useCallback(

@@ -1,4 +1,13 @@
-import { createContext, memo, type ReactElement, useContext, useEffect, useLayoutEffect, useRef, useState } from 'react'
+import {
+  createContext,
+  memo,
+  type ReactElement,
+  useContext,
+  useEffect,
+  useLayoutEffect,
+  useReducer,
+  useRef,
+} from 'react'
 import type { Colouring } from './highlight/colouring'
 import type { ColouredLine } from './highlight/messages'
 import { KeepSelection } from './keep-selection'
@@ -9,10 +18,16 @@ export const ColouringContext = createContext<Colouring | undefined>(undefined)
 export const CodeLines = memo(function CodeLines({ source, index }: { source: string; index: number }): ReactElement {
   const colouring = useContext(ColouringContext)
   const element = useRef<HTMLSpanElement>(null)
-  const [follows] = useState(() => colouring?.follows(index))
-  const near = useNear(element, colouring !== undefined && !follows) || follows
-  const [lines, setLines] = useState<ColouredLine[]>([])
-  useEffect(() => (near && source ? colouring?.watch(index, setLines) : undefined), [near, colouring, index, source])
+  const near = useNear(element, colouring !== undefined, colouring?.isGrowing ?? false)
+  // A render for a delta takes the colours that have come meanwhile, so that they need no render of their own.
+  const lines = (near && colouring?.linesOf(index)) || []
+  const [, redraw] = useReducer((count: number) => count + 1, 0)
+  const drawn = useRef(lines)
+  useLayoutEffect(() => void (drawn.current = lines))
+  useEffect(() => {
+    if (!near || !source) return undefined
+    return colouring?.watch(index, (latest) => latest === drawn.current || redraw())
+  }, [near, colouring, index, source])
 
   const colouredText = lines.map((line) => line.text).join('')
   const coloured = colouring && source.startsWith(colouredText) ? lines : []

@@ -1,8 +1,9 @@
-import { memo, type ReactElement, useRef, useState } from 'react'
+import { memo, type ReactElement, useLayoutEffect, useRef, useState } from 'react'
 import { OUTER_BLOCKS } from './block-view'
 import { FinishedText } from './definition'
 import { Fallback } from './fallback'
 import { grouped } from './grouped'
+import { noteDelta } from './highlight/pace'
 import { ReferencesContext } from './inline'
 import { KeepSelection } from './keep-selection'
 import { createReader } from './parse/reader'
@@ -31,6 +32,11 @@ function Blocks({ text, streaming }: Props): ReactElement {
   // harmless.
   const [read] = useState(createReader)
   const { blocks, references } = read(text, streaming)
+  const length = useRef(0)
+  useLayoutEffect(() => {
+    if (streaming) noteDelta(text.length - length.current)
+    length.current = text.length
+  }, [text, streaming])
   return (
     <FinishedText.Provider value={streaming ? undefined : text}>
       <ReferencesContext.Provider value={references}>{grouped(blocks, OUTER_BLOCKS)}</ReferencesContext.Provider>

@@ -1,11 +1,13 @@
 import { act, render } from '@testing-library/react'
-import { afterAll, beforeEach, expect, onTestFinished, test, vi } from 'vitest'
+import { afterAll, afterEach, beforeEach, expect, test, vi } from 'vitest'
 import type { ColourRequest, Request } from '../../../src/ui/markdown/highlight/messages'
 import { Markdown } from '../../../src/ui/markdown/markdown'
 
 const port = new EventTarget()
 let requests: ColourRequest[] = []
 let observers: (() => void)[] = []
+let clock = 0
+const settle = () => act(() => void vi.runAllTimers())
 
 vi.stubGlobal(
   'Worker',
@@ -19,16 +21,21 @@ vi.stubGlobal(
   'IntersectionObserver',
   class {
     constructor(report: (entries: { isIntersecting: boolean }[]) => void) {
-      observers.push(() => report([{ isIntersecting: true }]))
+      this.observe = () => observers.push(() => report([{ isIntersecting: true }]))
     }
-    observe = () => {}
     disconnect = () => {}
   },
 )
 
 beforeEach(() => {
+  vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout', 'performance'] })
+  vi.advanceTimersByTime((clock += 60_000))
   requests = []
   observers = []
+})
+afterEach(() => {
+  settle()
+  vi.useRealTimers()
 })
 afterAll(() => vi.unstubAllGlobals())
 
@@ -43,14 +50,15 @@ function answer(): string[] {
   })
 }
 
-test('only new whole lines are sent, and only once the code is near', async () => {
+test('only new whole lines are sent, and only once the code is near', () => {
   const { container, rerender } = render(<Markdown text={'```ts\na\nb'} streaming />)
   expect(answer()).toEqual([])
   approach(0)
   expect(answer()).toEqual(['a\n'])
   rerender(<Markdown text={'```ts\na\nbb\nc'} streaming />)
   expect(answer()).toEqual(['bb\n'])
-  await vi.waitFor(() => expect(container.querySelectorAll('.md-keyword')).toHaveLength(2), 10_000)
+  settle()
+  expect(container.querySelectorAll('.md-keyword')).toHaveLength(2)
   expect(container.querySelector('pre')?.textContent).toBe('a\nbb\nc')
 })
 
@@ -64,19 +72,17 @@ test('lines above the near ones are read for their state but stay plain', () => 
   expect(container.querySelectorAll('.md-keyword')).toHaveLength(64)
 })
 
-test('replaced code never shows the old lines', async () => {
+test('replaced code never shows the old lines', () => {
   const { container, rerender } = render(<Markdown text={'```ts\nold\n```'} streaming={false} />)
   approach(0)
   answer()
   rerender(<Markdown text={'```ts\nnew\n```'} streaming={false} />)
   expect(container.querySelector('pre')?.textContent).toBe('new\n')
   expect(answer()).toEqual(['new\n'])
-  await vi.waitFor(() => expect(container.querySelector('.md-keyword')?.textContent).toBe('new\n'), 10_000)
+  expect(container.querySelector('.md-keyword')?.textContent).toBe('new\n')
 })
 
 test('a backlog of colours is drawn a few pieces at a time, the latest first, until all are there', () => {
-  vi.useFakeTimers()
-  onTestFinished(() => vi.useRealTimers())
   const fence = (pieces) => <Markdown text={`\`\`\`ts\n${'a\n'.repeat(32 * pieces)}b`} streaming />
   const { container, rerender } = render(fence(0))
   const coloured = () =>
@@ -87,8 +93,18 @@ test('a backlog of colours is drawn a few pieces at a time, the latest first, un
   rerender(fence(11))
   expect(coloured()).toEqual([7, 8, 9])
   answer()
-  act(() => void vi.runAllTimers())
+  settle()
   expect(container.querySelectorAll('.md-keyword')).toHaveLength(32 * 11)
+})
+
+test('code that rushes by is read as it comes, and coloured where the view is once it slows', () => {
+  const fence = (pieces) => <Markdown text={`\`\`\`ts\n${`${'a'.repeat(30)}\n`.repeat(32 * pieces)}b`} streaming />
+  const { container, rerender } = render(fence(1))
+  for (let pieces = 2; pieces <= 5; pieces++) rerender(fence(pieces))
+  expect([answer().length, observers.length]).toEqual([5, 0])
+  settle()
+  approach(4)
+  expect(container.querySelectorAll('.md-keyword')).toHaveLength(32)
 })
 
 // A failed worker is not started again, so this test comes last.

@@ -1,85 +1,66 @@
 import { itemAt, type Sequence } from '../parse/sequence'
 import type { Language } from './languages'
 import type { ColouredLine } from './messages'
+import { drawSoon } from './pace'
 import { releaseFence, requestColours } from './worker-client'
 
 type Listener = (lines: ColouredLine[]) => void
 
 /** The colours of one code block, piece by piece. */
 export interface Colouring {
+  /** The block was still being written when it was first drawn. */
+  isGrowing: boolean
   follow: (pieces: Sequence<string>) => void
-  /** Sends the worker the code that it lacks, up to the end of this piece. Reports the piece's lines until it is cancelled. */
+  /** Sends the worker the code that it lacks, up to the end of this piece. */
+  prepare: (piece: number) => void
+  /** Prepares the piece, and reports its lines until it is cancelled. */
   watch: (piece: number, listener: Listener) => () => void
+  linesOf: (piece: number) => ColouredLine[]
   release: () => void
-  /** Whether the previous piece is being watched, which means that this piece is near the view too. */
-  follows: (piece: number) => boolean
 }
 
-/** A little longer than the time between two deltas. */
-const WAIT_FOR_DELTA_MS = 70
-/** A worker that has just loaded a grammar answers its whole backlog at once, which is too much to draw in one frame. */
-const PIECES_AT_ONCE = 3
-
+const NO_LINES: ColouredLine[] = []
 let fences = 0
 
-export function createColouring(language: Language): Colouring {
+export function createColouring(language: Language, isGrowing = false): Colouring {
   const fence = fences++
   const listeners = new Map<number, Listener>()
   let pieces: Sequence<string> = []
-  let progress: { sent: string; lines: ColouredLine[] }[] = []
-
-  /**
-   * Pieces whose colours have not been reported. While the block grows, they are reported with its next delta, in the
-   * same frame.
-   */
-  const fresh = new Set<number>()
-  let growing: ReturnType<typeof setTimeout> | undefined
-  let resting: ReturnType<typeof setTimeout> | undefined
-
-  /** The latest pieces come first, because the reader of a growing block looks at its end. */
-  function report(): void {
-    for (const piece of [...fresh].slice(-PIECES_AT_ONCE)) {
-      fresh.delete(piece)
-      listeners.get(piece)?.(progress[piece]?.lines ?? [])
-    }
-    clearTimeout(resting)
-    resting = fresh.size > 0 ? setTimeout(report, WAIT_FOR_DELTA_MS) : undefined
-  }
+  let progress: { sent: string; lines: ColouredLine[]; report: () => void }[] = []
+  const linesOf = (piece: number): ColouredLine[] => progress[piece]?.lines ?? NO_LINES
 
   function send(piece: number): void {
     const source = itemAt(pieces, piece) ?? ''
     const known = progress[piece]
-    const entry = known && source.startsWith(known.sent) ? known : { sent: '', lines: [] }
+    const report = (): void => listeners.get(piece)?.(linesOf(piece))
+    const entry = known && source.startsWith(known.sent) ? known : { sent: '', lines: NO_LINES, report }
     progress[piece] = entry
     const code = source.slice(entry.sent.length, source.lastIndexOf('\n') + 1)
     if (!code) return
     requestColours({ fence, language, piece, continues: entry.sent !== '', code }, (lines) => {
       entry.lines = [...entry.lines, ...lines]
-      fresh.add(piece)
-      if (growing === undefined && resting === undefined) report()
+      if (listeners.has(piece)) drawSoon(entry.report)
     })
     entry.sent += code
   }
 
+  function prepare(piece: number): void {
+    for (let at = Math.max(0, Math.min(piece, progress.length - 1)); at <= piece; at++) send(at)
+  }
+
   return {
+    isGrowing,
     follow(latest) {
-      clearTimeout(growing)
-      if (pieces.length > 0)
-        growing = setTimeout(() => {
-          growing = undefined
-          report()
-        }, WAIT_FOR_DELTA_MS)
       pieces = latest
-      report()
     },
+    prepare,
     watch(piece, listener) {
-      for (let at = Math.max(0, Math.min(piece, progress.length - 1)); at <= piece; at++) send(at)
-      const lines = progress[piece]?.lines
-      if (lines?.length) listener(lines)
+      prepare(piece)
       listeners.set(piece, listener)
+      if (linesOf(piece).length > 0) listener(linesOf(piece))
       return () => listeners.delete(piece)
     },
-    follows: (piece) => growing !== undefined && listeners.has(piece - 1),
+    linesOf,
     release() {
       if (progress.length > 0) releaseFence(fence)
       progress = []

@@ -29,3 +29,8 @@ export function itemAt<T>(sequence: Sequence<T>, index: number): T | undefined {
   const chunk = Math.floor(index / CHUNK)
   return sequence[Math.floor(chunk / PAGE)]?.[chunk % PAGE]?.[index % CHUNK]
 }
+
+export function lengthOf(sequence: Sequence<unknown>): number {
+  const page = sequence.at(-1)
+  return page ? ((sequence.length - 1) * PAGE + page.length - 1) * CHUNK + (page.at(-1)?.length ?? 0) : 0
+}
