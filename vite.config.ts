@@ -83,7 +83,8 @@ export default defineConfig(({ command, mode }) => ({
         copyPublicDir: false,
         rolldownOptions: { input: { core: 'src/core/core.ts' }, platform: 'neutral', output: { codeSplitting: false } },
       },
-      resolve: { noExternal: true },
+      // Vitest would take this for its own, and transform every package for every test file.
+      resolve: command === 'build' ? { noExternal: true } : {},
     },
     ssr: {
       build: {
