@@ -1,4 +1,6 @@
 import { Agent, type IncomingMessage, request } from 'node:http'
+import { Duplex } from 'node:stream'
+import { createBrotliDecompress, createUnzip } from 'node:zlib'
 import type { Fetch } from '../backends/backend'
 import { bodyOf } from './response-body'
 
@@ -8,16 +10,23 @@ const POOL = { keepAlive: true, timeout: 4000 }
 const PROBE_AFTER_MS = 60_000
 const DEFAULT_HEADERS = { accept: '*/*', 'accept-encoding': 'identity', 'user-agent': 'upshot' }
 const WITHOUT_BODY = new Set([204, 205, 304])
+const DECOMPRESSORS = new Map<string | undefined, () => Duplex>([
+  ['gzip', createUnzip],
+  ['x-gzip', createUnzip],
+  ['deflate', createUnzip],
+  ['br', createBrotliDecompress],
+])
 
 function responseOf(message: IncomingMessage): Response {
   const { statusCode: status = 0, headersDistinct } = message
   const headers = Object.entries(headersDistinct).flatMap(([name, values = []]) =>
     values.map((value): [string, string] => [name, value]),
   )
+  if (status > 599) throw new Error(`it answered ${status}, which is no HTTP status`)
   const body = bodyOf(message)
   // Some proxies compress whatever the request has asked for.
-  const isGzipped = message.headers['content-encoding'] === 'gzip'
-  const plain = isGzipped ? body.pipeThrough(new DecompressionStream('gzip')) : body
+  const decompress = DECOMPRESSORS.get(message.headers['content-encoding']?.toLowerCase())
+  const plain = decompress ? body.pipeThrough(Duplex.toWeb(decompress()) as ReadableWritablePair) : body
   return new Response(WITHOUT_BODY.has(status) ? null : plain, { status, headers })
 }
 
@@ -38,9 +47,18 @@ export function createPatientFetch(moreHeaders?: () => Record<string, string>): 
       let message: IncomingMessage | undefined
       const abort = (): void => void (message ?? sent).destroy(signal?.reason as Error)
       signal?.addEventListener('abort', abort)
-      sent.on('close', () => signal?.removeEventListener('abort', abort))
-      sent.on('socket', (socket) => socket.setKeepAlive(true, PROBE_AFTER_MS))
-      sent.on('timeout', () => sent.socket?.connecting && sent.destroy(new Error('the connection timed out')))
+      sent.on('close', () => {
+        signal?.removeEventListener('abort', abort)
+        // Node reports neither a response nor an error for an answer that switches protocols.
+        if (!message) reject(new Error('other side closed'))
+      })
+      let isConnected = false
+      sent.on('socket', (socket) => {
+        socket.setKeepAlive(true, PROBE_AFTER_MS)
+        isConnected = sent.reusedSocket
+        if (!isConnected) socket.once(isSecure ? 'secureConnect' : 'connect', () => (isConnected = true))
+      })
+      sent.on('timeout', () => isConnected || sent.destroy(new Error('the connection timed out')))
       sent.on('error', reject)
       sent.on('response', (received) => {
         message = received

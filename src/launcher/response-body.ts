@@ -19,21 +19,41 @@ function rest({ socket }: IncomingMessage): void {
   setTimeout(() => handle()?.reading && handle()?.readStart?.(), BATCH_MS)
 }
 
-/** All that has arrived since the last read comes as one chunk. A broken connection is reported after its last bytes. */
-export function bodyOf(message: IncomingMessage): ReadableStream<Uint8Array<ArrayBuffer>> {
-  const isLive = /event-stream|ndjson|text\/plain/.test(message.headers['content-type'] ?? '')
-  const chunks: Buffer[] = []
+/** TLS hands over one record at a time, however much is waiting. So a read is all that one turn of the event loop brings. */
+function pace(message: IncomingMessage): void {
   let size = 0
   let readAt = Number.NEGATIVE_INFINITY
+  function endRead(): void {
+    const now = performance.now()
+    if (!message.complete && size < FULL_READ && now - readAt < 2 * BATCH_MS) rest(message)
+    readAt = now
+    size = 0
+  }
+  message.on('data', (chunk: Buffer) => {
+    if (size === 0) setImmediate(endRead)
+    size += chunk.length
+  })
+}
+
+/** All that has arrived since the last read comes as one chunk. A broken connection is reported after its last bytes. */
+export function bodyOf(message: IncomingMessage): ReadableStream<Uint8Array<ArrayBuffer>> {
+  if (/event-stream|ndjson|text\/plain/.test(message.headers['content-type'] ?? '')) pace(message)
+  const chunks: Buffer[] = []
+  let size = 0
   let end: { error?: Error | null } | undefined
   let wake = (): void => {}
-  message.on('data', (chunk: Buffer) => {
+  function add(chunk: Buffer): void {
     chunks.push(chunk)
     size += chunk.length
     if (size > MOST_UNREAD) message.pause()
     wake()
-  })
+  }
+  message.on('data', add)
   finished(message, (error) => {
+    // A message that breaks while it is paused still holds bytes, and never emits them.
+    message.off('data', add).pause()
+    const held = message.read() as Buffer | null
+    if (held) add(held)
     end = { error: error?.code === 'ECONNRESET' ? new Error('other side closed') : error }
     wake()
   })
@@ -42,9 +62,6 @@ export function bodyOf(message: IncomingMessage): ReadableStream<Uint8Array<Arra
       async pull(controller) {
         while (size === 0 && !end) await new Promise<void>((resolve) => (wake = resolve))
         if (size === 0) return end?.error ? controller.error(end.error) : controller.close()
-        const now = performance.now()
-        if (isLive && !message.complete && size < FULL_READ && now - readAt < 2 * BATCH_MS) rest(message)
-        readAt = now
         size = 0
         controller.enqueue(Buffer.concat(chunks.splice(0)))
         message.resume()

@@ -1,5 +1,5 @@
 import { execSync } from 'node:child_process'
-import { existsSync, mkdirSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs'
+import { existsSync, mkdirSync, readdirSync, readFileSync, realpathSync, statSync, utimesSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { createMemoryAudit } from '../../src/engine/audit/memory-audit'
@@ -14,6 +14,8 @@ import { scratchFolder } from '../support/scratch-folder'
 
 const LINES = Array.from({ length: 20 }, (_, line) => `line ${line}\n`).join('')
 const FILES = { 'a.txt': 'one\n', 'src/b.txt': LINES, '.gitignore': '.env\nbuild/\n*.log\n' }
+const SUBMODULE =
+  'git init -q lib; echo x > lib/x; git -C lib add x; git -C lib -c user.name=a -c user.email=a@example.com commit -qm x; git add lib'
 
 /** A real repository, and an engine whose agent runs each prompt in a shell. Words after `#` are paths that a tool names. */
 function start({ setUp = '', dataDir = scratchFolder(), inside = '' } = {}) {
@@ -119,6 +121,13 @@ test.each([
     ['deleted a.txt', 'added a.txt/d/x'],
   ],
   ['a folder that became a link', '', 'rm -r src; ln -s build src', ['added src', 'deleted src/b.txt']],
+  [
+    'an edit beside a submodule with work of its own',
+    `${SUBMODULE}; echo mine > lib/draft`,
+    'echo two > a.txt',
+    ['modified a.txt'],
+  ],
+  ['a link that became a folder', 'ln -s src d', 'rm d; mkdir d; echo x > d/b.txt', ['deleted d', 'added d/b.txt']],
   ['odd names', '', `echo 1 > './-r *'; echo 2 > ':ü"'; echo 3 > 'x\ny'`, ['added -r *', 'added :ü"', 'added x\ny']],
   [
     'a tracked file that is ignored',
@@ -171,6 +180,8 @@ test.each([
     ['notes'],
   ],
   ['it was in a nested repository', 'git init -q lib; echo x > lib/x', 'rm -rf lib/.git; echo y > y', ['lib/x']],
+  ['it was in a submodule', SUBMODULE, 'git rm -qf --cached lib; rm -rf lib/.git; echo y > y', ['lib/x']],
+  ['its folder became a repository', 'mkdir d; echo x > d/x', 'git init -q d; echo y >> d/x; echo y > y', ['d/x']],
   ['it was too large', 'head -c 22000000 /dev/zero > big', 'echo small > big; echo y > y', ['big']],
   ['it was alone in its folder', 'mkdir -p d/e; echo x > d/e/x.log', ': > .gitignore', ['d/e/x.log']],
   ['it was ignored under another name', '', 'mv .env env.txt; mv build dist; echo y > y', ['env.txt', 'dist/out.js']],
@@ -346,4 +357,15 @@ test('folders and files are completed, and only files inside the project are lin
     { name: 'src/b.txt', uri: `file://${root}/src/b.txt` },
     { name: 'my notes.md', uri: `file://${root}/my%20notes.md` },
   ])
+})
+
+test('a snapshot is right after another process has taken one', async () => {
+  const { root, data, shell } = start()
+  const [mine, theirs] = [createWorkspace(data), createWorkspace(data)].map((it) => it.snapshotsOf('shared'))
+  const before = await mine.take(root)
+  shell('echo two >> a.txt')
+  // git looks again at a file that is as new as the index.
+  utimesSync(join(root, 'a.txt'), 1000, 1000)
+  await theirs.take(root)
+  expect(await mine.compare(before, await mine.take(root))).toMatchObject([{ path: 'a.txt', how: 'modified' }])
 })

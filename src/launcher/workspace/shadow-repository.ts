@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs'
+import { existsSync, statSync } from 'node:fs'
 import { appendFile, mkdir, readFile, rm, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { git, rawFields } from './git'
@@ -30,7 +30,7 @@ const BLOBS_AT_ONCE = 50
 export class ShadowRepository {
   private readonly path: string
   /** What the index holds, as far as that is known without reading it. */
-  private index?: { paths: Set<string>; tree?: string }
+  private index?: { paths: Set<string>; tree?: string; stamp?: string }
 
   constructor(path: string) {
     this.path = path
@@ -47,12 +47,18 @@ export class ShadowRepository {
     return git([...SETTINGS, ...args], { cwd: root ?? this.path, input, env })
   }
 
+  /** git replaces the index whenever it writes it, so this tells whether someone else has. */
+  private indexStamp(): string {
+    const stats = statSync(join(this.path, 'index'), { throwIfNoEntry: false })
+    return `${stats?.ino} ${stats?.size} ${stats?.ctimeMs}`
+  }
+
   /** Call it before each write. There is one writer at a time, so a lock can only be left from a crash. */
   async prepare(): Promise<void> {
     const attributes = join(this.path, 'info/attributes')
     await rm(join(this.path, 'index.lock'), { force: true })
+    if (this.index?.stamp !== this.indexStamp()) this.index = undefined
     if (existsSync(attributes)) return
-    this.index = undefined
     await mkdir(join(this.path, 'info'), { recursive: true, mode: 0o700 })
     await this.run(['init', '--quiet', '--bare', '--template='])
     await writeFile(attributes, ATTRIBUTES)
@@ -87,7 +93,7 @@ export class ShadowRepository {
     if (index && !hasVanished) {
       for (const path of removed) index.paths.delete(path)
       for (const path of saved) index.paths.add(path)
-      this.index = { paths: index.paths, tree }
+      this.index = { paths: index.paths, tree, stamp: this.indexStamp() }
     }
     return tree
   }
