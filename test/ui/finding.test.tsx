@@ -176,6 +176,22 @@ describe('export', () => {
     expect(toMarkdown('Title', documentOf(transcriptOf(said('Go', answer)), 'everything'))).toContain(written)
   })
 
+  test('the plan is in both formats, with each step’s text as it was written', () => {
+    const entries = [
+      { text: 'Read __init__.py', status: 'done' },
+      { text: 'Mend <Cart>', status: 'pending' },
+    ]
+    const events = said('Go', 'Done.')
+    events.splice(2, 0, { at: events[0].at, type: 'plan', entries })
+    const exchanges = documentOf(transcriptOf(events), 'everything')
+    expect(toMarkdown('Title', exchanges)).toContain('> - [x] Read \\_\\_init\\_\\_.py\n> - [ ] Mend \\<Cart>')
+    const steps = new DOMParser().parseFromString(toHtml('Title', exchanges), 'text/html').querySelectorAll('li')
+    expect([...steps].map((it) => [it.textContent.trim(), it.querySelector('input').checked])).toEqual([
+      ['Read __init__.py', true],
+      ['Mend <Cart>', false],
+    ])
+  })
+
   test('a web page holds nothing that loads or runs', () => {
     const url = 'http://127.0.0.1/?note=CANARY'
     const text = `![a](${url}) ![b][r] <img src="${url}"> ![c](/api/v1/feed) [x](javascript:void(0)) [Docs](${url})\n\n[r]: ${url}`

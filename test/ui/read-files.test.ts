@@ -44,3 +44,8 @@ test.each([
   const sized = (sizes) => sizes.map((size) => ({ size }))
   expect(roomForPicture(sized(attached), sized(coming), { kinds: [], maxBytes: 900 })).toBe(room)
 })
+
+test.each(['\0', '\x03'])('a log with a stray %j is attached as text, unchanged', async (stray) => {
+  const log = `Started the nightly export${stray}\nFinished\n`
+  expect((await read(Buffer.from(log))).file).toMatchObject({ mediaType: 'text/plain', data: btoa(log) })
+})

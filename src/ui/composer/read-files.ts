@@ -8,6 +8,8 @@ import { shrinkPicture } from './shrink-picture'
 /** No backend accepts a larger file, so its content is never read. */
 const READ_UP_TO = 16_000_000
 const SIGNATURE_BYTES = 64
+/** Logs and exports hold a stray NUL or control character now and then. Binary files and UTF-16 hold far more. */
+const BYTES_PER_STRAY = 25
 
 const ENCODINGS = {
   'windows-1252': 'Western European',
@@ -38,11 +40,12 @@ export type Ambiguous = { name: string; readings: Reading[] }
 /** `note` tells the person that the file was changed or left out. */
 export type Outcome = { file?: DraftFile; note?: string; ambiguous?: Ambiguous }
 
-function textIn(bytes: Uint8Array, encoding: string): string | undefined {
+/** `strays` is how many control characters the text may hold. */
+function textIn(bytes: Uint8Array, encoding: string, strays = 0): string | undefined {
   try {
     const text = new TextDecoder(encoding, { fatal: true }).decode(bytes)
-    // oxlint-disable-next-line no-control-regex -- these are what no text holds
-    return /[\0-\x06\x10-\x19]/.test(text) ? undefined : text
+    // oxlint-disable-next-line no-control-regex -- these are what tells a binary file from text
+    return text.split(/[\0-\x06\x10-\x19]/, strays + 2).length > strays + 1 ? undefined : text
   } catch {
     return undefined
   }
@@ -76,7 +79,7 @@ export async function readFile(file: File, room: number): Promise<Outcome> {
     return { file: { ...draftFile(name, media ?? 'text/plain', new Uint8Array()), size: file.size } }
   const bytes = await bytesOf(file)
   if (media) return { file: draftFile(name, media, bytes) }
-  const text = textIn(bytes, getBOMEncoding(bytes) ?? 'utf-8')
+  const text = textIn(bytes, getBOMEncoding(bytes) ?? 'utf-8', Math.floor(bytes.length / BYTES_PER_STRAY))
   if (text !== undefined) return { file: textFile(name, text) }
   const readings = Object.entries(ENCODINGS).flatMap(([encoding, language]) => {
     const reading = textIn(bytes, encoding)
