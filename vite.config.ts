@@ -43,7 +43,7 @@ const DOM = { environment: 'happy-dom', setupFiles: 'test/support/dom-setup.ts' 
 const SLOW = [
   'test/{faults,fuzz}/*.test.*',
   'test/release/{tarball,manual}.test.ts',
-  'test/launcher/changes.test.ts',
+  'test/launcher/{changes,commands,hooks}.test.ts',
   'test/ui/**/work.test.tsx',
 ]
 

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs'
 
 const QUERY = '?parser-only'
+const PUNYCODE = 'import punycode from "punycode.js";'
 
 /** Each module of markdown-it that the page never runs, with a stand-in for its export. */
 const UNUSED = {
@@ -33,6 +34,9 @@ export const parserOnly = {
       if (!region.test(code)) throw new Error(`markdown-it no longer has ${name}. Update scripts/parser-only.mjs.`)
       code = code.replace(region, standIn)
     }
-    return code
+    // Every address goes through `URL`, which writes a host in Punycode itself.
+    if (!code.includes(PUNYCODE))
+      throw new Error('markdown-it no longer imports punycode. Update scripts/parser-only.mjs.')
+    return code.replace(PUNYCODE, 'const punycode = { toASCII: (host) => host };')
   },
 }

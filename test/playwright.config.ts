@@ -20,7 +20,19 @@ export default defineConfig({
     },
   },
   projects: [
-    { name: 'browser', testDir: 'browser', fullyParallel: true, grepInvert: /@long/ },
+    { name: 'browser', testDir: 'browser', fullyParallel: true, grepInvert: /@long|@slow/ },
+    { name: 'slow', testDir: 'browser', fullyParallel: true, grep: /@slow/ },
+    {
+      name: 'firefox',
+      testDir: 'browser',
+      grepInvert: /@long|@slow/,
+      // This drives an ordinary Firefox over WebDriver BiDi. Playwright 1.65 needs a command that Firefox 157 lacks.
+      use: {
+        browserName: 'firefox',
+        channel: 'moz-firefox',
+        launchOptions: { executablePath: process.env.FIREFOX_PATH },
+      },
+    },
     { name: 'long', testDir: 'browser', fullyParallel: true, grep: /@long/ },
     { name: 'team', testDir: 'team', testMatch: '*.spec.ts' },
     { name: 'live', testDir: 'live' },

@@ -8,6 +8,7 @@ import { findChromium } from '../../scripts/chromium.mjs'
 import { sentinel, WORKLOADS } from './workloads.mjs'
 
 const SETUP_CAP_MS = 240_000
+const LONG_TASK_MS = 50
 export const launch = async () =>
   chromium.launch({
     executablePath: await findChromium(),
@@ -54,9 +55,19 @@ export function probe() {
     })
 }
 
+/** The CPU time of each task on the page's main thread, which is the thread that has laid out. */
+function taskTimes(trace) {
+  const { traceEvents } = JSON.parse(trace)
+  const main = traceEvents.find(({ name }) => name === 'Layout')
+  const tasks = traceEvents.filter(({ name, pid, tid }) => name === 'RunTask' && pid === main.pid && tid === main.tid)
+  if (tasks.length === 0) throw new Error('The trace has no tasks.')
+  return tasks.map(({ tdur = 0 }) => tdur / 1000)
+}
+
 // Returns one result per answer. `answers` > 1 measures further answers in the same page (W2: its set-up is slow).
-// `cpuBeside` reads the CPU time of a process that works for the page.
-export async function measure(url, workload, { api, answers = 1, cpuBeside, screenshot }) {
+// `cpuBeside` reads the CPU time of a process that works for the page. `traces` also counts the tasks that are long in
+// CPU time, and slows the page.
+export async function measure(url, workload, { api, answers = 1, cpuBeside, screenshot, traces }) {
   const CAP_MS = 60_000 * (WORKLOADS[workload].scale ?? 1)
   const spec = WORKLOADS[workload],
     browser = await launch()
@@ -139,6 +150,8 @@ export async function measure(url, workload, { api, answers = 1, cpuBeside, scre
       await settle(Date.now() + 5000)
       await cdp.send('HeapProfiler.collectGarbage')
       await page.evaluate(() => Object.assign(__bench, { long: [], keys: [], probeMs: 0 }))
+      if (traces)
+        await browser.startTracing(page, { categories: ['devtools.timeline', 'disabled-by-default-devtools.timeline'] })
       const before = await metrics(),
         beside = cpuBeside?.(),
         cap = Date.now() + CAP_MS
@@ -165,6 +178,7 @@ export async function measure(url, workload, { api, answers = 1, cpuBeside, scre
         load: loadavg()[0],
         error: errors[0]?.slice(0, 200),
       }
+      if (traces) result.busyTasks = taskTimes(await browser.stopTracing()).filter((it) => it > LONG_TASK_MS).length
       results.push(result)
       const seen = await within(
         timing ? 10_000 : 500,

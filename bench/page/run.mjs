@@ -81,6 +81,7 @@ const COLUMNS = [
   'launcherMs',
   'totalMs',
   'longTasks',
+  'busyTasks',
   'worstMs',
   'lagMs',
   'keyP95Ms',

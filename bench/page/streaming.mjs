@@ -32,12 +32,21 @@ export async function stream(api, page, workload, { runs, shots }) {
     answers: WORKLOADS[workload].history ? runs : 1,
     screenshot: shots && join(shots, `${page}-${workload}.png`),
   }
-  const results = []
-  while (results.length < runs && !results.some(({ failed }) => failed))
-    results.push(
-      ...(await (PAGES[page] ? measure(`${api}/${PAGES[page]}`, workload, options) : onLauncher(workload, options))),
-    )
+  const run = (more) =>
+    PAGES[page]
+      ? measure(`${api}/${PAGES[page]}`, workload, { ...options, ...more })
+      : onLauncher(workload, { ...options, ...more })
+  async function repeat(more) {
+    const results = []
+    while (results.length < runs && !results.some(({ failed }) => failed)) results.push(...(await run(more)))
+    return results
+  }
+  const results = await repeat()
   const failed = results.find((it) => it.failed)?.failed
   const note = [failed, results.find((it) => it.error)?.error].filter(Boolean).join('; ')
-  return { ...(!failed && medians(results)), worstMs: Math.max(...results.map((it) => it.longestMs)), note }
+  const figures = failed ? {} : medians(results)
+  // A task that is long by the clock may only have waited for a core, and one that is not cannot be long in CPU time.
+  if (page === 'launcher' && !failed)
+    figures.busyTasks = figures.longTasks && medians(await repeat({ traces: true })).busyTasks
+  return { ...figures, worstMs: Math.max(...results.map((it) => it.longestMs)), note }
 }

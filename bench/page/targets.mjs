@@ -21,8 +21,8 @@ export function targetsOf({ streams, long, idle, updates, launcher }, isWhole) {
       [`${it}: last byte to paint, ms`, own(it, 'lagMs'), Math.max(peer(it, 'lagMs'), of('floor', it, 'lagMs') + 60)],
     ]),
     ...[...COMPARED, ...SHAPE_NAMES, ...SCALED.map((it) => `${it}x10`)].map((it) => [
-      `${it}: tasks over 50 ms`,
-      own(it, 'longTasks'),
+      `${it}: tasks over 50 ms of CPU time`,
+      own(it, 'busyTasks'),
       0,
     ]),
     ['W2: key to paint, ms', own('W2', 'keyP95Ms'), 2 * of('floor', 'W2', 'keyP95Ms')],

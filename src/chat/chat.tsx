@@ -2,7 +2,8 @@ import { QueryClient, QueryClientProvider } from '@tanstack/react-query'
 import { createContext, type ReactElement, type ReactNode, use } from 'react'
 import type { DraftStore } from './drafts'
 import { createEngineClient, type EngineClient, type EngineFetch } from './engine-client'
-import { createFeedHub, type FeedLink } from './feed/hub'
+import type { FeedLink } from './feed/hub'
+import { createLazyHub } from './feed/lazy-hub'
 import { createChatStore } from './store'
 import { type ChatView, ChatViewContext, createChatView } from './view'
 
@@ -17,7 +18,7 @@ export function createChat(fetch: EngineFetch, { drafts, share }: ChatOptions = 
   // The engine is on this machine, so the browser's idea of being offline does not apply.
   const always = { networkMode: 'always', retry: false } as const
   const queries = new QueryClient({ defaultOptions: { queries: always, mutations: always } })
-  const link = createFeedHub((...request) => client.openFeed(...request))
+  const link = createLazyHub((...request) => client.openFeed(...request))
   return {
     ...createChatView(createChatStore(), drafts),
     justPrompted: new Set(),

@@ -47,3 +47,5 @@ export function fileProblem(files: readonly Described[], rules: FileRules | unde
   const what = files.length === 1 ? `${files[0]?.name} is` : 'These files are'
   return `${what} ${formatBytes(total)}, and a message to this backend holds at most ${formatBytes(most)}. Send less, or put it where the agent can read it.`
 }
+
+export const isPicture = ({ mediaType }: { mediaType: string }): boolean => kindOf(mediaType) === 'image'

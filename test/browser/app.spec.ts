@@ -6,13 +6,14 @@ import { mockOf, never } from '../mock/client'
 import { choose, chooseFolder, expectAccessible, test } from '../support/page'
 
 test('the first load is at most 170 kB of gzipped JavaScript, all from its own origin', async ({ app, page, ui }) => {
-  const responses = []
+  const [responses, requested] = [[], []]
+  page.on('request', (it) => it.resourceType() === 'script' && requested.push(it.url()))
   page.on('response', (response) => responses.push(response))
   const { launcher } = await app.open()
   await expect(ui.message).toBeFocused()
-  const scripts = await Promise.all(
-    responses.filter((it) => it.request().resourceType() === 'script').map((it) => it.body()),
-  )
+  // The shared worker's script is requested by the page, but its response does not reach the page.
+  await expect.poll(() => requested.join()).toMatch(/worker/)
+  const scripts = await Promise.all(requested.map(async (url) => Buffer.from(await (await fetch(url)).arrayBuffer())))
   const bytes = scripts.reduce((sum, script) => sum + gzipSync(script).length, 0)
   // A story's title and a label of the inspector: neither may come with the chat.
   expect(scripts.join('')).not.toMatch(/Which one is the answer|Download the raw stream/)
@@ -88,10 +89,10 @@ test('a server that dies in mid-answer leaves the text, the cause and the prompt
   await expect(ui.message).toHaveValue('Go.')
 })
 
-for (const [colorScheme, width, tag = ''] of [
+for (const [colorScheme, width, tag] of [
   ['light', 1280, '@long: '],
   ['dark', 1280, '@long: '],
-  ['light', 360],
+  ['light', 360, '@slow: '],
 ]) {
   test(`${tag}each offered scenario is accessible and fits, ${colorScheme} at ${width} px`, async ({
     app,

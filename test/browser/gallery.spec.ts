@@ -19,7 +19,7 @@ const openGallery = async (app, page, path = '') => page.goto((await app.launch(
 const SAMPLE = ['tool-views', 'approve-edit', 'form', 'model-error', 'hook-limit', 'markdown']
 
 for (const [which, colorScheme, stories] of [
-  ['a sample of the stories', 'dark', STORIES.filter(({ id }) => SAMPLE.includes(id))],
+  ['@slow: a sample of the stories', 'dark', STORIES.filter(({ id }) => SAMPLE.includes(id))],
   ['@long: every story', 'light', STORIES],
   ['@long: every story', 'dark', STORIES],
 ]) {
@@ -117,7 +117,7 @@ test("an ask in a story takes the viewer's own reply, which the address keeps", 
   await expect(page.getByRole('group', { name: 'Output' })).toContainText('Reason: 100% & more')
 })
 
-test('the inspector follows a real conversation, and explains it', async ({ app, page, ui }) => {
+test('@slow: the inspector follows a real conversation, and explains it', async ({ app, page, ui }) => {
   await app.play([
     { calls: [transfer('researcher', { calls: [shell('ls')] }, { text: 'Three leads.' })] },
     { text: 'Choose B.' },
@@ -158,7 +158,7 @@ test('the inspector follows a real conversation, and explains it', async ({ app,
   expect((await runUpshot(['read', await download.path()])).stdout).toBe('Choose B.\n')
 })
 
-test('replay opens what is picked, dropped or pasted, read-only, and names a line that it cannot read', async ({
+test('@slow: replay opens what is picked, dropped or pasted, read-only, and names a line that it cannot read', async ({
   app,
   page,
   ui,

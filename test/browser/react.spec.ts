@@ -9,7 +9,7 @@ import { expectAccessible } from '../support/page'
 
 const PROJECT = join(import.meta.dirname, '../..')
 
-test('the built React library works in an app whose styles clash with its own', async ({ page }) => {
+test('@slow: the built React library works in an app whose styles clash with its own', async ({ page }) => {
   const root = realpathSync(mkdtempSync(join(tmpdir(), 'upshot-host-')))
   writeFiles(root, VITE_APP)
   symlinkSync(join(PROJECT, 'node_modules'), join(root, 'node_modules'), 'junction')

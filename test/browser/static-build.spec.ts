@@ -172,7 +172,7 @@ for (const [name, cause, spoil] of [
       }),
   ],
 ]) {
-  test(`a store that is ${name} is reported, and the chat goes on`, async ({ app, page, ui }) => {
+  test(`@slow: a store that is ${name} is reported, and the chat goes on`, async ({ app, page, ui }) => {
     const url = await host(app)
     await spoil(page, url)
     await page.goto(url)
@@ -184,7 +184,7 @@ for (const [name, cause, spoil] of [
   })
 }
 
-test('what a full store could not take is saved once it has room', async ({ app, page, ui }) => {
+test('@slow: what a full store could not take is saved once it has room', async ({ app, page, ui }) => {
   await inEngine(page, () => {
     self.full = true
     const { put } = Object.getOwnPropertyDescriptors(IDBObjectStore.prototype)

@@ -5,7 +5,7 @@ import { shell } from '../support/calls'
 import { gate } from '../support/gate'
 import { partsOf, test } from '../support/page'
 
-test('ten tabs and twenty waiting runs leave room for an approval, which closes in every tab', async ({
+test('@slow: ten tabs and twenty waiting runs leave room for an approval, which closes in every tab', async ({
   app,
   page,
   context,
@@ -88,7 +88,7 @@ test('silence is shown with its length, and ends nothing', async ({ app, page, u
   await expect(ui.button('Stop')).toBeVisible()
 })
 
-test('5 MB on one line gives a preview, its size and the whole as a download', async ({ app, page, ui }) => {
+test('@slow: 5 MB on one line gives a preview, its size and the whole as a download', async ({ app, page, ui }) => {
   const result = 'abc\0\x1b[31mx'.repeat(500_000)
   await app.play([{ calls: [{ name: 'dump', args: {}, result }] }, { text: 'Done.' }])
   for (const _ of ['live', 'reloaded']) {
@@ -105,7 +105,7 @@ test('5 MB on one line gives a preview, its size and the whole as a download', a
   await expect(ui.message).toHaveValue('okok')
 })
 
-test('Stop ends a call whose 200 kB of arguments are streaming, and no delta parses them', async ({
+test('@slow: Stop ends a call whose 200 kB of arguments are streaming, and no delta parses them', async ({
   app,
   page,
   ui,

@@ -34,11 +34,18 @@ export async function expectAccessible(page, part = 'html') {
   expect(violations.map(({ id, nodes }) => `${id}: ${nodes[0].html.slice(0, 200)}`)).toEqual([])
 }
 
+/** Over WebDriver BiDi, Playwright fills a box by setting its value, which React takes for its own change and ignores. */
+function fillAsTyped() {
+  const insert = (text) => void document.execCommand('insertText', false, text)
+  Object.defineProperty(window, '__pw_bidiInsertText', { get: () => insert, set() {} })
+}
+
 /** Each test gets a launcher and a data folder of its own, and fails on any error in the page. */
 export const test = base.extend({
   ui: ({ page }, provide) => provide(partsOf(page)),
 
-  async app({ page }, provide) {
+  async app({ page, browserName }, provide) {
+    if (browserName === 'firefox') await page.context().addInitScript(fillAsTyped)
     const dataDir = mkdtempSync(join(tmpdir(), 'upshot-'))
     const servers = []
     const errors = []

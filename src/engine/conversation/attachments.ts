@@ -1,5 +1,5 @@
 import type { PastExchange } from '../../backends/backend'
-import { kindOf } from '../../transcript/attachments'
+import { isPicture } from '../../transcript/attachments'
 import { fromBase64, toBase64 } from '../../transcript/base64'
 import type { Attachment } from '../../transcript/events'
 import { ApiError } from '../api/api-error'
@@ -43,7 +43,7 @@ export async function withData(log: ConversationLog, files?: readonly Attachment
 
 export function pictureIdsIn({ events }: ConversationLog): string[] {
   const files = events.flatMap((event) => (event.type === 'prompt' && event.files) || [])
-  return files.filter(({ mediaType }) => kindOf(mediaType) === 'image').map(({ id }) => id)
+  return files.filter(isPicture).map(({ id }) => id)
 }
 
 /** The model is told of each picture that is left out, since the words around it may refer to it. */

@@ -3,15 +3,13 @@ import { loadFile, useChange, useSend } from '../../chat/actions'
 import { useChat } from '../../chat/chat'
 import { useConversations } from '../../chat/lists'
 import { useChatState } from '../../chat/view'
-import { kindOf } from '../../transcript/attachments'
+import { isPicture } from '../../transcript/attachments'
 import type { Attachment } from '../../transcript/events'
-import { toArray } from '../../transcript/list'
+import { findItem } from '../../transcript/list'
 import { EMPTY_TRANSCRIPT } from '../../transcript/model'
 import { readChoices } from '../composer/choices'
 import type { RetryProps } from '../environment'
 import { RetryButtons } from './retry-buttons'
-
-const isPicture = ({ mediaType }: Attachment): boolean => kindOf(mediaType) === 'image'
 
 /** Retries through the engine, with the settings that the composer shows now. */
 export function PageRetry(props: RetryProps): ReactElement {
@@ -25,7 +23,9 @@ export function PageRetry(props: RetryProps): ReactElement {
   const { mutateAsync: send } = useSend()
   const { mutateAsync: change } = useChange(id)
   const hasPictures = useChatState(({ transcripts }) =>
-    toArray(transcripts.get(id)?.transcript ?? EMPTY_TRANSCRIPT).some(({ prompt }) => prompt?.files?.some(isPicture)),
+    Boolean(
+      findItem(transcripts.get(id)?.transcript ?? EMPTY_TRANSCRIPT, ({ prompt }) => prompt?.files?.some(isPicture)),
+    ),
   )
   async function retry(attached: readonly Attachment[]): Promise<void> {
     const files = await Promise.all(attached.map((file) => loadFile(chat.client, id, file)))

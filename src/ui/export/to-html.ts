@@ -1,8 +1,8 @@
-import katex from 'katex'
 import MarkdownIt, { type Token } from 'markdown-it'
 import { linkTarget, undisclosedHost } from '../markdown/destination'
 import { TASK } from '../markdown/parse/drafts'
 import { parser } from '../markdown/parse/parser'
+import { typeset } from '../markdown/typeset'
 import type { Block } from './document'
 import STYLE from './page.css?raw'
 
@@ -27,13 +27,7 @@ renderer.rules.link_close = (tokens, at) => {
 }
 
 /** Browsers draw MathML with their own fonts, so the page still loads nothing. */
-function mathMl(tex: string, displayMode: boolean): string | undefined {
-  try {
-    return katex.renderToString(tex, { displayMode, output: 'mathml', trust: false, strict: 'ignore', maxExpand: 500 })
-  } catch {
-    return undefined
-  }
-}
+const mathMl = (tex: string, isDisplay: boolean): string | undefined => typeset(tex, isDisplay, 'mathml')
 
 const checkBox = (isChecked: boolean): string => `<input type="checkbox" disabled${isChecked ? ' checked' : ''}> `
 const drawCode = renderer.rules.fence

@@ -1,22 +1,13 @@
-import katex from 'katex'
 import 'katex/dist/katex.min.css'
 import { memo, useLayoutEffect, useMemo, useRef } from 'react'
 import { copyFormulasAsSource } from './copy-formulas'
 import './formula.css'
+import { typeset } from './typeset'
 
 export type MathsProps = { tex: string; display: boolean; source: string }
 
-function typeset(tex: string, displayMode: boolean): string | undefined {
-  try {
-    // Without `trust`, KaTeX makes no link, image or attribute from the text: https://katex.org/docs/security
-    return katex.renderToString(tex, { displayMode, trust: false, strict: 'ignore', maxSize: 20, maxExpand: 500 })
-  } catch {
-    return undefined
-  }
-}
-
 export const Formula = memo(function Formula({ tex, display, source }: MathsProps) {
-  const html = useMemo(() => typeset(tex, display), [tex, display])
+  const html = useMemo(() => typeset(tex, display, 'htmlAndMathml'), [tex, display])
   const element = useRef<HTMLSpanElement>(null)
   useLayoutEffect(() => {
     if (!element.current || html === undefined) return

@@ -82,6 +82,7 @@ test.each([
   ['[a.example](https://www.a.example/x)', ['a.example']],
   ['[a.example](https://a.example.b.example)', ['a.example (a.example.b.example)']],
   ['<https://a.example@b.example>', ['https://a.example@b.example (b.example)']],
+  ['https://xn--bcher-kva.example/a%20b', ['https://xn--bcher-kva.example/a%20b']],
   ['[bücher.example](https://bücher.example)', ['bücher.example (xn--bcher-kva.example)']],
   ['[write](mailto:me@a.example)', ['write (me@a.example)']],
   ['[![badge](https://a.example/i)](https://b.example)', [' (b.example)']],

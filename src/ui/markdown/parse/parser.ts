@@ -15,6 +15,8 @@ export const parser = new MarkdownIt({ linkify: true, maxNesting: MAX_LEVEL + 4 
 
 // Every destination is parsed, so that a refused one shows as its label. `destination.ts` does the refusing.
 parser.validateLink = () => true
+// An address is shown as it was written. Decoding it would also draw a host in Punycode as its look-alike.
+parser.normalizeLinkText = (text) => text
 
 parser.linkify
   .set({ fuzzyLink: false, fuzzyEmail: false })
