@@ -25,7 +25,9 @@ export default defineConfig({
     {
       name: 'firefox',
       testDir: 'browser',
-      grepInvert: /@long|@slow/,
+      testMatch: '{answer,asks,protocols,static-build,survival}.spec.ts',
+      // `@chromium` marks a test that needs Chromium's own protocol, to set a click's count or to break a request.
+      grepInvert: /@long|@slow|@chromium/,
       // This drives an ordinary Firefox over WebDriver BiDi. Playwright 1.65 needs a command that Firefox 157 lacks.
       use: {
         browserName: 'firefox',

@@ -14,13 +14,20 @@ const pathOf = (id: string): string => `/conversations/${encodeURIComponent(id)}
 export type SendMode = 'prompts' | 'queue' | 'steers'
 
 /** Sends a prompt, and resolves with the conversation's id. Without an id it starts a new conversation. */
-export function useSend(): Action<NewConversation & { id?: string; way?: SendMode; signal?: AbortSignal }, string> {
+export function useSend({
+  queuesIfBusy = false,
+} = {}): Action<NewConversation & { id?: string; way?: SendMode; signal?: AbortSignal }, string> {
   const { client, queries, justPrompted } = useChat()
   return useMutation({
     async mutationFn({ id, way = 'prompts', signal, ...prompt }) {
       if (id === undefined) return (await client.request<{ id: string }>('POST', '/conversations', prompt, signal)).id
       if (way === 'prompts') justPrompted?.add(id)
-      await client.request('POST', `${pathOf(id)}/${way}`, prompt)
+      await client.request('POST', `${pathOf(id)}/${way}`, prompt).catch((error: Error) => {
+        // A page that has just loaded does not yet know of a run.
+        if (way !== 'prompts' || error.cause !== 'busy' || !queuesIfBusy) throw error
+        justPrompted?.delete(id)
+        return client.request('POST', `${pathOf(id)}/queue`, prompt)
+      })
       return id
     },
     onError: (_, { id = '' }) => void justPrompted?.delete(id),

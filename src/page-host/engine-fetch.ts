@@ -1,11 +1,11 @@
-import type { EngineFetch } from '../chat/engine-client'
+import type { Fetch } from '../backends/backend'
 import type { FromEngine, ToEngine } from './engine-worker'
 import { fetchThrough } from './port-fetch'
 
 const NOT_LOADED = { code: 'not_started', message: 'A part of Upshot could not be loaded. Reload the page.' }
 
 /** Starts the static build's engine in a worker, so that decoding and storing a stream never hold up the page. */
-export function startEngineFetch(): EngineFetch {
+export function startEngineFetch(): Fetch {
   const page = location.origin + location.pathname
   // Copies of the page under different paths of one origin keep apart.
   const name = `upshot:${new URL('.', page).pathname}`

@@ -104,8 +104,8 @@ function testReview(agent, way, press) {
   })
 }
 
-for (const [way, { options = {}, press }] of Object.entries(WAYS))
+for (const [name, way] of Object.entries(WAYS))
   test.describe(() => {
-    test.use(options)
-    for (const agent of agents) testReview(agent, way, press)
+    test.use(way.options ?? {})
+    for (const agent of agents) testReview(agent, name, (control) => way.press(control))
   })

@@ -4,7 +4,7 @@ import { test } from '../support/page'
 
 const resumes = ({ requests }) => requests.filter(({ url }) => url.endsWith('/resume')).length
 
-test("a grandchild's approval stands outside the fold, and a double click answers one ask", async ({
+test("@chromium: a grandchild's approval stands outside the fold, and a double click answers one ask", async ({
   app,
   page,
   ui,
@@ -50,7 +50,7 @@ test('every line can be read, and neither a stray click nor typing decides', asy
   expect(resumes(server)).toBe(0)
 })
 
-test('the Enter that confirms a composed word submits no field', async ({ app, page, ui }) => {
+test('@chromium: the Enter that confirms a composed word submits no field', async ({ app, page, ui }) => {
   const form = { name: 'user_prompt', args: {}, ask: { message: 'Name?' } }
   const { server } = await app.play([{ calls: [shell('ls')] }, { calls: [form] }, { text: 'Done.' }])
   const cdp = await page.context().newCDPSession(page)

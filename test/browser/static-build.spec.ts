@@ -204,7 +204,7 @@ test('@slow: what a full store could not take is saved once it has room', async 
   await expect(ui.final).toContainText('scripted')
 })
 
-test('a part that cannot be loaded leaves the run on screen', async ({ app, page, ui }) => {
+test('@chromium: a part that cannot be loaded leaves the run on screen', async ({ app, page, ui }) => {
   app.allowErrors(/dynamically imported module/)
   await begin(app, page, [{ calls: [shell('ls')] }, { text: 'Done.' }])
   await page.route(/inspector/, (route) => route.abort())

@@ -65,7 +65,7 @@ test('a run goes on with every tab closed, and after kill -9 the tab comes back 
   await expect(page.getByRole('alert')).toBeHidden()
 })
 
-test('a prompt whose response was lost is not sent again by a second Enter', async ({ app, page, ui }) => {
+test('@chromium: a prompt whose response was lost is not sent again by a second Enter', async ({ app, page, ui }) => {
   const { server } = await app.play([{ text: 'A' }])
   await ui.idle()
   await page.route(/prompts/, async (route) => (await route.fetch(), route.abort()), { times: 1 })
@@ -125,4 +125,19 @@ test('@slow: Stop ends a call whose 200 kB of arguments are streaming, and no de
   expect(await page.evaluate(() => window.parsed ?? 0)).toBeLessThan(100_000)
   await ui.button('Stop').click()
   await expect(ui.notice).toContainText('Stopped')
+})
+
+test('a message that is sent before the page has heard of the run is queued', async ({ app, page, ui }) => {
+  const { hold, open } = gate()
+  await app.play([{ text: 'Done.', hold }])
+  await page.addInitScript(() => delete window.SharedWorker)
+  await page.route(/\/feed/, () => {})
+  await page.reload()
+  await ui.message.fill('Next.')
+  await ui.message.press('Enter')
+  await expect(ui.message).toHaveValue('')
+  await page.unrouteAll()
+  await page.reload()
+  await expect(page.getByText('1 queued')).toBeVisible()
+  open()
 })

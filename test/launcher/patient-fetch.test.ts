@@ -55,12 +55,16 @@ test('a broken connection is reported after its last bytes', async () => {
 
 test('an abort ends the body with its reason, and hangs up', async () => {
   const aborter = new AbortController()
-  let closed
-  const hold = (it) => (closed = once(it, 'close')) && it.writeHead(200, STREAM).write('a')
+  let isClosed = false
+  const hold = (it) =>
+    it
+      .on('close', () => (isClosed = true))
+      .writeHead(200, STREAM)
+      .write('a')
   const response = await fetchFrom(hold, { signal: aborter.signal })
   aborter.abort(new Error('enough'))
   await expect(response.text()).rejects.toThrow('enough')
-  await closed
+  await expect.poll(() => isClosed).toBe(true)
 })
 
 test.each([

@@ -33,7 +33,7 @@ export function AskCard({ id, ask, behind, offer }: AskCardProps & { offer?: Rul
   function onReply(reply: Answer): void {
     if (locked) return
     // The card is about to unmount. The focus moves away, so that a held key cannot answer the next ask.
-    if (matchMedia('(pointer: fine)').matches) focusComposer()
+    if (!matchMedia('(pointer: coarse)').matches) focusComposer()
     else focusLog()
     start(() => sendReply(id, ask.id, reply).then(() => setDraft(drafts, draftKey, '')))
   }

@@ -48,7 +48,7 @@ export function Composer({ id, sender, queues, isLocal }: Props): ReactElement {
 
   useEffect(() => {
     // On a phone the keyboard would cover a conversation that was opened to be read.
-    if (key === NEW_DRAFT || matchMedia('(pointer: fine)').matches) elements.get('composer')?.focus()
+    if (key === NEW_DRAFT || !matchMedia('(pointer: coarse)').matches) elements.get('composer')?.focus()
   }, [key, elements])
 
   return (

@@ -24,7 +24,7 @@ export function useSender(openId: string | undefined, summary: ConversationSumma
   const { drafts } = chat
   const [, navigate] = useLocation()
   const choices = useChoices(openId, summary)
-  const { mutateAsync } = useSend()
+  const { mutateAsync } = useSend({ queuesIfBusy: true })
   const [attempts, setAttempts] = useState<Record<string, { error?: string } | undefined>>({})
   const underWay = useRef(new Map<string, AbortController>())
   const latestId = useRef(openId)

@@ -44,7 +44,7 @@ function Title({ id, title }: { id: string; title: string }): ReactElement {
         title="Rename"
         dir="auto"
         onClick={() => setEdited(title)}
-        className="-mx-1.5 block max-w-[calc(100%+0.75rem)] truncate rounded-md px-1.5 py-0.5 hover:bg-shade"
+        className="-ms-1.5 block max-w-[calc(100%+0.5rem)] truncate rounded-md px-1.5 py-0.5 hover:bg-shade"
       >
         {title}
       </button>
