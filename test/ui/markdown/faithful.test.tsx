@@ -17,6 +17,7 @@ const texts = (container, selector) => [...container.querySelectorAll(selector)]
 test.each([
   String.raw`I wrote X:\demo\.cache\_old\notes.txt and the share \\box\pub, and edited pkg/__init__.py.`,
   String.raw`See C:\.config, %APPDATA%\app\[old] and ..\src\*.ts`,
+  String.raw`Open %TEMP%\_old, ~\.ssh, .\.env and "C:\Program Files\My App\.config\_a"`,
   'Both src/**/*.ts and lib/**/*.js, then a/__tests__/b and _drafts/_x_.md',
   'Call __init__ when __name__ is set.',
   '2*3*4 is 24, a*b*c too, and 2**3**2 is 512.',

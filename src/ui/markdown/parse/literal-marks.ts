@@ -3,14 +3,20 @@ import type { StateInline } from 'markdown-it'
 /** How far to look for the ends of a word. A bound keeps the work linear in a text with no spaces. */
 const REACH = 128
 
-/** A drive, or a single backslash before a letter, where it escapes nothing. A path with doubled backslashes has neither. */
-const WINDOWS_PATH = /(?<![a-z\d])[a-z]:\\(?!\\)|(?<!\\)\\[\p{L}\p{N}]/iu
+/**
+ * A drive or a `%VARIABLE%`, or a single backslash where nothing needs escaping: before a letter or a name like `.env`.
+ * A path with doubled backslashes has none of these. `www\.` is how a half-written address is kept from being a link.
+ */
+const WINDOWS_PATH = /(?:(?<![a-z\d])[a-z]:|%\w+%)\\(?!\\)|(?<!\\)\\[\p{L}\p{N}]|(?<!\\|www)\\\.\p{L}/iu
 const SPECIAL_NAME =
   /^__(?:init|main|name|file|all|dict|class|call|repr|str|doc|new|len|eq|hash|iter|next|enter|exit|slots|version|future|[gs]et(?:attr|item)|post_init|pycache|tests|mocks|proto)__/
 
 function wordAt({ src, pos }: StateInline): string {
-  const [before, after] = [src.slice(Math.max(0, pos - REACH), pos), src.slice(pos, pos + REACH)]
-  return `${before.split(/\s/).at(-1)}${after.split(/\s/, 1)[0]}`
+  const start = src
+    .slice(Math.max(0, pos - REACH), pos)
+    .split(/\s/)
+    .at(-1)
+  return `${start}${src.slice(pos, pos + REACH).split(/\s/, 1)[0]}`
 }
 
 /** How many characters at the parser's position belong to a path or to code, though CommonMark reads them as syntax. */
@@ -19,7 +25,8 @@ function literalLength(state: StateInline): number {
   const mark = src.charAt(pos)
   if (!'\\_*['.includes(mark)) return 0
   if (mark === '\\') return Number(WINDOWS_PATH.test(wordAt(state)))
-  const [before, rest] = [src.slice(Math.max(0, pos - 2), pos), src.slice(pos, Math.min(state.posMax, pos + REACH))]
+  const before = src.slice(Math.max(0, pos - 2), pos)
+  const rest = src.slice(pos, Math.min(state.posMax, pos + REACH))
   // `handlers[0](event)`
   if (mark === '[') return Number(/[a-z\d]$/i.test(before) && /^\[[^\]\n]*\]\((?!https?:|mailto:)/i.test(rest))
   const run = /^(.)\1*/.exec(rest)?.[0].length ?? 0
