@@ -36,6 +36,22 @@ const coreWithoutAdapters: Plugin = {
   load: (id) => (/\/backends\/[^/]+\/adapter\.ts$/.test(id) ? 'export {}' : null),
 }
 
+/**
+ * Chromium then compiles the entry off the main thread as it loads, and not each function at its first call.
+ * https://v8.dev/blog/explicit-compile-hints
+ */
+const compileHint: Plugin = {
+  name: 'compile-hint',
+  applyToEnvironment: ({ name }) => name === 'client',
+  generateBundle: {
+    order: 'post',
+    handler(_, bundle) {
+      for (const file of Object.values(bundle))
+        if (file.type === 'chunk' && file.isEntry) file.code = `//# allFunctionsCalledOnLoad\n${file.code}`
+    },
+  },
+}
+
 const licences = notices()
 
 const DOM = { environment: 'happy-dom', setupFiles: 'test/support/dom-setup.ts' }
@@ -54,6 +70,7 @@ export default defineConfig(({ command, mode }) => ({
     react(),
     tailwindcss(),
     woff2Only,
+    compileHint,
     parserOnly,
     coreWithoutAdapters,
     licences.plugin,

@@ -10,7 +10,7 @@ type Query<Data> = { queryKey: readonly unknown[]; queryFn: () => Promise<Data>;
 /** The feed invalidates these queries, so they are never refetched for any other reason. */
 function engineQuery<Data>({ client }: Chat, path: string): Query<Data> {
   return {
-    queryKey: [path === '/conversations' ? 'conversations' : 'backends', path],
+    queryKey: [path.startsWith('/backend') ? 'backends' : path.slice(1), path],
     queryFn: () => client.request<Data>('GET', path),
     staleTime: Number.POSITIVE_INFINITY,
   }
