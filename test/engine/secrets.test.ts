@@ -81,6 +81,15 @@ describe('a password typed into a form', () => {
     expect([text.includes('It was [hidden]'), text.includes('hunter2')]).toEqual([true, false])
   })
 
+  test('is masked when only a branch of its optional field marks it', async () => {
+    const properties = { key: { anyOf: [{ type: 'string', writeOnly: true }, { type: 'null' }] } }
+    const site = await begin([asks({ ...form, responseSchema: { properties } })], says('It was hunter2!'))
+    await site.chat.reply(await site.chat.asked(), { decision: 'approve', content: { key: 'hunter2!' } })
+    await site.chat.ended()
+    const text = await site.allThatLeaves()
+    expect([text.includes('It was [hidden]'), text.includes('hunter2')]).toEqual([true, false])
+  })
+
   test('that is a plain word leaves the approval readable', async () => {
     const site = await begin([asks(form)], [calls({ cmd: 'PGPASSWORD=postgres dropdb postgres' }), asks(approval)])
     const ask = await site.chat.asked(await site.typePassword('postgres'))

@@ -104,6 +104,35 @@ describe('a form', () => {
     ])
   })
 
+  test('gives the optional and shared types of a Pydantic model their own controls', async () => {
+    const optional = (schema) => ({ anyOf: [schema, { type: 'null' }], default: null })
+    const [colour, loop] = ['Colour', 'Loop'].map((name) => ({ $ref: `#/$defs/${name}` }))
+    const properties = {
+      copies: optional({ type: 'integer', exclusiveMinimum: 0 }),
+      dry: optional({ type: 'boolean' }),
+      ink: optional(colour),
+      papers: optional({ type: 'array', items: colour }),
+      key: optional({ type: 'string', format: 'password' }),
+      scale: { anyOf: [{ type: 'number' }, { type: 'boolean' }] },
+      loop,
+    }
+    const $defs = { Colour: { title: 'Colour', type: 'string', enum: ['red', 'green'] }, Loop: loop }
+    const { user, press, sentTo } = await asked({ ask: { message: 'Print?', schema: { properties, $defs } } })
+    await user.type(await screen.findByRole('spinbutton', { name: 'copies' }), '0')
+    expect(await screen.findByText('It must be more than 0.')).toBeVisible()
+    await user.type(screen.getByRole('spinbutton', { name: 'copies' }), '{Backspace}3')
+    await user.click(screen.getByRole('checkbox', { name: 'dry' }))
+    await user.click(await screen.findByRole('combobox', { name: 'ink' }))
+    await user.click(await screen.findByRole('option', { name: /^green/ }))
+    await user.click(screen.getByRole('checkbox', { name: 'red' }))
+    await user.type(screen.getByRole('textbox', { name: 'scale' }), '1.5')
+    expect(screen.getByLabelText('key')).toHaveAttribute('type', 'password')
+    await press('Submit')
+    expect(await sentTo('/elicitation')).toEqual([
+      { action: 'accept', content: { copies: 3, dry: true, ink: 'green', papers: ['red'], scale: 1.5 } },
+    ])
+  })
+
   test.each([
     [undefined, 'Your answer', { response: 'x' }],
     [{ type: 'string' }, 'value', { value: 'x' }],

@@ -1,5 +1,6 @@
 import { recordOf } from '../../backends/fields'
 import type { Ask } from '../../transcript/events'
+import { fieldSchema } from '../../transcript/field-schema'
 import { isSecret } from '../../transcript/secret-field'
 
 /** What was typed into a form's masked fields. A tool repeats it in its result, and it must not reach the log. */
@@ -7,7 +8,8 @@ export function typedSecrets(ask: Ask, content: Record<string, unknown> = {}): s
   if (ask.kind !== 'form') return []
   const { properties } = recordOf(ask.schema)
   return Object.entries(content).flatMap(([key, value]) =>
-    typeof value === 'string' && isSecret(key, recordOf(properties ? recordOf(properties)[key] : ask.schema))
+    typeof value === 'string' &&
+    isSecret(key, fieldSchema(properties ? recordOf(properties)[key] : ask.schema, ask.schema))
       ? [value]
       : [],
   )

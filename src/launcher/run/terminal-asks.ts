@@ -2,6 +2,7 @@ import { createInterface } from 'node:readline/promises'
 import { Writable } from 'node:stream'
 import { jsonIn, recordOf } from '../../backends/fields'
 import type { Ask, Reply } from '../../transcript/events'
+import { fieldSchema } from '../../transcript/field-schema'
 import { isSecret } from '../../transcript/secret-field'
 import { escapeControlChars, tell } from '../terminal'
 
@@ -51,7 +52,7 @@ async function fillIn(question: Question, schema: Field): Promise<Reply> {
   const required = [schema.required].flat()
   const content: Field = {}
   for (const [name, given] of fields.length > 0 ? fields : [['response', schema] as const]) {
-    const field = recordOf(given)
+    const field = fieldSchema(given, schema)
     for (const [at, { label }] of optionsOf(field).entries()) tell(`  ${at + 1}. ${label}`)
     const label =
       ([field.title, field.description].find((it) => typeof it === 'string') ?? name) +

@@ -43,7 +43,7 @@ function Input({
         {...common}
         rows={3}
         placeholder="JSON"
-        defaultValue={JSON.stringify(initial, null, 2)}
+        defaultValue={JSON.stringify(initial ?? undefined, null, 2)}
         className="field font-mono text-code"
       />
     )

@@ -1,3 +1,4 @@
+import { fieldSchema } from '../../transcript/field-schema'
 import { isRecord } from '../tools/arguments'
 
 type Option = { label: string; value: unknown; help?: string }
@@ -31,9 +32,15 @@ function optionsOf(schema: unknown): Option[] {
   }))
 }
 
-function fieldOf(key: string, value: unknown, required: boolean): Field {
-  const schema = isRecord(value) ? value : {}
-  const type: unknown = [schema.type].flat().find((name) => name !== 'null')
+/** A field that takes several types is typed as text if it takes text, and as JSON if it does not. */
+function typeOf(schema: Schema): unknown {
+  const branches = schema.oneOf ?? schema.anyOf
+  if (schema.type !== undefined || !Array.isArray(branches)) return [schema.type].flat().find((name) => name !== 'null')
+  return branches.some((branch) => isRecord(branch) && branch.type === 'string') ? 'string' : 'object'
+}
+
+function fieldOf(key: string, schema: Schema, required: boolean): Field {
+  const type = typeOf(schema)
   const options = optionsOf(type === 'array' ? schema.items : schema)
   const kinds: Record<string, Field['kind']> = {
     undefined: 'text',
@@ -52,10 +59,10 @@ export function fieldsOf(schema: unknown): Field[] {
   if (!isRecord(schema) || Object.keys(schema).length === 0)
     return [fieldOf('response', { title: 'Your answer' }, true)]
   if (schema.type !== 'object' && !isRecord(schema.properties))
-    return [fieldOf(textOf(schema.title) ?? 'value', schema, true)]
+    return [fieldOf(textOf(schema.title) ?? 'value', fieldSchema(schema, schema), true)]
   const required: unknown[] = Array.isArray(schema.required) ? schema.required : []
   return Object.entries(isRecord(schema.properties) ? schema.properties : {}).map(([key, value]) =>
-    fieldOf(key, value, required.includes(key)),
+    fieldOf(key, fieldSchema(value, schema), required.includes(key)),
   )
 }
 
