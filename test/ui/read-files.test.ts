@@ -23,6 +23,12 @@ test.each([
   expect(ambiguous.readings).toContainEqual(expect.objectContaining({ encoding, text }))
 })
 
+test('UTF-8 that was cut in mid-character is the first reading, and is not offered for another encoding', async () => {
+  const cut = await read(Buffer.from('品名,数量').subarray(0, -1))
+  expect(cut.ambiguous.readings[0]).toMatchObject({ encoding: 'utf-8', text: '品名,数\ufffd' })
+  expect((await read(Buffer.from('café', 'latin1'))).ambiguous.readings[0].encoding).toBe('windows-1252')
+})
+
 test.each([
   ['RIFF\x1a\0\0\0WEBPVP8L', 'image/webp'],
   ['%PDF-1.7\n', 'application/pdf'],

@@ -51,6 +51,14 @@ function textIn(bytes: Uint8Array, encoding: string, strays = 0): string | undef
   }
 }
 
+/** A log that was cut in mid-character, or has a line from another program, is UTF-8 apart from a few bytes. */
+function asDamagedUtf8(bytes: Uint8Array): Reading[] {
+  const text = new TextDecoder().decode(bytes)
+  const damaged = text.split('\ufffd').length - 1
+  const intact = text.replace(/[^\x80-\ufffc]+/g, '').length
+  return intact > damaged ? [{ encoding: 'utf-8', language: 'Unicode, with damaged characters replaced', text }] : []
+}
+
 function draftFile(name: string, mediaType: string, bytes: Uint8Array): DraftFile {
   return { id: randomKey(), name, mediaType, size: bytes.length, data: toBase64(bytes) }
 }
@@ -87,5 +95,6 @@ export async function readFile(file: File, room: number): Promise<Outcome> {
   })
   // A short binary file can happen to be valid UTF-16, so that alone does not outweigh a known signature.
   const isBinary = readings.every(({ encoding }) => types.length > 0 && encoding.startsWith('utf-16'))
-  return isBinary ? { file: draftFile(name, 'application/octet-stream', bytes) } : { ambiguous: { name, readings } }
+  if (isBinary) return { file: draftFile(name, 'application/octet-stream', bytes) }
+  return { ambiguous: { name, readings: [...asDamagedUtf8(bytes), ...readings] } }
 }
