@@ -26,7 +26,7 @@ export function LastingApprovals({ ask, offer, onReply }: Props): ReactElement {
     <div className="-mt-0.5 -mb-1 grid grid-cols-1">
       {isNarrow && (
         <div role="group" aria-label={`Always allow ${rules}`} className="flex flex-wrap items-center gap-x-4">
-          <p title={rules} className="max-w-full truncate text-small text-soft">
+          <p className="max-w-full text-small text-soft wrap-anywhere">
             Always allow <code className="text-code text-ink">{rules}</code>
           </p>
           <button
