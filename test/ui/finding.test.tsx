@@ -192,6 +192,27 @@ describe('export', () => {
     ])
   })
 
+  const pageOf = (answer) =>
+    new DOMParser().parseFromString(
+      toHtml('Title', documentOf(transcriptOf(said('Go', answer)), 'answers')),
+      'text/html',
+    )
+
+  test('a web page shows the link definitions that no link uses', () => {
+    const page = pageOf('See [it] and `argv[1]`.\n\n[it]: https://a.test\n[1]: https://b.test\n\n> [ERROR]: timeout')
+    expect([...page.querySelectorAll('p:not(.prompt)')].map((it) => it.textContent)).toEqual([
+      'See it (a.test) and argv[1].',
+      '[1]: https://b.test',
+      '[ERROR]: timeout',
+    ])
+  })
+
+  test('each block of a web page runs in its own direction', () => {
+    const page = pageOf('Hello.\n\nDocker هو أداة لتشغيل التطبيقات\n\n1. פתחו את הקובץ\n\n| الاسم |\n|---|\n\nBye.')
+    const blocks = [...page.querySelectorAll('article > :not(.prompt)')]
+    expect(blocks.map((it) => it.getAttribute('dir'))).toEqual(['auto', 'rtl', 'rtl', 'rtl', 'auto'])
+  })
+
   test('a web page holds nothing that loads or runs', () => {
     const url = 'http://127.0.0.1/?note=CANARY'
     const text = `![a](${url}) ![b][r] <img src="${url}"> ![c](/api/v1/feed) [x](javascript:void(0)) [Docs](${url})\n\n[r]: ${url}`

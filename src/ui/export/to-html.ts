@@ -1,8 +1,10 @@
 import MarkdownIt, { type Token } from 'markdown-it'
 import { linkTarget, undisclosedHost } from '../markdown/destination'
-import { TASK } from '../markdown/parse/drafts'
+import { directionOfText } from '../markdown/direction'
+import { definitionIn, TASK } from '../markdown/parse/drafts'
 import { parser } from '../markdown/parse/parser'
 import { typeset } from '../markdown/typeset'
+import { isUnusedDefinition } from '../markdown/unused-definition'
 import type { Block } from './document'
 import STYLE from './page.css?raw'
 
@@ -55,6 +57,30 @@ renderer.rules.image = (tokens, at) => {
   return url ? `${anchor(url)}${label} <small>(${text(url.host)})</small></a>` : label
 }
 
+const HAS_DIRECTION = /^(?:paragraph|heading|blockquote|bullet_list|ordered_list|table)_open$/
+
+/** Each block runs in the direction of its own first words, as it does on screen. */
+function setDirections(tokens: readonly Token[]): void {
+  let opening = ''
+  for (const token of tokens.toReversed()) {
+    if (token.type === 'inline') opening = token.content
+    if (!HAS_DIRECTION.test(token.type)) continue
+    const direction = directionOfText(opening) ?? (token.level === 0 && 'auto')
+    if (direction) token.attrSet('dir', direction)
+  }
+}
+
+function drawMarkdown(markdown: string): string {
+  const lines = markdown.split(/\r\n?|\n/)
+  const tokens = parser.parse(markdown, {}).flatMap((token) => {
+    if (token.type !== 'reference_definition') return token
+    const source = definitionIn(lines.slice(...(token.map ?? [0, 0])))
+    return isUnusedDefinition(source, markdown) ? parser.parse(`\\${source}`, {}) : []
+  })
+  setDirections(tokens)
+  return renderer.render(tokens, parser.options, {})
+}
+
 function write(block: Block): string {
   if (block.kind === 'fold')
     return `<details open><summary>${text(block.title)}</summary>${block.blocks.map(write).join('\n')}</details>`
@@ -62,7 +88,7 @@ function write(block: Block): string {
     return `<ul>${block.entries.map((it) => `<li class="task">${checkBox(it.status === 'done')}${text(it.text)}</li>`).join('')}</ul>`
   if (block.kind === 'code') return `<pre>${text(block.text.trimEnd())}</pre>`
   if (block.kind !== 'markdown') return `<p class="${block.kind}" dir="auto">${text(block.text.trim())}</p>`
-  return `<div dir="auto">${renderer.render(parser.parse(block.text, {}), parser.options, {})}</div>`
+  return drawMarkdown(block.text)
 }
 
 /** One page with no script, which makes no request. */

@@ -13,12 +13,14 @@ function openingOf(block: Block | undefined): string {
 }
 
 /**
- * The direction of most of a block's first words, if any of them runs from right to left. The browser's own `auto` goes by
+ * The direction of most of a text's first words, if any of them runs from right to left. The browser's own `auto` goes by
  * the first letter, which is wrong for an Arabic sentence that opens with a product's name.
  */
-export function directionOf(block: Block): Direction | undefined {
-  const opening = openingOf(block).slice(0, SAMPLE)
+export function directionOfText(text: string): Direction | undefined {
+  const opening = text.slice(0, SAMPLE)
   if (!RIGHT_TO_LEFT.test(opening)) return undefined
   const words = opening.replace(/`[^`]*`|\S+:\/\/\S+/g, '').match(/\p{L}[\p{L}\p{M}]*/gu) ?? []
   return 2 * words.filter((word) => RIGHT_TO_LEFT.test(word)).length >= words.length ? 'rtl' : 'ltr'
 }
+
+export const directionOf = (block: Block): Direction | undefined => directionOfText(openingOf(block))

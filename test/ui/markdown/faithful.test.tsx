@@ -18,6 +18,7 @@ test.each([
   String.raw`I wrote X:\demo\.cache\_old\notes.txt and the share \\box\pub, and edited pkg/__init__.py.`,
   String.raw`See C:\.config, %APPDATA%\app\[old] and ..\src\*.ts`,
   String.raw`Open %TEMP%\_old, ~\.ssh, .\.env and "C:\Program Files\My App\.config\_a"`,
+  String.raw`In C:\Users\me\My Documents\(old)\#1, D:\New folder\_a and C:\Program Files (x86)\[b]`,
   'Both src/**/*.ts and lib/**/*.js, then a/__tests__/b and _drafts/_x_.md',
   'Call __init__ when __name__ is set.',
   '2*3*4 is 24, a*b*c too, and 2**3**2 is 512.',
@@ -29,6 +30,8 @@ test.each([
 
 test.each([
   [String.raw`C:\\Users\\me and a\_b \*c\*`, String.raw`C:\Users\me and a_b *c*`],
+  [String.raw`C:\dir has a\_b, as has C:\c. My\_d`, String.raw`C:\dir has a_b, as has C:\c. My_d`],
+  ['Read `argv[1]`.\n\n[1]: https://a.example', 'Read argv[1].[1]: https://a.example'],
   [String.raw`**C:\dir\**, __bold__, **a**/**b** and _src/a_`, String.raw`C:\dir\, bold, a/b and src/a`],
   [
     'See [the guide](second edition).\n\n[the guide]: https://example.com',

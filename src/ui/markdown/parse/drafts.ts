@@ -28,6 +28,9 @@ export interface Parse {
 
 export const TASK = /^\[([ xX])\][ \t]+(?=\S)/
 
+/** A link definition on one line, without the markers of the quote or list that holds it. */
+export const definitionIn = (lines: readonly string[]): string => lines.join(' ').replace(/^[^[]*/, '')
+
 export function parseDrafts(raw: string): Parse {
   const source = raw.replace(/\r\n?/g, '\n').replaceAll('\0', '\uFFFD')
   const lines = source.split('\n')
@@ -91,14 +94,7 @@ export function parseDrafts(raw: string): Parse {
       case 'hr':
         return { kind: 'rule', end }
       default:
-        return {
-          kind: 'definition',
-          end,
-          source: lines
-            .slice(start, end)
-            .join(' ')
-            .replace(/^[^[]*/, ''),
-        }
+        return { kind: 'definition', end, source: definitionIn(lines.slice(start, end)) }
     }
   }
 

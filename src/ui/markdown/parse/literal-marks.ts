@@ -8,6 +8,8 @@ const REACH = 128
  * A path with doubled backslashes has none of these. `www\.` is how a half-written address is kept from being a link.
  */
 const WINDOWS_PATH = /(?:(?<![a-z\d])[a-z]:|%\w+%)\\(?!\\)|(?<!\\)\\[\p{L}\p{N}]|(?<!\\|www)\\\.\p{L}/iu
+/** The text before a backslash, if it ends in a folder whose name has spaces, as `C:\My Documents` and `C:\New folder` do. */
+const SPACED_FOLDER = /(?:\b[A-Za-z]:|%\w+%)\\(?!\\)\S*(?:(?<![.,;:]) [A-Z\d(-]\S*)*(?<![.,;:]) \S+$/
 const SPECIAL_NAME =
   /^__(?:init|main|name|file|all|dict|class|call|repr|str|doc|new|len|eq|hash|iter|next|enter|exit|slots|version|future|[gs]et(?:attr|item)|post_init|pycache|tests|mocks|proto)__/
 
@@ -24,7 +26,8 @@ function literalLength(state: StateInline): number {
   const { src, pos } = state
   const mark = src.charAt(pos)
   if (!'\\_*['.includes(mark)) return 0
-  if (mark === '\\') return Number(WINDOWS_PATH.test(wordAt(state)))
+  if (mark === '\\')
+    return Number(WINDOWS_PATH.test(wordAt(state)) || SPACED_FOLDER.test(src.slice(Math.max(0, pos - REACH), pos)))
   const before = src.slice(Math.max(0, pos - 2), pos)
   const rest = src.slice(pos, Math.min(state.posMax, pos + REACH))
   // `handlers[0](event)`
