@@ -48,6 +48,9 @@ describe('search', () => {
   test.each([
     ['The **read** `timeout` is low', 'read timeo', 'The [read timeo]ut is low'],
     ['İzmir CAFÉ', 'cafe izmir', '[İzmir CAFÉ]'],
+    ['Le résumé est prêt'.normalize('NFD'), 'resume prêt', 'Le [résumé] est [prêt]'],
+    ['한국어 ガイド'.normalize('NFD'), '한국어 ガイド', '[한국어 ガイド]'],
+    ['Die Übersicht', 'übersicht'.normalize('NFD'), 'Die [Übersicht]'],
     ['请先备份再升级', '备份', '请先[备份]再升级'],
     ['请先备份再升级', '级', '请先备份再升[级]'],
     ['הקובץ נשמר', 'נשמר', 'הקובץ [נשמר]'],

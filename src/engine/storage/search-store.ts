@@ -26,7 +26,7 @@ export type SearchStore = {
 }
 
 /** Change it whenever a saved index would be wrong for this code. */
-const VERSION = 1
+const VERSION = 2
 
 /** The first line of a conversation's file. Each exchange's texts follow on a line of their own, for snippets. */
 type Head = { version: number; stamp?: string; exchanges: SearchDocument[] }

@@ -41,12 +41,12 @@ export function Outline({ id, current, onChoose, onClose }: Props): ReactElement
     () =>
       toArray(transcript).map((exchange) => ({
         index: exchange.index,
-        text: foldText(exchange.prompt?.text ?? ''),
+        text: foldText(exchange.prompt?.text.normalize() ?? ''),
         content: <Entry exchange={exchange} />,
       })),
     [transcript],
   )
-  const words = foldText(query).split(/\s+/)
+  const words = foldText(query.normalize()).split(/\s+/)
   const picks = entries
     .filter(({ index, text }) => query === String(index + 1) || words.every((word) => text.includes(word)))
     .map(

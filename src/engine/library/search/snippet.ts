@@ -19,8 +19,9 @@ function spansOf(folded: string, word: string): Span[] {
   return spans
 }
 
-/** The stretch of `text` that holds the most of `words`, and the longest run of them in it. */
-export function snippetOf(text: string, words: readonly string[]): { snippet: string[]; find: string } {
+/** The stretch of `written` that holds the most of `words`, and the longest run of them in it. */
+export function snippetOf(written: string, words: readonly string[]): { snippet: string[]; find: string } {
+  const text = written.normalize()
   const folded = foldText(text)
   const spans = [...new Set(words)].flatMap((word) => spansOf(folded, word)).sort((a, b) => a.from - b.from)
   const within = (from: number, to: number): Span[] => spans.filter((span) => span.from >= from && span.to <= to)

@@ -7,7 +7,8 @@ const LONGEST = 40
 
 /** Scripts without spaces are cut into overlapping pairs. An indexed run also gives its last character alone. */
 export function wordsOf(text: string, indexing = false): string[] {
-  const folded = foldText(text)
+  // A file name from macOS, or a text copied from a PDF, spells an accented letter as two characters.
+  const folded = foldText(text.normalize())
   const words = (folded.match(WORD) ?? []) as string[]
   if (!UNSPACED.test(folded)) return words.map((word) => word.slice(0, LONGEST))
   return words.flatMap((word) =>
