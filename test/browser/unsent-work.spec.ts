@@ -42,12 +42,14 @@ test('a form is checked against its schema, and outlasts a reload without its se
 
 test('attachments, a reason and open edits outlast a reload, all in reach on a phone', async ({ app, page, ui }) => {
   await page.setViewportSize({ width: 360, height: 640 })
-  await app.play([{ calls: [shell('ls')] }, { text: 'Done.' }])
+  await app.play([{ calls: [shell('ls --all --long && npm run build --workspace shop')] }, { text: 'Done.' }])
   const box = (name) => page.getByRole('textbox', { name })
   await box('Reason for rejecting').fill('Not yet')
   await ui.message.fill('Later')
   await ui.button('Queue').click()
   await expect(page.getByText('1 queued')).toBeInViewport()
+  const rules = ui.ask.locator('p', { hasText: 'Always allow' })
+  expect(await rules.evaluate((line) => line.scrollWidth - line.clientWidth)).toBe(0)
   await ui.button('Edit').click()
   await box('Queued message').fill('Much later')
   await ui.button('Edit in a fork').click()

@@ -55,7 +55,8 @@ type Props = {
   id: string
   log: EntryLog
   position?: number
-  context: PayloadContext /** The index of the exchange to show first. By default it is the last. */
+  context: PayloadContext
+  /** The index of the exchange to show first. By default it is the last. */
   initial?: number
   onClose: () => void
 }
