@@ -176,6 +176,30 @@ describe('export', () => {
     expect(toMarkdown('Title', documentOf(transcriptOf(said('Go', answer)), 'everything'))).toContain(written)
   })
 
+  test('as Markdown, each answer keeps its own sources and footnotes', () => {
+    const answer = (host) =>
+      `[1], [a][1], [Doc][], [1](https://own.test), x[^1][^2] and \`v[1]\`\n\n    w[1]\n\n[1]: https://${host}/1\n[doc]: https://${host}/doc\n\n[^1]: One\n[^2]: Two`
+    const exchanges = documentOf(transcriptOf(said('Go', answer('a.test')), said('Go', answer('b.test'))), 'answers')
+    const page = new DOMParser().parseFromString(parser.render(toMarkdown('Title', exchanges)), 'text/html')
+    const linksTo = (host) => [
+      `1 https://${host}/1`,
+      `a https://${host}/1`,
+      `Doc https://${host}/doc`,
+      '1 https://own.test',
+    ]
+    expect([...page.querySelectorAll('a')].map((it) => `${it.textContent} ${it.getAttribute('href')}`)).toEqual([
+      ...linksTo('a.test'),
+      ...linksTo('b.test'),
+    ])
+    expect([...page.querySelectorAll('code')].map((it) => it.textContent.trim())).toEqual([
+      'v[1]',
+      'w[1]',
+      'v[1]',
+      'w[1]',
+    ])
+    expect(toMarkdown('Title', exchanges)).toMatch(/x\[\^1-use-2\]\[\^2-use-2\].*\n\[\^1-use-2\]: One/s)
+  })
+
   test('the plan is in both formats, with each step’s text as it was written', () => {
     const entries = [
       { text: 'Read __init__.py', status: 'done' },

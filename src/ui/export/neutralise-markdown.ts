@@ -1,4 +1,5 @@
 import MarkdownIt from 'markdown-it'
+import { codeLinesOf } from './code-lines'
 
 /** Reads Markdown as most viewers do, HTML included. */
 const viewer = new MarkdownIt({ html: true })
@@ -17,10 +18,8 @@ function canLoad(markdown: string): boolean {
 /** A viewer would fetch an image from an address that the model chose. So images become links, and HTML becomes text. */
 export function neutraliseMarkdown(markdown: string): string {
   if (!canLoad(markdown)) return markdown
-  const isCode = markdown.split('\n').map(() => false)
-  for (const { type, map } of viewer.parse(markdown, {}))
-    if (map && (type === 'fence' || type === 'code_block')) isCode.fill(true, ...map)
-  const lines = markdown.split('\n').map((line, at) => (isCode[at] ? line : line.replace(CODE_SPAN_TOO, disarm)))
+  const isCode = codeLinesOf(viewer.parse(markdown, {}))
+  const lines = markdown.split('\n').map((line, at) => (isCode.has(at) ? line : line.replace(CODE_SPAN_TOO, disarm)))
   const careful = lines.join('\n')
   // A code span over several lines can hide an image from the pass above. In that case code is escaped too.
   return canLoad(careful) ? markdown.replace(IMAGE_OR_TAG, disarm) : careful

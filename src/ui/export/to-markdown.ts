@@ -1,4 +1,5 @@
 import { parser } from '../markdown/parse/parser'
+import { withDistinctLabels } from './distinct-labels'
 import type { Block } from './document'
 import { neutraliseMarkdown } from './neutralise-markdown'
 
@@ -24,19 +25,21 @@ function closed(markdown: string): string {
   return last?.type === 'fence' ? `${markdown}\n${last.markup}` : markdown
 }
 
-function write(block: Block): string {
+function write(block: Block, labels: Map<string, number>): string {
   if (block.kind === 'fold') {
-    const body = [`**${oneLine(block.title)}**`, ...block.blocks.map(write)].join('\n\n')
+    const body = [`**${oneLine(block.title)}**`, ...block.blocks.map((it) => write(it, labels))].join('\n\n')
     return quoted(body)
   }
   if (block.kind === 'plan')
     return block.entries.map(({ text, status }) => `- [${status === 'done' ? 'x' : ' '}] ${oneLine(text)}`).join('\n')
   if (block.kind === 'prompt') return `**Prompt:** ${literal(block.text.trim()).replace(/(?<=.)\n(?=.)/g, '  \n')}`
   if (block.kind === 'note') return `*${oneLine(block.text)}*`
-  return block.kind === 'code' ? fenced(block.text) : neutraliseMarkdown(closed(block.text.trim()))
+  if (block.kind === 'code') return fenced(block.text)
+  return neutraliseMarkdown(withDistinctLabels(closed(block.text.trim()), labels))
 }
 
 export function toMarkdown(title: string, exchanges: readonly Block[][]): string {
-  const sections = exchanges.map((blocks) => blocks.map(write).join('\n\n'))
+  const labels = new Map<string, number>()
+  const sections = exchanges.map((blocks) => blocks.map((it) => write(it, labels)).join('\n\n'))
   return `# ${oneLine(title)}\n\n${sections.join('\n\n---\n\n')}\n`
 }
