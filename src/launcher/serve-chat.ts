@@ -1,6 +1,5 @@
 import { createServer, type RequestListener, type Server } from 'node:http'
 import { hostname } from 'node:os'
-import { setFlagsFromString } from 'node:v8'
 import type { BackendInfo, BackendSummary, Problem, RuleLists } from '../engine/api/contract'
 import type { Engine } from '../engine/engine'
 import type { Hook } from '../engine/hooks/hook'
@@ -15,6 +14,7 @@ import { listenForRuns } from './run/run-socket'
 import { type BackendChoice, startEngine } from './start-engine'
 import { tell } from './terminal'
 import { type HostTracing, startTracing } from './tracing/start-tracing'
+import { tuneV8 } from './tune-v8'
 import { createWorkspace } from './workspace/create-workspace'
 
 /** The built files, or Vite with hot reload. */
@@ -89,8 +89,7 @@ const NEEDS_TOKEN =
   'Upshot needs its token. Open the address that it printed in its terminal, or send "Authorization: Bearer TOKEN".'
 
 export async function serveChat(options: ChatOptions): Promise<void> {
-  // With much memory to spare, V8 lets garbage grow to several times the live heap.
-  setFlagsFromString('--heap-growing-percent=30')
+  tuneV8()
   const { backends, scripted, hooks, rules, configPath, credentials, host, publicUrl, path, keepsDeletedInAudit } =
     options
   const local = isLoopback(host)

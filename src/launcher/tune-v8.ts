@@ -1,0 +1,17 @@
+import { setFlagsFromString } from 'node:v8'
+
+/** V8 prints a warning for a flag that it lacks, so each is set only on the versions of Node where it was tried. */
+const OPTIMISE_LATE: Record<number, string | undefined> = {
+  20: '--ticks-before-optimization=200',
+  22: '--invocation-count-for-turbofan=100000',
+  24: '--invocation-count-for-turbofan=100000',
+}
+
+/** Suits V8 to a process that runs all day and mostly rests. */
+export function tuneV8(): void {
+  // With much memory to spare, V8 lets garbage grow to several times the live heap.
+  setFlagsFromString('--heap-growing-percent=30')
+  // For an answer of ordinary length, the optimising compiler took a fifth of the CPU time and saved none.
+  const flag = OPTIMISE_LATE[Number(process.versions.node.split('.')[0])]
+  if (flag) setFlagsFromString(flag)
+}
