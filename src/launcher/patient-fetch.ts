@@ -1,6 +1,6 @@
 import { Agent, type IncomingMessage, request } from 'node:http'
 import { Duplex } from 'node:stream'
-import { createBrotliDecompress, createUnzip } from 'node:zlib'
+import { constants, createBrotliDecompress, createUnzip } from 'node:zlib'
 import type { Fetch } from '../backends/backend'
 import { bodyOf } from './response-body'
 
@@ -10,11 +10,13 @@ const POOL = { keepAlive: true, timeout: 4000 }
 const PROBE_AFTER_MS = 60_000
 const DEFAULT_HEADERS = { accept: '*/*', 'accept-encoding': 'identity', 'user-agent': 'upshot' }
 const WITHOUT_BODY = new Set([204, 205, 304])
+/** As in a browser, a compressed body may be empty or lack its trailer. The protocol notices a run that was cut. */
+const unzip = (): Duplex => createUnzip({ finishFlush: constants.Z_SYNC_FLUSH })
 const DECOMPRESSORS = new Map<string | undefined, () => Duplex>([
-  ['gzip', createUnzip],
-  ['x-gzip', createUnzip],
-  ['deflate', createUnzip],
-  ['br', createBrotliDecompress],
+  ['gzip', unzip],
+  ['x-gzip', unzip],
+  ['deflate', unzip],
+  ['br', () => createBrotliDecompress({ finishFlush: constants.BROTLI_OPERATION_FLUSH })],
 ])
 
 function responseOf(message: IncomingMessage): Response {
@@ -68,6 +70,8 @@ export function createPatientFetch(moreHeaders?: () => Record<string, string>): 
           sent.destroy(error as Error)
         }
       })
+      // Node would send the body of a DELETE with no length.
+      if (body) sent.setHeader('content-length', Buffer.byteLength(body as string))
       sent.end(body as string | undefined)
     })
   }

@@ -71,11 +71,18 @@ test.each([
   ['a body that is compressed unasked', 200, { 'content-encoding': 'gzip' }, gzipSync('plain'), 'plain'],
   ['the same with deflate', 200, { 'content-encoding': 'deflate' }, deflateSync('plain'), 'plain'],
   ['the same with Brotli', 200, { 'content-encoding': 'BR' }, brotliCompressSync('plain'), 'plain'],
+  ['the same with no trailer', 200, { 'content-encoding': 'gzip' }, gzipSync('plain').subarray(0, -8), 'plain'],
+  ['the same with no bytes', 200, { 'content-encoding': 'gzip' }, undefined, ''],
   ['no content', 204, {}, undefined, ''],
   ['a redirect, which is not followed', 302, { location: '/elsewhere' }, 'moved', 'moved'],
 ])('it gives %s', async (_, status, headers, body, text) => {
   const response = await fetchFrom((it) => it.writeHead(status, headers).end(body))
   expect([response.status, await response.text()]).toEqual([status, text])
+})
+
+test('a DELETE can have a body', async () => {
+  const response = await fetchFrom((it) => it.req.pipe(it), { method: 'DELETE', body: 'é' })
+  expect(await response.text()).toBe('é')
 })
 
 test('a connection that breaks while the reader is behind loses no bytes', async () => {

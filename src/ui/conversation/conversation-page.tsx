@@ -118,7 +118,14 @@ export function ConversationPage({ id, onMenu, onConnect, inspecting, onInspect 
               )}
               <div className="column shrink-0 pb-2.5 empty:hidden">{id !== undefined && <CurrentPlan id={id} />}</div>
               <div className="column still-layer flex max-h-full shrink-0 flex-col gap-2.5 pb-4">
-                {feedLost && <Notice alert level="warning" title="Reconnecting" text={feedLost} />}
+                {feedLost && (
+                  <Notice
+                    alert
+                    level="warning"
+                    title={feedLost === FEED_LOST ? 'Reconnecting' : undefined}
+                    text={feedLost}
+                  />
+                )}
                 {elsewhere && <Notice level="info" text={elsewhere} />}
                 {summary?.unconfirmedCwd && <FolderNotice key={id} id={summary.id} folder={summary.unconfirmedCwd} />}
                 {summary && <ConnectionNotices key={`connection:${id}`} summary={summary} />}

@@ -20,7 +20,7 @@ test.each([
   String.raw`Open %TEMP%\_old, ~\.ssh, .\.env and "C:\Program Files\My App\.config\_a"`,
   String.raw`In C:\Users\me\My Documents\(old)\#1, D:\New folder\_a and C:\Program Files (x86)\[b]`,
   'Both src/**/*.ts and lib/**/*.js, then a/__tests__/b and _drafts/_x_.md',
-  'Call __init__ when __name__ is set.',
+  'Call __init__ when __name__ is set, with __author__, __init_subclass__ and __FILE__.',
   '2*3*4 is 24, a*b*c too, and 2**3**2 is 512.',
   'Then handlers[0](event) runs, and [^a-z] matches.',
   '[1]: https://archive.example/bridge',
@@ -32,7 +32,7 @@ test.each([
   [String.raw`C:\\Users\\me and a\_b \*c\*`, String.raw`C:\Users\me and a_b *c*`],
   [String.raw`C:\dir has a\_b, as has C:\c. My\_d`, String.raw`C:\dir has a_b, as has C:\c. My_d`],
   ['Read `argv[1]`.\n\n[1]: https://a.example', 'Read argv[1].[1]: https://a.example'],
-  [String.raw`**C:\dir\**, __bold__, **a**/**b** and _src/a_`, String.raw`C:\dir\, bold, a/b and src/a`],
+  [String.raw`**C:\dir\**, __Bold__, **a**/**b** and _src/a_`, String.raw`C:\dir\, Bold, a/b and src/a`],
   [
     'See [the guide](second edition).\n\n[the guide]: https://example.com',
     'See the guide (example.com)(second edition).',

@@ -10,8 +10,8 @@ const REACH = 128
 const WINDOWS_PATH = /(?:(?<![a-z\d])[a-z]:|%\w+%)\\(?!\\)|(?<!\\)\\[\p{L}\p{N}]|(?<!\\|www)\\\.\p{L}/iu
 /** The text before a backslash, if it ends in a folder whose name has spaces, as `C:\My Documents` and `C:\New folder` do. */
 const SPACED_FOLDER = /(?:\b[A-Za-z]:|%\w+%)\\(?!\\)\S*(?:(?<![.,;:]) [A-Z\d(-]\S*)*(?<![.,;:]) \S+$/
-const SPECIAL_NAME =
-  /^__(?:init|main|name|file|all|dict|class|call|repr|str|doc|new|len|eq|hash|iter|next|enter|exit|slots|version|future|[gs]et(?:attr|item)|post_init|pycache|tests|mocks|proto)__/
+/** `__init__` or `__FILE__`. Models write bold with stars, so one word in one case between underscores is a name. */
+const SPECIAL_NAME = /^__(?:[a-z][a-z\d]*(?:_[a-z\d]+)*|[A-Z][A-Z\d]*(?:_[A-Z\d]+)*)__(?!\w)/
 
 function wordAt({ src, pos }: StateInline): string {
   const start = src
