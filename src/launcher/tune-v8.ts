@@ -2,7 +2,7 @@ import { setFlagsFromString } from 'node:v8'
 
 /** V8 prints a warning for a flag that it lacks, so each is set only on the versions of Node where it was tried. */
 const OPTIMISE_LATE: Record<number, string | undefined> = {
-  20: '--ticks-before-optimization=200',
+  20: '--ticks-before-optimization=200 --max-bytecode-size-for-early-opt=0',
   22: '--invocation-count-for-turbofan=100000',
   24: '--invocation-count-for-turbofan=100000',
 }
@@ -11,7 +11,7 @@ const OPTIMISE_LATE: Record<number, string | undefined> = {
 export function tuneV8(): void {
   // With much memory to spare, V8 lets garbage grow to several times the live heap.
   setFlagsFromString('--heap-growing-percent=30')
-  // For an answer of ordinary length, the optimising compiler took a fifth of the CPU time and saved none.
+  // For an answer of ordinary length, the optimising compiler took about a quarter of the CPU time and saved none.
   const flag = OPTIMISE_LATE[Number(process.versions.node.split('.')[0])]
   if (flag) setFlagsFromString(flag)
 }
