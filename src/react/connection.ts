@@ -1,5 +1,5 @@
 import { type Backend, BackendError, type BackendOptions, causeOf, type Fetch } from '../backends/backend'
-import { isProtocol, PROTOCOL_IDS } from '../backends/protocols'
+import { isProtocol, PROTOCOL_IDS, REGISTRY } from '../backends/protocols'
 import type { AgentChatOptions, PerRequest } from './options'
 
 /** These addresses name a server or a known API, and not a route of the application. */
@@ -38,6 +38,15 @@ function fetchWith(latest: () => AgentChatOptions): Fetch {
 
 export function modelOf({ model, body }: AgentChatOptions): string | undefined {
   return model ?? (typeof body === 'object' && typeof body.model === 'string' ? body.model : undefined)
+}
+
+/** Loads the code that the first prompt will wait for. It contacts no backend, and `connect` reports any failure. */
+export async function preload({ protocol }: AgentChatOptions): Promise<void> {
+  await Promise.allSettled(
+    protocol && isProtocol(protocol)
+      ? [import('../backends/open-backend'), REGISTRY[protocol].loadAdapter()]
+      : [import('../backends/undecided'), ...PROTOCOL_IDS.map((id) => REGISTRY[id].loadReader())],
+  )
 }
 
 /**

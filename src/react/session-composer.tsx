@@ -1,4 +1,4 @@
-import { type ReactElement, useRef } from 'react'
+import { type ReactElement, useEffect, useRef } from 'react'
 import { useStore } from 'zustand'
 import { changeFiles, setDraft } from '../chat/drafts'
 import { useChatView, useLastExchange } from '../chat/view'
@@ -26,6 +26,10 @@ export function SessionComposer({
   const running = useLastExchange(CONVERSATION, ({ end }) => !end) ?? false
   const picker = useRef<HTMLInputElement>(null)
   const recall = useRecall(CONVERSATION, (text) => setDraft(drafts, CONVERSATION, text))
+  const isWriting = draft.text !== ''
+  useEffect(() => {
+    if (isWriting) session.preload()
+  }, [isWriting, session])
   function send(): void {
     if (!session.send(draft.text, draft.files)) return
     setDraft(drafts, CONVERSATION, '')

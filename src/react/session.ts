@@ -8,7 +8,7 @@ import { findCall } from '../transcript/edit'
 import type { Ask, Attachment, End, EventBody, Reply } from '../transcript/events'
 import { EMPTY_TRANSCRIPT, isAtApprovalLimit } from '../transcript/model'
 import { stopPayload } from '../transcript/stop-payload'
-import { connect, modelOf } from './connection'
+import { connect, modelOf, preload } from './connection'
 import { endFor } from './failure'
 import type { AgentChatOptions, SavedConversation } from './options'
 import { declareTools, runTool, toolNamed } from './page-tools'
@@ -189,6 +189,10 @@ export class Session {
     } catch (error) {
       this.extras.setState({ error: `The browser could not store the latest messages (${causeOf(error)}).` })
     }
+  }
+
+  preload(): void {
+    void preload(this.options)
   }
 
   private async connect(probes: boolean, signal?: AbortSignal): Promise<Backend> {
