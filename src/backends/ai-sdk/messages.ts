@@ -17,17 +17,35 @@ function pick(json: Fields, ...names: string[]): Fields {
   )
 }
 
+const callKey = (toolCallId: unknown): string => `call ${toolCallId}`
+
+/** What a later chunk names a part by. */
+function keyOf({ type, id, toolCallId }: Part): string | undefined {
+  if (KEPT_WHOLE.test(type)) return id === undefined ? undefined : JSON.stringify([type, id])
+  return toolCallId === undefined ? undefined : callKey(toolCallId)
+}
+
 /** Builds an assistant's message from its chunks, with the signatures and provider data that the server needs back. */
 class Assistant {
   readonly message: Message
   private readonly open = new Map<string, Part>()
+  /** The last part with each key, so that a chunk costs the same however long the message is. */
+  private readonly known = new Map<string, Part>()
 
   constructor(message: Message = { id: '', role: 'assistant', parts: [] }) {
     this.message = message
+    this.keepParts(message.parts.length)
+  }
+
+  private keepParts(count: number): void {
+    this.known.clear()
+    for (const part of this.message.parts.splice(0).slice(0, count)) this.add(part)
   }
 
   private add(part: Part): Part {
     this.message.parts.push(part)
+    const key = keyOf(part)
+    if (key) this.known.set(key, part)
     return part
   }
 
@@ -36,12 +54,13 @@ class Assistant {
     const { message } = this
     if (json.messageMetadata) message.metadata = { ...recordOf(message.metadata), ...recordOf(json.messageMetadata) }
     if (KEPT_WHOLE.test(type) && !json.transient) {
-      const earlier = json.id !== undefined && message.parts.find((it) => it.type === type && it.id === json.id)
-      Object.assign(earlier || this.add({ type }), json)
+      const part = { type, ...json }
+      const earlier = this.known.get(keyOf(part) ?? '')
+      if (earlier) Object.assign(earlier, json)
+      else this.add(part)
     } else if (frame?.type === 'start') message.id = frame.messageId || message.id
     else if (type === 'start-step') this.add({ type: 'step-start' })
-    else if (type === 'reset-step')
-      message.parts.length = message.parts.findLastIndex((it) => it.type === 'step-start') + 1
+    else if (type === 'reset-step') this.keepParts(message.parts.findLastIndex((it) => it.type === 'step-start') + 1)
     else if (frame && 'id' in frame) this.addWords(frame, json)
     else if (frame?.type === 'tool-approval-response') this.decide(frame.approvalId, frame.approved, frame.reason)
     else if (frame && 'toolCallId' in frame) this.addToCall(frame, json)
@@ -58,7 +77,7 @@ class Assistant {
 
   private addToCall(chunk: Chunk & { toolCallId: string }, json: Fields): void {
     const { toolCallId } = chunk
-    let part = this.message.parts.findLast((it) => it.toolCallId === toolCallId)
+    let part = this.known.get(callKey(toolCallId))
     if ('toolName' in chunk && part?.state !== 'input-streaming') {
       const named = json.dynamic
         ? { type: 'dynamic-tool', toolName: chunk.toolName }
@@ -94,7 +113,7 @@ class Assistant {
   }
 
   addClientResult({ callId, output, outcome }: EventOf<'result'>): void {
-    const part = this.message.parts.findLast(({ toolCallId }) => toolCallId === callId)
+    const part = this.known.get(callKey(callId))
     const result =
       outcome === 'ok'
         ? { state: 'output-available', output: jsonIn(output) ?? output }
