@@ -69,13 +69,14 @@ async function timed(work) {
 async function cold(folder, work) {
   const args = [join(root, 'dist/launcher/upshot.js'), '--port', '0', '--data-dir', folder]
   const launcher = spawn(process.execPath, args, { stdio: ['ignore', 'pipe', 'ignore'] })
+  const exited = once(launcher, 'exit')
   try {
     const ms = await timed(async () => work(await reach(launcher)))
     const peak = /VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${launcher.pid}/status`, 'utf8'))[1]
     return { ms, 'peak MB': Math.round(peak / 1024) }
   } finally {
     launcher.kill()
-    await once(launcher, 'exit')
+    await exited
   }
 }
 

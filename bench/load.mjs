@@ -84,7 +84,7 @@ const launcher = spawn(process.execPath, [join(root, 'dist/launcher/upshot.js'),
 })
 const exited = once(launcher, 'exit')
 try {
-  const engine = await Promise.race([reach(launcher), exited])
+  const engine = await reach(launcher)
   const held = fromAgent()
   const ids = []
   while (ids.length < runs) ids.push(await startRun(engine))

@@ -2,7 +2,9 @@ import { once } from 'node:events'
 
 /** Waits for the address that a launcher prints. `at` gives the address of a page, and `call` fetches a route. */
 export async function reach(launcher) {
-  const { origin, searchParams } = new URL(String(await once(launcher.stdout, 'data')).trim())
+  const [printed] = await Promise.race([once(launcher.stdout, 'data'), once(launcher.stdout, 'end')])
+  if (!printed) throw new Error(`The launcher ended before it printed its address: ${launcher.spawnargs.join(' ')}`)
+  const { origin, searchParams } = new URL(String(printed).trim())
   const token = searchParams.get('token')
   const headers = { authorization: `Bearer ${token}` }
   return {

@@ -53,12 +53,13 @@ export async function withLauncher(folder, { backend = [], nodeOptions = [] }, w
     config,
   ]
   const child = spawn(process.execPath, args, { stdio: ['ignore', 'pipe', 'ignore'] })
+  const closed = once(child, 'close')
   try {
     const { at, call: send } = await reach(child)
     const call = (method, path, body) => send(path, { method, body: JSON.stringify(body) })
     return await work({ url: at('/'), at, call, send, cpuMs: () => cpuMs(child.pid), peakMB: () => peakMB(child.pid) })
   } finally {
     child.kill()
-    await once(child, 'close')
+    await closed
   }
 }

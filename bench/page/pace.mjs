@@ -7,9 +7,10 @@ import { sentinel } from './workloads.mjs'
 
 const SPAN_MS = 5000
 
+/** With no `api`, the page chats with the scripted agent. */
 function withPage(api, work) {
   return inFolder((folder) =>
-    withLauncher(folder, onAiSdk(api), async (launcher) => {
+    withLauncher(folder, api ? onAiSdk(api) : {}, async (launcher) => {
       const browser = await launch()
       try {
         const page = await browser.newPage({ viewport: { width: 1280, height: 800 } })
