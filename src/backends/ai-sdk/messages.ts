@@ -17,12 +17,12 @@ function pick(json: Fields, ...names: string[]): Fields {
   )
 }
 
-const callKey = (toolCallId: unknown): string => `call ${toolCallId}`
+const callKey = (toolCallId: string): string => `call ${toolCallId}`
 
 /** What a later chunk names a part by. */
 function keyOf({ type, id, toolCallId }: Part): string | undefined {
   if (KEPT_WHOLE.test(type)) return id === undefined ? undefined : JSON.stringify([type, id])
-  return toolCallId === undefined ? undefined : callKey(toolCallId)
+  return typeof toolCallId === 'string' ? callKey(toolCallId) : undefined
 }
 
 /** Builds an assistant's message from its chunks, with the signatures and provider data that the server needs back. */
