@@ -74,7 +74,7 @@ export type Framings = { jsonLines?: boolean; plainText?: boolean }
 export async function* readEvents(
   body: ReadableStream<Uint8Array>,
   signal: AbortSignal,
-  { jsonLines, plainText }: Framings = {},
+  { jsonLines, plainText, isFromNetwork }: Framings & { isFromNetwork?: boolean } = {},
 ): AsyncGenerator<WireFrame[], Closing> {
   const ready: WireFrame[] = []
   const bare = new BareLines()
@@ -101,7 +101,7 @@ export async function* readEvents(
   let [unread, lastLine] = ['', '']
   const decoder = new TextDecoder()
   const reader = body.getReader()
-  const read = pacedReads(reader)
+  const read = isFromNetwork ? pacedReads(reader) : () => reader.read()
   // An in-process handler has no socket, so it sees an abort only when its response body is cancelled.
   const cancel = (): void => void reader.cancel().catch(() => {})
   signal.addEventListener('abort', cancel)

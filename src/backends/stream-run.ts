@@ -34,14 +34,16 @@ type Ended = { closing: Closing; cause?: string }
 /** Yields the frames of each read, with credentials hidden. A connection that breaks just ends it, and `ended` says so. */
 async function* framesOf(
   options: BackendOptions,
-  { body }: Response,
+  { body, type }: Response,
   signal: AbortSignal,
   framings: Framings | undefined,
   ended: Ended,
 ): AsyncGenerator<WireFrame[]> {
   const hide = contentHider(options.headers)
+  // A response that a script made has the type `default`. It may follow a virtual clock, as the gallery's stories do.
+  const isFromNetwork = type !== 'default'
   async function* read(): AsyncGenerator<WireFrame[]> {
-    if (body) ended.closing = yield* readEvents(body, signal, framings)
+    if (body) ended.closing = yield* readEvents(body, signal, { ...framings, isFromNetwork })
   }
   try {
     for await (const frames of read()) yield frames.map((frame) => ({ ...frame, data: hide(frame.data) }))
