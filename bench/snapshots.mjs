@@ -7,6 +7,7 @@ import { loadavg, tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { createInterface } from 'node:readline'
 import { setTimeout as sleep } from 'node:timers/promises'
+import { reach } from './printed-address.mjs'
 
 const EXCHANGES = 9
 const EDITS = 5
@@ -49,12 +50,12 @@ async function measure(folder, dataDir, expectedFiles) {
   const upshot = join(import.meta.dirname, '../dist/launcher/upshot.js')
   const args = [upshot, '--acp', agent, '--port', '0', '--no-open', '--data-dir', dataDir]
   const launcher = spawn(process.execPath, args, { cwd: folder, stdio: ['ignore', 'pipe', 'ignore'] })
+  const closed = once(launcher, 'close')
   try {
-    const address = new URL(String((await once(launcher.stdout, 'data'))[0]))
-    const headers = { authorization: `Bearer ${address.searchParams.get('token')}` }
+    const engine = await reach(launcher)
     async function call(path, body) {
       const init = body ? { method: 'POST', body: JSON.stringify(body) } : {}
-      const response = await fetch(`${address.origin}/api/v1${path}`, { ...init, headers })
+      const response = await engine.call(path, init)
       if (!response.ok) throw new Error(await response.text())
       return response.status === 204 ? undefined : response.json()
     }
@@ -74,7 +75,7 @@ async function measure(folder, dataDir, expectedFiles) {
     return times
   } finally {
     launcher.kill()
-    await once(launcher, 'close')
+    await closed
   }
 }
 
