@@ -99,8 +99,6 @@ export type Backend = {
   readonly runsHere?: boolean
   /** The folder that such an agent works in unless it is given another. */
   readonly home?: string
-  /** Why the address has not yet been proven to be an agent's. `check` sets it. */
-  readonly doubt?: string
   /** Rejects if the backend cannot be used. It starts no run. If the check is inconclusive, it resolves with the reason. */
   check(): Promise<string | void>
   /**
@@ -180,8 +178,8 @@ export type BackendOptions = Extras & {
   onViolation?: (what: string) => void
 }
 
-export function withFrame(frame: WireFrame, at: number, events: readonly AgentEvent[]): Entry[] {
-  return [{ type: 'frame', at, ...frame, events: events.length || undefined }, ...events]
+export function withFrame({ event, id, data }: WireFrame, at: number, events: readonly AgentEvent[]): Entry[] {
+  return [{ type: 'frame', at, event, id, data, events: events.length || undefined }, ...events]
 }
 
 /** Its message names the cause and what to do, and is fit to show as it is. */

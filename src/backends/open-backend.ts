@@ -25,30 +25,6 @@ async function lacksSlash(options: BackendOptions, error: unknown): Promise<bool
   return found?.url === `${options.url}/`
 }
 
-/** Keeps the doubt of the backend's last check, until a frame has proved the address. */
-function withDoubt(backend: Backend): Backend {
-  let doubt: string | undefined
-  let isProven = false
-  return {
-    ...backend,
-    get protocol() {
-      return backend.protocol
-    },
-    get doubt() {
-      return isProven ? undefined : doubt
-    },
-    async check() {
-      doubt = (await backend.check()) || undefined
-    },
-    async *run(input, signal) {
-      for await (const entry of backend.run(input, signal)) {
-        isProven ||= entry.type === 'frame'
-        yield entry
-      }
-    },
-  }
-}
-
 async function loadAdapter(
   protocol: Protocol,
   { system, body }: BackendOptions,
@@ -68,11 +44,11 @@ export async function openBackend(given: BackendOptions, protocol?: Protocol): P
   if (!protocol) {
     const { url, protocol: found } = await (await import('./detect')).detect(options)
     const create = found ? await loadAdapter(found, options) : (await import('./undecided')).createUndecided
-    return withDoubt(create({ ...options, url }))
+    return create({ ...options, url })
   }
   const create = await loadAdapter(protocol, options)
   let backend = create(options)
-  return withDoubt({
+  return {
     ...backend,
     check: () => backend.check().catch((error: unknown) => diagnose(options, protocol, error)),
     async *run(input, signal) {
@@ -84,5 +60,5 @@ export async function openBackend(given: BackendOptions, protocol?: Protocol): P
         yield* backend.run(input, signal)
       }
     },
-  })
+  }
 }

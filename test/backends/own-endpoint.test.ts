@@ -151,8 +151,7 @@ test('a mistyped path fails where the server describes its routes, and is unprov
   await expect(connect(described, undefined, { url: `${URL_OF_AGENT}/chta` })).rejects.toThrow(/no such route.*\/chat/)
   for (const status of [404, 500]) {
     const { backend } = await connect(() => new Response(null, { status }), undefined, { url })
-    await backend.check()
-    expect(backend.doubt).toContain(`answered ${status}`)
+    expect(await backend.check()).toContain(`answered ${status}`)
   }
 })
 

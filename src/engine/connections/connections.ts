@@ -28,8 +28,9 @@ export class Connections {
   currentId: string
   private readonly known = new Map<string, KnownBackend>()
   private readonly opened = new Map<string, Promise<Backend>>()
-  /** The doubts that the page has been told of. */
-  private readonly doubts = new Map<string, string | undefined>()
+  /** Why a backend's last check could not tell that an agent is there. A frame from it settles that for good. */
+  private readonly doubts = new WeakMap<Backend, string | undefined>()
+  private readonly proven = new WeakSet<Backend>()
   private readonly open: OpenBackend
   private readonly changed: () => void
 
@@ -82,7 +83,7 @@ export class Connections {
       ...summary,
       protocol: backend?.protocol ?? '',
       protocolName: protocolName(backend?.protocol ?? '') || 'Agent',
-      doubt: backend?.doubt,
+      doubt: backend && this.doubts.get(backend),
       isLocal: (backend && this.isLocal(id, backend)) || undefined,
       can: {
         chooseAgent: backend?.agents !== undefined,
@@ -103,11 +104,22 @@ export class Connections {
     this.changed()
   }
 
-  /** Rejects if the backend cannot be used, and tells the page if its doubt has come or gone. */
-  async check({ id, backend }: Connection): Promise<void> {
-    await backend.check()
-    if (backend.doubt !== this.doubts.get(id)) this.changed()
-    this.doubts.set(id, backend.doubt)
+  /** Rejects if the backend cannot be used. */
+  async check(backend: Backend): Promise<void> {
+    const doubt = (await backend.check()) || undefined
+    if (!this.proven.has(backend)) this.setDoubt(backend, doubt)
+  }
+
+  /** Call it when the backend has sent a frame. */
+  markProven(backend: Backend): void {
+    this.proven.add(backend)
+    this.setDoubt(backend, undefined)
+  }
+
+  private setDoubt(backend: Backend, doubt: string | undefined): void {
+    if (doubt === this.doubts.get(backend)) return
+    this.doubts.set(backend, doubt)
+    this.changed()
   }
 
   /** Its conversations stay, and go on once it is connected again. */
@@ -132,9 +144,10 @@ export class Connections {
         'The token holds a line break or a character that HTTP cannot carry. Paste it again.',
       )
     const backend = await this.open(address, bearer ? { authorization: `Bearer ${bearer}` } : {}, protocol)
-    await backend.check()
+    const doubt = (await backend.check()) || undefined
     if (signal?.aborted) throw new ApiError(409, 'cancelled', 'The connection was cancelled.')
-    if (mustBeProven && backend.doubt) throw new ApiError(409, 'unproven', backend.doubt)
+    if (mustBeProven && doubt) throw new ApiError(409, 'unproven', doubt)
+    this.doubts.set(backend, doubt)
     const summary = this.list().find((it) => it.address === address) ?? { id: address, address, isRemovable: true }
     this.known.set(summary.id, {
       ...summary,

@@ -16,6 +16,7 @@ export type RunHost = {
   secrets: readonly Secrets[]
   /** Takes each entry of the backend's, with its secrets masked. */
   recordEntry(entry: Entry): void
+  onFirstFrame(): void
   onReconciled(events: readonly AgentEvent[]): void
 }
 
@@ -59,8 +60,13 @@ export class Run {
   private async consume(input: RunInput | RejoinInput): Promise<End> {
     const { redactor, backend } = this
     const { signal } = this.aborter
+    let hasFrame = false
     for await (const item of 'seen' in input ? (backend.rejoin?.(input, signal) ?? []) : backend.run(input, signal)) {
       clearTimeout(this.silenceTimer)
+      if (item.type === 'frame' && !hasFrame) {
+        hasFrame = true
+        this.host.onFirstFrame()
+      }
       if (this.isDetached) continue
       if (item.type === 'connection' && item.replays) this.history = this.rewoundHistory
       if (item.type !== 'end') this.history?.push(item)

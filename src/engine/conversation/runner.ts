@@ -144,6 +144,7 @@ export class Runner {
         if (entry.type === 'connection') onRejoined?.()
         this.recordEntry(entry)
       },
+      onFirstFrame: () => this.services.connections.markProven(backend),
       onReconciled: (events) => this.hookEvents.onReconciled(events),
     })
   }

@@ -69,9 +69,9 @@ export function backendRoutes(
       return c.json(await connections.info())
     })
     .get('/backend/agents', async (c) => {
-      const connection = await connections.use(c.req.query('id'))
+      const { backend } = await connections.use(c.req.query('id'))
       // Either way, its failure says why the backend cannot be used.
-      return c.json((await (connection.backend.agents?.() ?? connections.check(connection))) ?? [])
+      return c.json((await (backend.agents?.() ?? connections.check(backend))) ?? [])
     })
     .get('/backend/logins', async (c) => c.json((await (await loginBackend(c)).logins?.()) ?? []))
     .post('/backend/logins', async (c) => {

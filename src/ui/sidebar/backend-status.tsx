@@ -18,9 +18,9 @@ export function BackendStatus({ openId, onConnect }: { openId?: string; onConnec
   const feedLost = useChatState((state) => state.feedLost)
   const canConnect = useHost()?.canConnect
   const { status, refetch } = useAgents()
-  // A run can show that the server is away, or that an unproven address is right.
+  // A run can show that the server is away.
   const lostAt = useLastExchange(openId, ({ end }) =>
-    (end && backend?.doubt) || end?.kind === 'disconnected' || end?.code === 'unreachable' ? end.at : undefined,
+    end?.kind === 'disconnected' || end?.code === 'unreachable' ? end.at : undefined,
   )
   useEffect(() => {
     if (lostAt !== undefined) void refetch()
