@@ -26,7 +26,8 @@ export function parseTagged<Schemas extends Record<string, v.GenericSchema>>(
   const { type } = typeof json?.type === 'string' ? (json as { type: string }) : validate(Typed, json)
   if (!Object.hasOwn(schemas, type)) return { type, json }
   const fields = validate(schemas[type] as v.GenericSchema<unknown, object>, json)
-  return { type, json, frame: { ...fields, type } as Tagged<Schemas> }
+  // In Node 20, a spread that is followed by a new field gives each object a shape of its own, which slows every reader.
+  return { type, json, frame: Object.assign(fields, { type }) as Tagged<Schemas> }
 }
 
 export function recordOf(value: unknown): Record<string, unknown> {

@@ -76,7 +76,7 @@ export function createFileStore(root: string, beforeWrite = (): void => {}): Sto
     // A few calls into the page cache cost far less than as many trips through the thread pool, at 20 batches a second a run.
     async append(path, text, knownEnd = 0) {
       beforeWrite()
-      const file = openToAppend(at(path))
+      const file = openToAppend(`${root}/${path}`)
       try {
         const { size } = fstatSync(file)
         if (size < knownEnd) throw new Error('another program has shortened its file')

@@ -5,7 +5,7 @@ import { getRequestListener } from '@hono/node-server'
 import { UsageError } from './terminal'
 
 export function listenerFor(fetch: (request: Request) => Response | Promise<Response>): RequestListener {
-  const listener = getRequestListener(fetch, { overrideGlobalObjects: false })
+  const listener = getRequestListener(fetch)
   return (request, response) => void listener(request, response)
 }
 

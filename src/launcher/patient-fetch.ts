@@ -54,13 +54,13 @@ export function createPatientFetch(moreHeaders?: () => Record<string, string>): 
         // Node reports neither a response nor an error for an answer that switches protocols.
         if (!message) reject(new Error('other side closed'))
       })
-      let isConnected = false
       sent.on('socket', (socket) => {
         socket.setKeepAlive(true, PROBE_AFTER_MS)
-        isConnected = sent.reusedSocket
-        if (!isConnected) socket.once(isSecure ? 'secureConnect' : 'connect', () => (isConnected = true))
+        const stopTimeout = (): void => void socket.setTimeout(0)
+        if (sent.reusedSocket) stopTimeout()
+        else socket.once(isSecure ? 'secureConnect' : 'connect', stopTimeout)
       })
-      sent.on('timeout', () => isConnected || sent.destroy(new Error('the connection timed out')))
+      sent.on('timeout', () => sent.destroy(new Error('the connection timed out')))
       sent.on('error', reject)
       sent.on('response', (received) => {
         message = received

@@ -2,6 +2,8 @@
 import { fileURLToPath } from 'node:url'
 
 async function start(): Promise<void> {
+  const { skipStartUpCollections } = await import('./tune-v8')
+  skipStartUpCollections()
   const [{ main }, { servePageFiles }] = await Promise.all([import('./cli'), import('./page-files')])
   await main(process.argv.slice(2), (_, isTeam) =>
     servePageFiles(fileURLToPath(new URL('../page', import.meta.url)), isTeam),

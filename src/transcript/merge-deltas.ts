@@ -5,9 +5,9 @@ export const isSaid = ({ type }: { type: string }): boolean => type === 'text' |
 /** The one event that means the same as `first` followed by `second`, if there is one. */
 export function mergeDeltas(first: AgentEvent, second: AgentEvent): AgentEvent | undefined {
   if ((first.type === 'text' || first.type === 'reasoning') && second.type === first.type) {
-    const joins =
-      first.sessionId === second.sessionId && first.delta !== '' && !('offset' in first || 'offset' in second)
-    return joins ? { ...first, delta: first.delta + second.delta } : undefined
+    const { at, type, sessionId, delta } = first
+    const joins = sessionId === second.sessionId && delta !== '' && !('offset' in first || 'offset' in second)
+    return joins ? { at, type, sessionId, delta: delta + second.delta } : undefined
   }
   if (first.type === 'state' && second.type === 'state') return second
   if (first.type === 'output' && second.type === 'output' && first.callId === second.callId) {

@@ -12,24 +12,28 @@ import { BATCH_MS } from '../../src/transcript/batch-timer'
 
 const STREAM = { 'content-type': 'text/event-stream' }
 
-async function fetchFrom(answer, init = {}) {
+async function serve(answer) {
   const server = createServer((request, response) => void answer(response, request))
   await once(server.listen(0, '127.0.0.1'), 'listening')
   onTestFinished(() => server.close().closeAllConnections())
-  return createPatientFetch()(`http://127.0.0.1:${server.address().port}/`, init)
+  return `http://127.0.0.1:${server.address().port}/`
 }
 
-test('a body goes on after the socket has reported a long silence', async () => {
-  const sockets = []
+const fetchFrom = async (answer, init = {}) => createPatientFetch()(await serve(answer), init)
+
+test('a connection has no time limit while it carries a body, whether it is new or used again', async () => {
+  const seen = []
   const channel = channelOf('http.client.response.finish')
-  const note = ({ response }) => sockets.push(response.socket)
+  const note = ({ request, response }) => seen.push({ isReused: request.reusedSocket, limit: response.socket.timeout })
   channel.subscribe(note)
   onTestFinished(() => channel.unsubscribe(note))
-  let held
-  const response = await fetchFrom((it) => (held = it).writeHead(200, STREAM).write('a'))
-  sockets[0].emit('timeout')
-  held.end('b')
-  expect(await response.text()).toBe('ab')
+  const url = await serve((response) => response.end('a'))
+  const patientFetch = createPatientFetch()
+  for (const _ of [1, 2]) expect(await (await patientFetch(url, {})).text()).toBe('a')
+  expect(seen).toEqual([
+    { isReused: false, limit: 0 },
+    { isReused: true, limit: 0 },
+  ])
 })
 
 test('a trickle of tokens comes whole, in about one chunk for each batch', async () => {

@@ -27,11 +27,12 @@ const STRIDE = 512
 
 /** How many characters are the same at the start, or with `fromEnd` at the end. */
 function sameLength(one: string, other: string, most: number, fromEnd: boolean): number {
-  const part = (text: string, at: number, size: number): string =>
-    fromEnd ? text.slice(text.length - at - size, text.length - at) : text.slice(at, at + size)
+  const stride = (text: string, at: number): string =>
+    fromEnd ? text.slice(text.length - at - STRIDE, text.length - at) : text.slice(at, at + STRIDE)
   let length = 0
-  for (const size of [STRIDE, 16, 1])
-    while (length + size <= most && part(one, length, size) === part(other, length, size)) length += size
+  while (length + STRIDE <= most && stride(one, length) === stride(other, length)) length += STRIDE
+  const [step, inOne, inOther] = fromEnd ? [-1, one.length - 1, other.length - 1] : [1, 0, 0]
+  while (length < most && one.charCodeAt(inOne + step * length) === other.charCodeAt(inOther + step * length)) length++
   return length
 }
 
