@@ -1,7 +1,7 @@
 import { type UseMutationResult, useMutation } from '@tanstack/react-query'
 import type { Answer, Approvals, BackendInfo, Connect, NewConversation } from '../engine/api/contract'
 import type { Attachment } from '../transcript/events'
-import { useChat } from './chat'
+import { type Chat, useChat } from './chat'
 import type { DraftFile } from './drafts'
 import type { EngineClient } from './engine-client'
 import { pinBackend } from './lists'
@@ -13,28 +13,29 @@ const pathOf = (id: string): string => `/conversations/${encodeURIComponent(id)}
 /** How a message is sent: it starts a run, waits in the queue, or steers the live run. */
 export type SendMode = 'prompts' | 'queue' | 'steers'
 
-/** Sends a prompt, and resolves with the conversation's id. Without an id it starts a new conversation. */
-export function useSend({
-  queuesIfBusy = false,
-} = {}): Action<NewConversation & { id?: string; way?: SendMode; signal?: AbortSignal }, string> {
-  const { client, queries, justPrompted } = useChat()
-  return useMutation({
-    async mutationFn({ id, way = 'prompts', signal, ...prompt }) {
-      if (id === undefined) return (await client.request<{ id: string }>('POST', '/conversations', prompt, signal)).id
-      if (way === 'prompts') justPrompted?.add(id)
-      await client.request('POST', `${pathOf(id)}/${way}`, prompt).catch((error: Error) => {
-        // A page that has just loaded does not yet know of a run.
-        if (way !== 'prompts' || error.cause !== 'busy' || !queuesIfBusy) throw error
-        justPrompted?.delete(id)
-        return client.request('POST', `${pathOf(id)}/queue`, prompt)
-      })
-      return id
-    },
-    onError: (_, { id = '' }) => void justPrompted?.delete(id),
-    // A backend that accepts a prompt is reachable again, so the queries that failed are retried.
-    onSuccess: () => void queries.refetchQueries({ predicate: (query) => query.state.status === 'error' }),
-    gcTime: 0,
+type Prompt = NewConversation & { id?: string; way?: SendMode; signal?: AbortSignal; queuesIfBusy?: boolean }
+
+async function post(
+  { client, justPrompted }: Chat,
+  { id, way = 'prompts', signal, queuesIfBusy, ...prompt }: Prompt,
+): Promise<string> {
+  if (id === undefined) return (await client.request<{ id: string }>('POST', '/conversations', prompt, signal)).id
+  if (way === 'prompts') justPrompted?.add(id)
+  await client.request('POST', `${pathOf(id)}/${way}`, prompt).catch((error: Error) => {
+    justPrompted?.delete(id)
+    // A page that has just loaded does not yet know of a run.
+    if (way !== 'prompts' || error.cause !== 'busy' || !queuesIfBusy) throw error
+    return client.request('POST', `${pathOf(id)}/queue`, prompt)
   })
+  return id
+}
+
+/** Resolves with the conversation's id. Without an id it starts a new conversation. */
+export async function sendPrompt(chat: Chat, prompt: Prompt): Promise<string> {
+  const id = await post(chat, prompt)
+  // A backend that accepts a prompt is reachable again, so the queries that failed are retried.
+  void chat.queries.refetchQueries({ predicate: (query) => query.state.status === 'error' })
+  return id
 }
 
 type Change = Approvals & {

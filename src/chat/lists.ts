@@ -116,10 +116,17 @@ export const readOffer = (
 ): Promise<Offer | undefined> =>
   firstReading(chat, backendQuery<Offer>(chat, '/offer', backendId, offerSubject(summary, agent)))
 
-/** The conversations whose delete can no longer be undone. */
-export function useErasedIds(): string[] {
-  const stored = useEngineQuery<ConversationSummary[]>('/conversations').data
-  return useMemo(() => stored?.flatMap(({ id, erased }) => (erased ? id : [])) ?? [], [stored])
+const erasedIn = (stored: ConversationSummary[]): string[] => stored.flatMap(({ id, erased }) => (erased ? id : []))
+
+/** The conversations whose delete can no longer be undone. No other change to the list renders the caller. */
+export function useErasedIds(): string[] | undefined {
+  return useQuery({ ...engineQuery<ConversationSummary[]>(useChat(), '/conversations'), select: erasedIn }).data
+}
+
+/** The title that the list has now, for a caller that need not render when the list changes. */
+export function storedTitleOf(chat: Chat, id: string): string | undefined {
+  const stored = chat.queries.getQueryData<ConversationSummary[]>(engineQuery(chat, '/conversations').queryKey)
+  return stored?.find((summary) => summary.id === id)?.title
 }
 
 /** The stored conversations and the sessions that only the backend has, the latest first. */

@@ -35,8 +35,17 @@ export function createChatStore(): ChatStore {
   return createStore<ChatState>(() => ({ transcripts: new Map(), running: {}, deleted: [] }))
 }
 
+/** A status repeats whatever has not changed, and the components that show only that need not render. */
+const keptIfEqual = <Value>(known: Value, next: Value): Value =>
+  JSON.stringify(known) === JSON.stringify(next) ? known : next
+
 export function applyMessage(state: ChatState, message: LinkMessage): Partial<ChatState> {
-  if (message.type === 'status') return { running: message.running, attention: message.attention, feedLost: undefined }
+  if (message.type === 'status')
+    return {
+      running: keptIfEqual(state.running, message.running),
+      attention: keptIfEqual(state.attention, message.attention),
+      feedLost: undefined,
+    }
   if (message.type === 'lost') return { feedLost: message.cause, feedProblem: message.message, running: {} }
   if (message.type === 'problem') return { problem: message }
   const { id, events } = message

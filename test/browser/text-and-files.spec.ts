@@ -83,6 +83,10 @@ Docker هو أداة لتشغيل التطبيقات مع ${'`--force`'}.
   expect(copied).toContain(String.raw`$|p - q|$ or $\|v\|$`)
 
   await ui.button('More').click()
+  await expect(page.getByRole('menuitem').first()).toBeFocused()
+  await page.keyboard.press('Escape')
+  await expect(ui.button('More')).toBeFocused()
+  await page.keyboard.press('Enter')
   await page.getByText('Export').click()
   await page.getByLabel('Web page').check()
   const [download] = await Promise.all([page.waitForEvent('download'), ui.button('Download').click()])

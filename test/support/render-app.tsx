@@ -8,13 +8,13 @@ import { startEngine } from './engine'
 
 export const part = (name) => document.querySelector(`[data-part="${name}"]`)
 
-/** The whole page, with the engine and the mock behind it, after it has sent the prompt for `turns`. */
-export async function renderChat(turns, agent = mockOf(turns).fetch) {
+/** The whole page, with the engine and the mock behind it, after it has sent the prompt for `turns`. `between` can delay the page's requests. */
+export async function renderChat(turns, agent = mockOf(turns).fetch, between = (fetch) => fetch) {
   history.replaceState(null, '', '/')
   for (const storage of [sessionStorage, localStorage]) storage.clear()
   const app = startEngine(agent)
   render(
-    <ChatProvider chat={createChat(app.engineFetch, { drafts: createDrafts() })}>
+    <ChatProvider chat={createChat(between(app.engineFetch), { drafts: createDrafts() })}>
       <App />
     </ChatProvider>,
   )

@@ -41,6 +41,22 @@ test('messages typed while the agent works are queued, and can be reordered and 
   await answers('Done.', 'B', 'C')
 })
 
+test('Stop stays while the transcript of a first prompt is on its way', async () => {
+  const [run, transcript] = [gate(), gate()]
+  const late = (fetch) => async (path, init) => {
+    if (path.includes('/feed?open=') && !path.endsWith('=')) await transcript.hold()
+    const response = await fetch(path, init)
+    if (init.method === 'POST') await waitFor(() => expect(document.title).toContain('Working'))
+    return response
+  }
+  await renderChat([], scripted({ 'Go.': [{ text: 'Done.', hold: run.hold }] }).fetch, late)
+  await screen.findByRole('region', { name: 'Conversation' })
+  expect(screen.getByRole('button', { name: 'Stop' })).toBeEnabled()
+  transcript.open()
+  run.open()
+  await answers('Done.')
+})
+
 describe('a prompt that is sent before the agents are listed', () => {
   function slowList() {
     const { hold, open } = gate()

@@ -1,8 +1,9 @@
 import { type ReactElement, useEffect, useEffectEvent, useState } from 'react'
 import { useLocation } from 'wouter'
 import { useChange } from '../../chat/actions'
-import { useConversations } from '../../chat/lists'
-import { useChatState, useChatView } from '../../chat/view'
+import { useChat } from '../../chat/chat'
+import { storedTitleOf } from '../../chat/lists'
+import { useChatState } from '../../chat/view'
 import type { Attention as Need } from '../../engine/api/contract'
 import { useCommand } from '../commands/registry'
 import { usePreferences } from '../preferences'
@@ -14,10 +15,10 @@ const NONE = {}
 
 /** Reports on conversations that are out of sight: in the tab's title and icon, to a screen reader, and by enabled alerts. */
 export function Attention({ openId = '' }: { openId?: string }): ReactElement {
-  const { store } = useChatView()
+  const chat = useChat()
+  const { store } = chat
   const all: Readonly<Record<string, Need>> = useChatState((state) => state.attention) ?? NONE
   const running = useChatState((state) => state.running)
-  const conversations = useConversations()
   const [, navigate] = useLocation()
   const watching = useWatching(openId || undefined)
   const [said, setSaid] = useState({ key: '', text: '' })
@@ -49,7 +50,7 @@ export function Attention({ openId = '' }: { openId?: string }): ReactElement {
   useCommand('attention', next ? () => navigate(`/c/${next}`) : undefined)
 
   const onNeed = useEffectEvent((id: string, need: Need) => {
-    const title = conversations.find((it) => it.id === id)?.title ?? 'A conversation'
+    const title = storedTitleOf(chat, id) ?? 'A conversation'
     if (id !== openId) setSaid({ key: id + need.key, text: `${wordsFor(need)}: ${title}` })
     const { notices, sound } = usePreferences.getState()
     if (!(notices || sound) || isWatched(id)) return

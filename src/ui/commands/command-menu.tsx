@@ -1,6 +1,6 @@
 import { Ellipsis } from 'lucide-react'
-import { type KeyboardEvent, type ReactElement, useRef } from 'react'
-import { ALL_COMMANDS } from './catalog'
+import { type KeyboardEvent, type ReactElement, useRef, useState } from 'react'
+import { ALL_COMMANDS, type CommandId } from './catalog'
 import { runCommand, useRunnable } from './registry'
 
 function moveFocus(event: KeyboardEvent<HTMLElement>): void {
@@ -13,9 +13,18 @@ function moveFocus(event: KeyboardEvent<HTMLElement>): void {
   items.at(to)?.focus()
 }
 
+function Items({ onChoose }: { onChoose: (id: CommandId) => void }): ReactElement[] {
+  const runnable = useRunnable()
+  return ALL_COMMANDS.filter(([id, { inMenu }]) => inMenu && runnable[id]).map(([id, { title }]) => (
+    <button key={id} type="button" role="menuitem" tabIndex={-1} className="menu-item" onClick={() => onChoose(id)}>
+      {title}
+    </button>
+  ))
+}
+
 /** The menu of commands for the open conversation. */
 export function CommandMenu(): ReactElement {
-  const runnable = useRunnable()
+  const [isOpen, setOpen] = useState(false)
   const menu = useRef<HTMLDivElement>(null)
   return (
     <>
@@ -37,24 +46,21 @@ export function CommandMenu(): ReactElement {
         aria-label="More"
         tabIndex={0}
         onKeyDown={moveFocus}
-        onToggle={({ newState }) => newState === 'open' && menu.current?.querySelector('button')?.focus()}
+        // The items stay until the menu has closed, since the browser returns the focus only from a mounted one.
+        onBeforeToggle={({ newState }) => newState === 'open' && setOpen(true)}
+        onToggle={({ newState }) =>
+          newState === 'open' ? menu.current?.querySelector('button')?.focus() : setOpen(false)
+        }
         className="start-auto end-3 top-11 bottom-auto max-h-[calc(100dvh-4rem)] w-64 rounded-xl border border-line bg-card p-1.5 text-ink shadow-lg"
       >
-        {ALL_COMMANDS.filter(([id, { inMenu }]) => inMenu && runnable[id]).map(([id, { title }]) => (
-          <button
-            key={id}
-            type="button"
-            role="menuitem"
-            tabIndex={-1}
-            className="menu-item"
-            onClick={() => {
+        {isOpen && (
+          <Items
+            onChoose={(id) => {
               menu.current?.hidePopover()
               runCommand(id)
             }}
-          >
-            {title}
-          </button>
-        ))}
+          />
+        )}
       </div>
     </>
   )

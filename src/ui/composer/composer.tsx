@@ -1,7 +1,7 @@
 import { type ReactElement, useEffect, useRef } from 'react'
 import { type SendMode, useStop } from '../../chat/actions'
 import { NEW_DRAFT, setDraft } from '../../chat/drafts'
-import { useChatView, useLastExchange, useRunsInOtherTab } from '../../chat/view'
+import { useChatState, useChatView, useLastExchange, useRunsInOtherTab } from '../../chat/view'
 import { useCommand } from '../commands/registry'
 import { backendName } from '../format'
 import { useFocus } from '../use-focus'
@@ -23,7 +23,9 @@ export function Composer({ id, sender, queues, isLocal }: Props): ReactElement {
   const { focusComposer } = useFocus()
   const key = id ?? NEW_DRAFT
   const draft = useDraft(key, sender.offer)
-  const running = useLastExchange(id, (exchange) => !exchange.end) ?? false
+  // The status arrives before the transcript. Without it, Stop would turn into Send for a moment after a first prompt.
+  const isListedAsWorking = useChatState((state) => !state.transcripts.has(key) && state.running[key] === 'working')
+  const running = useLastExchange(id, (exchange) => !exchange.end) ?? isListedAsWorking
   const stop = useStop(key)
   const inOtherTab = useRunsInOtherTab(key)
   const picker = useRef<HTMLInputElement>(null)

@@ -7,6 +7,7 @@ import type { ConversationSummary } from '../../engine/api/contract'
 import { agentChoice, type Choices, otherChoices, settingsKeyOf } from './choices'
 
 export type Chooser = Choices & {
+  offerError: Error | null
   chooseAgent: (agent: string) => void
   choose: (setting: string, value: string) => void
 }
@@ -19,7 +20,7 @@ export function useChoices(id: string | undefined, summary: ConversationSummary 
   const folder = useStore(drafts, (state) => state.cwd)
   const choice = agentChoice(target, useAgents(summary?.backend).data ?? [], preferred)
 
-  const { data: offer, refetch } = useOffer(summary, choice.agent)
+  const { data: offer, error: offerError, refetch } = useOffer(summary, choice.agent)
   const settingsKey = settingsKeyOf(target)
   const picked = useStore(drafts, (state) => state.settings[settingsKey])
   const endedAt = useLastExchange(id, ({ end }) => end?.at)
@@ -28,8 +29,10 @@ export function useChoices(id: string | undefined, summary: ConversationSummary 
     // An agent can change its own mode and gain commands. After a run, the settings that it reports replace those that
     // were sent.
     void refetch().then(() =>
-      drafts.setState(({ settings }) => {
-        const unsent = Object.entries(settings[id] ?? {}).filter(([name, value]) => summary?.settings?.[name] !== value)
+      drafts.setState((state) => {
+        const { settings } = state
+        if (!settings[id]) return state
+        const unsent = Object.entries(settings[id]).filter(([name, value]) => summary?.settings?.[name] !== value)
         return { settings: { ...settings, [id]: Object.fromEntries(unsent) } }
       }),
     )
@@ -38,6 +41,7 @@ export function useChoices(id: string | undefined, summary: ConversationSummary 
   return {
     ...choice,
     ...otherChoices({ ...target, offer }, folder, picked),
+    offerError,
     chooseAgent: (next) => drafts.setState((state) => ({ agents: { ...state.agents, [key]: next } })),
     choose: (name, value) =>
       drafts.setState((state) => ({ settings: { ...state.settings, [settingsKey]: { ...picked, [name]: value } } })),

@@ -21,9 +21,9 @@ export function useCompletion(text: string, sender: Sender, { write, submit, isL
   const theirs = sender.offer?.commands ?? []
   const box = useChatView().elements.get('composer') as HTMLTextAreaElement | undefined
   const [files, setFiles] = useState<Pick[]>([])
-  const runnable = useRunnable()
+  const runnable = useRunnable((all) => (text.startsWith('/') ? all : undefined))
   const [dismissed, setDismissed] = useState<string>()
-  const ours = OWN.filter((id) => runnable[id] && !theirs.some(({ name }) => name === id))
+  const ours = OWN.filter((id) => runnable?.[id] && !theirs.some(({ name }) => name === id))
   const all: (Command & { own?: CommandId })[] = [
     ...theirs,
     ...ours.map((own) => ({ name: own, description: COMMANDS[own].title, own })),

@@ -1,6 +1,6 @@
 import { useEffect, useRef, useState } from 'react'
 import { useLocation } from 'wouter'
-import { type SendMode, useSend } from '../../chat/actions'
+import { type SendMode, sendPrompt } from '../../chat/actions'
 import { useChat } from '../../chat/chat'
 import { changeFiles, draftOf, idempotencyKeyFor, NEW_DRAFT, setDraft } from '../../chat/drafts'
 import type { ConversationSummary } from '../../engine/api/contract'
@@ -24,7 +24,6 @@ export function useSender(openId: string | undefined, summary: ConversationSumma
   const { drafts } = chat
   const [, navigate] = useLocation()
   const choices = useChoices(openId, summary)
-  const { mutateAsync } = useSend({ queuesIfBusy: true })
   const [attempts, setAttempts] = useState<Record<string, { error?: string } | undefined>>({})
   const underWay = useRef(new Map<string, AbortController>())
   const latestId = useRef(openId)
@@ -54,7 +53,7 @@ export function useSender(openId: string | undefined, summary: ConversationSumma
       const text = expandCommand(typed.trim() ? typed : files.map(({ name }) => name).join(', '), offer?.commands)
       const backend = id === undefined ? (chosen.backend?.id ?? drafts.getState().backend) : summary?.backend
       const attempt = idempotencyKeyFor(drafts, key, [id ?? backend, text, ...files.map((file) => file.id)].join())
-      const target = await mutateAsync({
+      const target = await sendPrompt(chat, {
         id,
         way,
         text,
@@ -65,6 +64,7 @@ export function useSender(openId: string | undefined, summary: ConversationSumma
         backend,
         key: attempt.key,
         signal,
+        queuesIfBusy: true,
       })
       attempt.settled()
       const [now, left] = [draftOf(drafts.getState(), key), drafts.getState().files[key] ?? []]

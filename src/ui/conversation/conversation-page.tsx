@@ -1,7 +1,7 @@
 import { GitFork, PanelRight } from 'lucide-react'
-import { type ReactElement, useCallback, useDeferredValue, useState } from 'react'
+import { type ReactElement, useCallback, useState } from 'react'
 import { Link, useSearch } from 'wouter'
-import { useConversations, useHost, useOffer } from '../../chat/lists'
+import { useConversations, useHost } from '../../chat/lists'
 import { useChatState, useLastExchange } from '../../chat/view'
 import type { RunStatus } from '../../engine/api/contract'
 import { useFoldCommands } from '../activity/use-fold-commands'
@@ -53,8 +53,6 @@ export function ConversationPage({ id, onMenu, onConnect, inspecting, onInspect 
   const sender = useSender(id, summary)
   useFoldCommands(id)
   useRescueQueueEdits(summary)
-  // The first log replaces the welcome page in a deferred render. A log that the person has left unmounts at once.
-  const logId = useDeferredValue(id !== undefined) ? id : undefined
   const hasFolder = sender.backend?.can.chooseFolder && sender.backend.address !== undefined
   const { queue = [], steering = [], paused, forkOf } = summary ?? {}
   const elsewhere = useChatState((state) => ELSEWHERE[state.running[id ?? ''] ?? 'working'])
@@ -62,7 +60,7 @@ export function ConversationPage({ id, onMenu, onConnect, inspecting, onInspect 
   const isLocal = useHost()?.seesFolders && sender.backend?.isLocal && !summary?.unconfirmedCwd
   const [review, setReview] = useState<{ id?: string; target?: ReviewTarget }>({})
   const onReview = useCallback((to?: ReviewTarget) => setReview({ id, target: to }), [id])
-  const offerError = useOffer(summary, sender.agent).error
+  const { offerError } = sender
   const wasRefused = useLastExchange(id, ({ end }) => end?.code === 'auth_required')
   const needsLogin = wasRefused || offerError?.cause === 'auth_required'
   return (
@@ -107,12 +105,12 @@ export function ConversationPage({ id, onMenu, onConnect, inspecting, onInspect 
           {/* In a low window an ask leaves the log and the plan no room, so they are pushed up, where scrolling reaches them. */}
           <div className="flex min-h-0 grow flex-col-reverse overflow-y-auto">
             <div className="flex h-full flex-col justify-end">
-              {logId === undefined ? (
+              {id === undefined ? (
                 <Welcome sender={sender} onConnect={onConnect} />
               ) : (
-                <RewindProvider id={logId} sender={sender}>
+                <RewindProvider id={id} sender={sender}>
                   <div className="flex min-h-32 grow flex-col">
-                    <Log key={logId} id={logId} target={target} />
+                    <Log key={id} id={id} target={target} />
                   </div>
                 </RewindProvider>
               )}

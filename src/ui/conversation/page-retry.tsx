@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react'
-import { loadFile, useChange, useSend } from '../../chat/actions'
+import { loadFile, sendPrompt, useChange } from '../../chat/actions'
 import { useChat } from '../../chat/chat'
 import { useConversations } from '../../chat/lists'
 import { useChatState } from '../../chat/view'
@@ -20,7 +20,6 @@ export function PageRetry(props: RetryProps): ReactElement {
   } = props
   const chat = useChat()
   const summary = useConversations().find((conversation) => conversation.id === id)
-  const { mutateAsync: send } = useSend()
   const { mutateAsync: change } = useChange(id)
   const hasPictures = useChatState(({ transcripts }) =>
     Boolean(
@@ -30,7 +29,7 @@ export function PageRetry(props: RetryProps): ReactElement {
   async function retry(attached: readonly Attachment[]): Promise<void> {
     const files = await Promise.all(attached.map((file) => loadFile(chat.client, id, file)))
     const { changed: settings } = await readChoices(chat, { id, summary }, text)
-    await send({ id, text, files, settings, key: `retry-${index}` })
+    await sendPrompt(chat, { id, text, files, settings, key: `retry-${index}` })
   }
   async function retryWithoutPictures(): Promise<void> {
     await change({ leavesOutPictures: true })
