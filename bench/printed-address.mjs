@@ -1,10 +1,14 @@
 import { once } from 'node:events'
 
-/** Waits for the address that a launcher prints. `at` gives the address of a page, and `call` fetches a route. */
-export async function reach(launcher) {
+export async function printedAddress(launcher) {
   const [printed] = await Promise.race([once(launcher.stdout, 'data'), once(launcher.stdout, 'end')])
   if (!printed) throw new Error(`The launcher ended before it printed its address: ${launcher.spawnargs.join(' ')}`)
-  const { origin, searchParams } = new URL(String(printed).trim())
+  return String(printed).trim()
+}
+
+/** Waits for the address that a launcher prints. `at` gives the address of a page, and `call` fetches a route. */
+export async function reach(launcher) {
+  const { origin, searchParams } = new URL(await printedAddress(launcher))
   const token = searchParams.get('token')
   const headers = { authorization: `Bearer ${token}` }
   return {

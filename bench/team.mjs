@@ -12,6 +12,7 @@ import { startPostgres } from '../scripts/postgres.mjs'
 import { build, install, root } from '../scripts/prepare.mjs'
 import { countFaults } from './numbered-words.mjs'
 import { cpuMs, inFolder, peakMB, UPSHOT } from './page/launcher.mjs'
+import { printedAddress } from './printed-address.mjs'
 
 install()
 build()
@@ -30,7 +31,7 @@ async function startReplica(config) {
   const child = spawn(process.execPath, [UPSHOT, 'serve', '--config', config, '--port', '0'], {
     stdio: ['ignore', 'pipe', 'ignore'],
   })
-  return { child, url: String(await once(child.stdout, 'data')).trim() }
+  return { child, url: await printedAddress(child) }
 }
 
 async function call(replica, person, path, body) {
