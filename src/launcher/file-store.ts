@@ -32,7 +32,8 @@ export async function syncFile(path: string): Promise<void> {
 
 /** The files of a data folder, readable only by their owner. `beforeWrite` throws if the folder must not be written. */
 export function createFileStore(root: string, beforeWrite = (): void => {}): Store {
-  const at = (path: string): string => join(root, path)
+  // This runs for every append, and only a path that others will see needs `join` to tidy it.
+  const at = (path: string): string => `${root}/${path}`
   async function prepared(path: string): Promise<string> {
     beforeWrite()
     await mkdir(dirname(at(path)), FOLDER)
@@ -45,7 +46,7 @@ export function createFileStore(root: string, beforeWrite = (): void => {}): Sto
 
   return {
     stamp,
-    locate: at,
+    locate: (path) => join(root, path),
     async list(folder) {
       const names = (await readdir(at(folder)).catch(orNothing)) ?? []
       const stamps = await Promise.all(names.map((name) => stamp(`${folder}/${name}`).catch(() => undefined)))
@@ -76,7 +77,7 @@ export function createFileStore(root: string, beforeWrite = (): void => {}): Sto
     // A few calls into the page cache cost far less than as many trips through the thread pool, at 20 batches a second a run.
     async append(path, text, knownEnd = 0) {
       beforeWrite()
-      const file = openToAppend(`${root}/${path}`)
+      const file = openToAppend(at(path))
       try {
         const { size } = fstatSync(file)
         if (size < knownEnd) throw new Error('another program has shortened its file')
