@@ -318,6 +318,8 @@ test('the examples notify, hold the agent until the tests pass, and post to a we
     writeFileSync(join(app.project, 'bin', name), '#!/bin/sh\nprintf "%s\\n" "$@" >> notices\n', { mode: 0o755 })
   writeFileSync(join(app.project, 'tests.sh'), '[ -e ran ] || { touch ran; echo "1 failing"; exit 1; }')
   const chat = await app.start()
+  // No run waits for a Notification hook, so its notice could otherwise come after the answer's.
+  await reportsOf(chat)
   await chat.reply(await chat.asked(), { decision: 'approve' })
   expect((await reportsOf(chat, 3, 1)).map(({ name, status }) => `${name} ${status}`)).toEqual([
     'notify.mjs passed',
