@@ -43,7 +43,6 @@ export default defineConfig({
   },
   build: {
     outDir: 'dist/react',
-    copyPublicDir: false,
     reportCompressedSize: false,
     cssTarget: ['chrome123', 'firefox120', 'safari17.5'],
     lib: {

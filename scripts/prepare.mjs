@@ -60,7 +60,6 @@ export function build() {
   checkNode()
   const inputs = [
     'src',
-    'public',
     'scripts',
     'LICENSE',
     'index.html',

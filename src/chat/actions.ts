@@ -40,7 +40,6 @@ export async function sendPrompt(chat: Chat, prompt: Prompt): Promise<string> {
 
 type Change = Approvals & {
   paused?: boolean
-  unread?: false
   confirmsCwd?: boolean
   leavesOutPictures?: true
   backend?: string
@@ -49,6 +48,11 @@ type Change = Approvals & {
 export function useChange(id: string): Action<Change> {
   const { client } = useChat()
   return useMutation({ mutationFn: (change) => client.request('PATCH', pathOf(id), change) })
+}
+
+/** If this fails, the conversation stays unread until it is next looked at. */
+export function markRead(client: EngineClient, id: string): void {
+  client.request('PATCH', pathOf(id), { unread: false }).catch(() => {})
 }
 
 type QueueChange = {

@@ -8,7 +8,7 @@ import { expect, onTestFinished, test } from 'vitest'
 import { writeRedirectFile } from '../../src/launcher/open-browser'
 import { mockOf } from '../mock/client'
 import { eventually, pageOf } from '../support/engine'
-import { serve, startUpshot } from '../support/launcher'
+import { assetPath, serve, startUpshot } from '../support/launcher'
 import { outline } from '../support/outline'
 
 const SECRET = 'open-sesame-1234'
@@ -176,7 +176,7 @@ test('no id names a file outside the data folder', async () => {
 test('it forwards nothing, and no response can be framed or run a foreign script', async () => {
   const [app, agent] = [await launch(), await agentOf()]
   expect([(await app.get(`${agent.url}/api/agents`)).statusCode, agent.requests]).toEqual([403, []])
-  for (const path of ['/', '/icon.svg', ...ROUTES]) {
+  for (const path of ['/', assetPath(), ...ROUTES]) {
     expect((await app.get(path)).headers).toMatchObject({
       'x-frame-options': 'DENY',
       'x-content-type-options': 'nosniff',

@@ -6,7 +6,7 @@ import { join } from 'node:path'
 import { afterAll, beforeAll, expect, test } from 'vitest'
 import { mockOf, never } from '../mock/client'
 import { eventually } from '../support/engine'
-import { runUpshot, serve, startUpshot } from '../support/launcher'
+import { assetPath, runUpshot, serve, startUpshot } from '../support/launcher'
 
 const dataDir = mkdtempSync(join(tmpdir(), 'upshot-'))
 let agent
@@ -40,7 +40,7 @@ async function statusOf(method, path, headers) {
 
 const ROUTES = [
   ['GET', '/'],
-  ['GET', '/icon.svg'],
+  ['GET', assetPath()],
   ['GET', '/api/v1/feed'],
   ['GET', '/api/v1/conversations'],
   ['POST', '/api/v1/conversations/x/stop'],

@@ -1,5 +1,6 @@
 import { execFile, spawn } from 'node:child_process'
 import { once } from 'node:events'
+import { readdirSync } from 'node:fs'
 import { createServer } from 'node:http'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
@@ -7,6 +8,9 @@ import { getRequestListener } from '@hono/node-server'
 
 /** The built command, which `npm test` builds first. */
 const UPSHOT = join(import.meta.dirname, '../../dist/launcher/upshot.js')
+
+/** The address of a file that the built page loads. */
+export const assetPath = () => `/assets/${readdirSync(join(UPSHOT, '../../page/assets'))[0]}`
 
 /** Keeps the developer's own configuration, and its hooks, out of the tests. */
 const NOWHERE = join(tmpdir(), 'upshot-no-home')

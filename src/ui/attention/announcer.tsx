@@ -60,8 +60,9 @@ export function Announcer({ id }: { id?: string }): ReactElement {
       if (!last.end && (isFresh || !was)) say(`${id}:${last.index}`, 'The agent is working.')
     })
   }, [store, id])
+  // At the answer's own size, the browser has already measured these letters.
   return (
-    <div aria-live="polite" aria-relevant="additions" data-part="announcer" className="sr-only">
+    <div aria-live="polite" aria-relevant="additions" data-part="announcer" className="sr-only text-prose">
       {said.map(({ key, text }) => (
         <p key={key}>{text}</p>
       ))}

@@ -1,13 +1,13 @@
 import { type ReactElement, useEffect, useEffectEvent, useState } from 'react'
 import { useLocation } from 'wouter'
-import { useChange } from '../../chat/actions'
+import { markRead } from '../../chat/actions'
 import { useChat } from '../../chat/chat'
 import { storedTitleOf } from '../../chat/lists'
 import { useChatState } from '../../chat/view'
 import type { Attention as Need } from '../../engine/api/contract'
 import { useCommand } from '../commands/registry'
 import { usePreferences } from '../preferences'
-import { byUrgency, iconOf, type TabStatus, wordsFor } from './tab-status'
+import { byUrgency, ICONS, type TabStatus, wordsFor } from './tab-status'
 import { useTitle } from './use-title'
 import { isWatched, useWatching } from './watching'
 
@@ -16,7 +16,7 @@ const NONE = {}
 /** Reports on conversations that are out of sight: in the tab's title and icon, to a screen reader, and by enabled alerts. */
 export function Attention({ openId = '' }: { openId?: string }): ReactElement {
   const chat = useChat()
-  const { store } = chat
+  const { client, store } = chat
   const all: Readonly<Record<string, Need>> = useChatState((state) => state.attention) ?? NONE
   const running = useChatState((state) => state.running)
   const [, navigate] = useLocation()
@@ -25,10 +25,9 @@ export function Attention({ openId = '' }: { openId?: string }): ReactElement {
 
   const { [openId]: here, ...elsewhere } = all
   const seen = watching && here && here.kind !== 'waiting' ? here.key : undefined
-  const { mutate } = useChange(openId)
   useEffect(() => {
-    if (seen !== undefined) mutate({ unread: false })
-  }, [seen, openId, mutate])
+    if (seen !== undefined) markRead(client, openId)
+  }, [seen, openId, client])
 
   const working = (isWorking: unknown): TabStatus | undefined => (isWorking ? { kind: 'working' } : undefined)
   const mostUrgent = byUrgency(seen === undefined ? all : elsewhere)[0]?.[1] ?? working(Object.keys(running).length)
@@ -40,9 +39,8 @@ export function Attention({ openId = '' }: { openId?: string }): ReactElement {
   useEffect(() => {
     const link = document.querySelector<HTMLLinkElement>('link[rel=icon]')
     if (!link || !kind) return undefined
-    const { href } = link
-    link.href = iconOf(kind)
-    return () => void (link.href = href)
+    link.href = ICONS[kind]
+    return () => void (link.href = ICONS.idle)
   }, [kind])
 
   const order = byUrgency(all).map(([id]) => id)
