@@ -32,6 +32,8 @@ export type Offer = {
   files?: FileRules
   /** The agent may still announce its commands, so it is worth asking again. */
   isIncomplete?: boolean
+  /** It is the same for every conversation, and no run changes it. */
+  isFixed?: boolean
   /** The agent has turned out not to do what the adapter's `fork` needs. */
   cannotFork?: boolean
 }

@@ -53,19 +53,29 @@ function infoQuery(chat: Chat, id: string | undefined): Query<BackendInfo> {
   return { ...query, queryFn }
 }
 
-const offerSubject = (summary?: ConversationSummary, agent = ''): Record<string, string> =>
-  summary ? { conversation: summary.id } : { agent }
+/** The offer that was read for a new conversation holds for all of them, if it is fixed. */
+function offerQuery(chat: Chat, backendId?: string, summary?: ConversationSummary, agent = ''): Query<Offer> {
+  const forNew = backendQuery<Offer>(chat, '/offer', backendId, { agent })
+  if (!summary || chat.queries.getQueryData<Offer>(forNew.queryKey)?.isFixed) return forNew
+  return backendQuery(chat, '/offer', backendId, { conversation: summary.id })
+}
 
 function useEngineQuery<Data>(path: string): UseQueryResult<Data> {
   return useQuery(engineQuery<Data>(useChat(), path))
 }
 
-function useBackendQuery<Data>(path: string, backendId?: string, about?: Record<string, string>): UseQueryResult<Data> {
-  const currentId = useBackend().data?.id
-  const id = backendId ?? currentId
-  const query = backendQuery<Data>(useChat(), path, id, about)
+/** The tab's backend is pinned as soon as it is known. `BackendStatus` is what asks for it. */
+function useBackendId(id?: string): string | undefined {
+  return useStore(useChat().drafts, (state) => id ?? state.backend)
+}
+
+function useBackendQuery<Data>(
+  backendId: string | undefined,
+  query: (chat: Chat, id?: string) => Query<Data>,
+): UseQueryResult<Data> {
+  const id = useBackendId(backendId)
   return useQuery({
-    ...query,
+    ...query(useChat(), id),
     enabled: id !== undefined,
     refetchOnMount: false,
     retryOnMount: false,
@@ -83,17 +93,15 @@ export function useBackends(): BackendSummary[] {
 
 /** In this hook and those below, no id means the backend that this tab's new conversations go to. */
 export function useBackend(id?: string): UseQueryResult<BackendInfo> {
-  const chat = useChat()
-  const pinned = useStore(chat.drafts, (state) => state.backend)
-  return useQuery(infoQuery(chat, id ?? pinned))
+  return useQuery(infoQuery(useChat(), useBackendId(id)))
 }
 
 export function useAgents(backendId?: string): UseQueryResult<AgentList> {
-  return useBackendQuery('/agents', backendId)
+  return useBackendQuery(backendId, (chat, id) => backendQuery(chat, '/agents', id))
 }
 
 export function useOffer(summary: ConversationSummary | undefined, agent?: string): UseQueryResult<Offer> {
-  return useBackendQuery('/offer', summary?.backend, offerSubject(summary, agent))
+  return useBackendQuery(summary?.backend, (chat, id) => offerQuery(chat, id, summary, agent))
 }
 
 /** Waits only for the query's first fetch. A failed query gives undefined, and is not retried here. */
@@ -113,8 +121,7 @@ export const readOffer = (
   backendId: string,
   summary?: ConversationSummary,
   agent?: string,
-): Promise<Offer | undefined> =>
-  firstReading(chat, backendQuery<Offer>(chat, '/offer', backendId, offerSubject(summary, agent)))
+): Promise<Offer | undefined> => firstReading(chat, offerQuery(chat, backendId, summary, agent))
 
 const erasedIn = (stored: ConversationSummary[]): string[] => stored.flatMap(({ id, erased }) => (erased ? id : []))
 
@@ -132,7 +139,9 @@ export function storedTitleOf(chat: Chat, id: string): string | undefined {
 /** The stored conversations and the sessions that only the backend has, the latest first. */
 export function useConversations(): ConversationSummary[] {
   const stored = useEngineQuery<ConversationSummary[]>('/conversations').data
-  const remote = useBackendQuery<ConversationSummary[]>('/conversations').data
+  const remote = useBackendQuery(undefined, (chat, id) =>
+    backendQuery<ConversationSummary[]>(chat, '/conversations', id),
+  ).data
   return useMemo(() => {
     const byId = new Map([...(remote ?? []), ...(stored ?? [])].map((summary) => [summary.id, summary]))
     return [...byId.values()].filter(({ deleted }) => !deleted).sort((a, b) => b.updatedAt - a.updatedAt)

@@ -24,3 +24,19 @@ test('two exchanges with an approval, on the official AG-UI and AI SDK packages'
     await launcher.stop()
   }
 })
+
+test('an offer that is fixed is read once, and holds for a conversation', async ({ app, page, ui }) => {
+  const offers = []
+  page.on('response', (it) => it.url().includes('/backend/offer') && offers.push(it.url()))
+  const server = aiSdkServer()
+  await app.open((await app.serve(server.fetch)).url + server.path, '--protocol', 'ai-sdk')
+  const attach = page.getByRole('button', { name: /^Attach/ })
+  await expect(attach).toBeEnabled()
+  await ui.send('Delete old.log.')
+  await ui.button('Approve').click()
+  await ui.idle()
+  await ui.send('What now?')
+  await expect(ui.final).toHaveCount(2)
+  await expect(attach).toBeEnabled()
+  expect(offers).toHaveLength(1)
+})

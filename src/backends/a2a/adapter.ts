@@ -3,6 +3,7 @@ import { adkResponseTo } from '../adk/calls'
 import { type Backend, BackendError, type BackendOptions, type Entry, type Resume, type RunInput } from '../backend'
 import { withExtraFields } from '../extras'
 import { jsonIn, messageIn, recordOf, stringIn } from '../fields'
+import { fixedOffer } from '../fixed-offer'
 import { HttpError, readJson, send } from '../http'
 import { partsOf } from '../prompt-parts'
 import { type Seen, seenIn } from '../seen'
@@ -119,14 +120,7 @@ export function createA2a(options: BackendOptions): Backend {
       const { name, description } = (await locate()).card
       return [{ id: stringIn(name), description: stringIn(description) || undefined }]
     },
-    offer: async () => ({
-      settings: [],
-      commands: [],
-      files: {
-        kinds: ['text', 'image', 'pdf'],
-        caveat: 'An agent that takes only text refuses or ignores a picture or a PDF.',
-      },
-    }),
+    offer: fixedOffer({ caveat: 'An agent that takes only text refuses or ignores a picture or a PDF.' }),
 
     async *run(input, signal) {
       const { isLegacy, streams } = (known ?? (await locate())).endpoint

@@ -2,6 +2,7 @@ import * as v from 'valibot'
 import { type Backend, BackendError, type BackendOptions, type RunInput, type SessionSummary } from '../backend'
 import { withExtraFields } from '../extras'
 import { count, list, stringIn } from '../fields'
+import { fixedOffer } from '../fixed-offer'
 import { excerpt, ignoreNotFound, postForStream, readJson } from '../http'
 import { partsOf } from '../prompt-parts'
 import { countKnown, eventsOfStored, exchangesAfter, forgottenSession } from '../stored-session'
@@ -67,7 +68,7 @@ export function createAdk(options: BackendOptions): Backend {
       await apps()
     },
     agents: async () => (await apps()).map((id) => ({ id })),
-    offer: async () => ({ settings: [], commands: [], files: { kinds: ['text', 'image', 'pdf'] } }),
+    offer: fixedOffer(),
 
     async list() {
       const lists = await Promise.all(

@@ -2,6 +2,7 @@ import type { Reply } from '../../transcript/events'
 import { type Backend, BackendError, type BackendOptions, type RunInput } from '../backend'
 import { checkEndpoint } from '../endpoint'
 import { withExtraFields } from '../extras'
+import { fixedOffer } from '../fixed-offer'
 import { HttpError, postForStream } from '../http'
 import { streamRun } from '../stream-run'
 import { AgUiDecoder } from './decoder'
@@ -68,7 +69,7 @@ export function agUiRun(options: BackendOptions, input: RunInput, resumes = true
 export function createAgUi(options: BackendOptions): Backend {
   return {
     protocol: 'ag-ui',
-    offer: async () => ({ settings: [], commands: [], files: { kinds: ['text', 'image', 'pdf'] } }),
+    offer: fixedOffer(),
     check: () => checkEndpoint(options),
     buildHistory: (past, sessionId) => new Thread(past, sessionId),
     async *run(input, signal) {

@@ -1,6 +1,7 @@
 import { type Backend, BackendError, type BackendOptions, type Entry, type RunInput } from '../backend'
 import { checkEndpoint, findEndpoint } from '../endpoint'
 import { withExtraFields } from '../extras'
+import { fixedOffer } from '../fixed-offer'
 import { getStream, postForStream } from '../http'
 import { streamRun } from '../stream-run'
 import { withTimeout } from '../with-timeout'
@@ -67,7 +68,7 @@ export function createAiSdk(options: BackendOptions): Backend & { bookmark(input
     protocol: 'ai-sdk',
     buildHistory,
     bookmark,
-    offer: async () => ({ settings: [], commands: [], files: { kinds: ['text', 'image', 'pdf'] } }),
+    offer: fixedOffer(),
     check: () => checkEndpoint(options),
     async *run(input, signal) {
       path ??= await findEndpoint(options)

@@ -10,6 +10,7 @@ import {
 import { readable } from '../error-text'
 import { withExtraFields } from '../extras'
 import { jsonIn, recordOf, stringIn } from '../fields'
+import { fixedOffer } from '../fixed-offer'
 import { NO_RESULT } from '../history'
 import { getStream, postForStream } from '../http'
 import { partsOf } from '../prompt-parts'
@@ -119,7 +120,7 @@ export function createLangGraph(options: BackendOptions): Backend {
       await threads.assistants()
     },
     agents: async () => (await threads.assistants()).map(({ assistantId: _, ...choice }) => choice),
-    offer: async () => ({ settings: [], commands: [], files: { kinds: ['text', 'image', 'pdf'] } }),
+    offer: fixedOffer(),
     list: () => threads.list(),
     fork: async (sessionId, prompts) => ({ id: await threads.fork(sessionId, prompts) }),
     isRunning: (sessionId) =>

@@ -4,6 +4,7 @@ import type { Backend, BackendOptions, PastExchange, RunInput } from '../backend
 import { checkEndpoint, probe } from '../endpoint'
 import { fillIn, placesPrompt, withExtraFields } from '../extras'
 import { recordOf } from '../fields'
+import { fixedOffer } from '../fixed-offer'
 import { buildTextHistory, savedText } from '../history'
 import { readJson, send, withQuery } from '../http'
 import { streamRun } from '../stream-run'
@@ -70,7 +71,7 @@ export function createSse(options: BackendOptions, known?: RequestShape): Backen
   return {
     protocol: 'sse',
     buildHistory: (past) => buildTextHistory('sse', savedText(past.at(-1) as PastExchange)),
-    offer: async () => ({ settings: [], commands: [], files: { kinds: ['text'] } }),
+    offer: fixedOffer({ kinds: ['text'] }),
     async check() {
       // A GET could start a run on this route, so OPTIONS is used to check only that the server is up.
       if ((method ?? (shape ?? (await describe()))?.method) !== 'GET') return checkEndpoint(options)

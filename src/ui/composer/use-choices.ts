@@ -23,7 +23,7 @@ export function useChoices(id: string | undefined, summary: ConversationSummary 
   const { data: offer, error: offerError, refetch } = useOffer(summary, choice.agent)
   const settingsKey = settingsKeyOf(target)
   const picked = useStore(drafts, (state) => state.settings[settingsKey])
-  const endedAt = useLastExchange(id, ({ end }) => end?.at)
+  const endedAt = useLastExchange(id, ({ end }) => (offer?.isFixed ? undefined : end?.at))
   useEffect(() => {
     if (id === undefined || endedAt === undefined) return
     // An agent can change its own mode and gain commands. After a run, the settings that it reports replace those that
