@@ -52,6 +52,13 @@ const compileHint: Plugin = {
   },
 }
 
+/** These keep the first load small. */
+const SMALLER_MODULES = {
+  entities: resolve('src/ui/markdown/parse/entities.ts'),
+  // The router brings this for React 17.
+  'use-sync-external-store/shim/index.js': 'react',
+}
+
 const licences = notices()
 
 const DOM = { environment: 'happy-dom', setupFiles: 'test/support/dom-setup.ts' }
@@ -79,7 +86,7 @@ export default defineConfig(({ command, mode }) => ({
   // The benchmark's pages import packages that are not installed here.
   optimizeDeps: { entries: ['index.html'] },
   worker: { format: 'es', plugins: () => [licences.forWorkers] },
-  resolve: command === 'build' ? { alias: { entities: resolve('src/ui/markdown/parse/entities.ts') } } : {},
+  resolve: command === 'build' ? { alias: SMALLER_MODULES } : {},
   environments: {
     // Nothing is inlined, since the page's Content-Security-Policy allows no data: fonts.
     client: {
@@ -97,7 +104,6 @@ export default defineConfig(({ command, mode }) => ({
       build: {
         outDir: 'dist/core',
         minify: true,
-        copyPublicDir: false,
         rolldownOptions: { input: { core: 'src/core/core.ts' }, platform: 'neutral', output: { codeSplitting: false } },
       },
       // Vitest would take this for its own, and transform every package for every test file.
@@ -107,7 +113,6 @@ export default defineConfig(({ command, mode }) => ({
       build: {
         outDir: 'dist/launcher',
         target: 'node20',
-        copyPublicDir: false,
         rolldownOptions: { input: { upshot: 'src/launcher/upshot.ts' } },
       },
       // The launcher is bundled whole, so that it needs nothing installed beside it.

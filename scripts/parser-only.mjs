@@ -1,7 +1,17 @@
 import { readFileSync } from 'node:fs'
 
 const QUERY = '?parser-only'
-const PUNYCODE = 'import punycode from "punycode.js";'
+
+/** Each import that the page needs only in part, with what replaces it. */
+const IMPORTS = {
+  // Every address goes through `URL`, which writes a host in Punycode itself.
+  'import punycode from "punycode.js";': 'const punycode = { toASCII: (host) => host };',
+  'import * as ucmicro from "uc.micro";':
+    'import { P as ucP, S as ucS } from "uc.micro"; const ucmicro = { P: ucP, S: ucS };',
+  // An address is shown as it was written, so none is decoded.
+  'import * as mdurl from "mdurl";':
+    'import { encode as encodeUrl, format as formatUrl, parse as parseUrl } from "mdurl"; const mdurl = { encode: encodeUrl, format: formatUrl, parse: parseUrl };',
+}
 
 /** Each module of markdown-it that the page never runs, with a stand-in for its export. */
 const UNUSED = {
@@ -34,9 +44,10 @@ export const parserOnly = {
       if (!region.test(code)) throw new Error(`markdown-it no longer has ${name}. Update scripts/parser-only.mjs.`)
       code = code.replace(region, standIn)
     }
-    // Every address goes through `URL`, which writes a host in Punycode itself.
-    if (!code.includes(PUNYCODE))
-      throw new Error('markdown-it no longer imports punycode. Update scripts/parser-only.mjs.')
-    return code.replace(PUNYCODE, 'const punycode = { toASCII: (host) => host };')
+    for (const [line, standIn] of Object.entries(IMPORTS)) {
+      if (!code.includes(line)) throw new Error(`markdown-it no longer has '${line}'. Update scripts/parser-only.mjs.`)
+      code = code.replace(line, standIn)
+    }
+    return code
   },
 }

@@ -2,8 +2,10 @@ import type { ReactNode } from 'react'
 import { useAgents, useBackend, useHost } from '../../chat/lists'
 import { useLastExchange } from '../../chat/view'
 import type { ConversationSummary } from '../../engine/api/contract'
+import { lazyPart } from '../lazy-part'
 import { MoveNotice } from './move-notice'
-import { ReconnectForm } from './reconnect-form'
+
+const ReconnectForm = lazyPart('The connection', async () => (await import('./reconnect-form')).ReconnectForm)
 
 /** Says before a prompt is typed that the conversation's server cannot take it, and offers the way back. */
 function ReconnectNotice({ summary: { id, backend: backendId } }: { summary: ConversationSummary }): ReactNode {

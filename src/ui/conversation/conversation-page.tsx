@@ -6,7 +6,9 @@ import { useChatState, useLastExchange } from '../../chat/view'
 import type { RunStatus } from '../../engine/api/contract'
 import { useFoldCommands } from '../activity/use-fold-commands'
 import { OpenAsk } from '../asks/open-ask'
+import { StandingApprovals } from '../asks/standing-approvals'
 import { Announcer } from '../attention/announcer'
+import { CommandMenu } from '../commands/command-menu'
 import { Composer } from '../composer/composer'
 import { useRescueQueueEdits } from '../composer/queue-edits'
 import { useSender } from '../composer/use-sender'
@@ -18,21 +20,13 @@ import { FolderContext } from '../project/folder-context'
 import { ReviewContext, type ReviewTarget } from '../project/review-context'
 import { Toggle } from '../toggle'
 import { Usage } from '../usage/usage'
+import { ConnectionNotices } from './connection-notices'
 import { Header } from './header'
 import { Log } from './log'
 import { RewindProvider } from './rewind'
 import { Welcome } from './welcome'
 
 const QueueList = lazyPart('The queue', async () => (await import('../composer/queue-list')).QueueList)
-const ConnectionNotices = lazyPart(
-  'The connection',
-  async () => (await import('./connection-notices')).ConnectionNotices,
-)
-const StandingApprovals = lazyPart(
-  'The approvals',
-  async () => (await import('../asks/standing-approvals')).StandingApprovals,
-)
-const CommandMenu = lazyPart('The menu', async () => (await import('../commands/command-menu')).CommandMenu)
 const FolderNotice = lazyPart('The folder', async () => (await import('./folder-notice')).FolderNotice)
 const ProjectTools = lazyPart('The project', async () => (await import('../project/project-tools')).ProjectTools)
 const LoginNotice = lazyPart('The login', async () => (await import('../project/login-notice')).LoginNotice)
