@@ -1,6 +1,8 @@
 import { appendFileSync, closeSync, fstatSync, mkdirSync, openSync, type Stats, truncateSync } from 'node:fs'
 import { copyFile, link, mkdir, open, readdir, readFile, rename, rm, stat, writeFile } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
+import { promisify } from 'node:util'
+import { gzip } from 'node:zlib'
 import type { Store } from '../engine/storage/store'
 import { readPieces } from './file-lines'
 
@@ -46,6 +48,7 @@ export function createFileStore(root: string, beforeWrite = (): void => {}): Sto
 
   return {
     stamp,
+    gzip: promisify(gzip),
     locate: (path) => join(root, path),
     async list(folder) {
       const names = (await readdir(at(folder)).catch(orNothing)) ?? []

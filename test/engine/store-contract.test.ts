@@ -1,6 +1,8 @@
 import 'fake-indexeddb/auto'
+import { gunzipSync } from 'node:zlib'
 import { openDB } from 'idb'
 import { describe, expect, test, vi } from 'vitest'
+import { sealSegment } from '../../src/engine/storage/frames'
 import { createMemoryStore } from '../../src/engine/storage/memory-store'
 import { readWholeText } from '../../src/engine/storage/store'
 import { createFileStore } from '../../src/launcher/file-store'
@@ -20,6 +22,19 @@ vi.stubGlobal(
 describe('in memory', () => testStoreContract(() => createMemoryStore()))
 describe('in files', () => testStoreContract(() => createFileStore(scratchFolder())))
 describe('in IndexedDB', () => testStoreContract(() => createIndexedStore(crypto.randomUUID())))
+
+test.each([
+  ['in memory', () => createMemoryStore()],
+  ['in files', () => createFileStore(scratchFolder())],
+])('a run’s frames are sealed as gzip %s', async (_, create) => {
+  const [store, text] = [create(), '[1,0,1,0,0,"żółw"]\n']
+  await store.append('1.jsonl', text)
+  await sealSegment(store, '1.jsonl', text)
+  expect([gunzipSync(await store.read('1.jsonl.gz')).toString(), await store.read('1.jsonl')]).toEqual([
+    text,
+    undefined,
+  ])
+})
 
 test("release 1.0.0's database opens with its logs", async () => {
   const old = await openDB('old', 1, {

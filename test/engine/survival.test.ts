@@ -208,9 +208,9 @@ describe('past a limit', () => {
   test('a prompt is refused', async () => {
     const [app, text] = [startEngine(never), 'x'.repeat(LIMITS.requestMB * MB)]
     await expect(app.start(text)).rejects.toThrow(/larger than 16 MB/)
-    expect(
-      (await app.engineFetch('/api/v1/conversations', { method: 'POST', body: JSON.stringify({ text }) })).status,
-    ).toBe(413)
+    const body = JSON.stringify({ text })
+    for (const headers of [{}, { 'content-length': String(body.length) }])
+      expect((await app.engineFetch('/api/v1/conversations', { method: 'POST', headers, body })).status).toBe(413)
   })
 
   test('JSON that is nested too deep costs its frame, or is shown as text', async () => {

@@ -52,7 +52,8 @@ export function openFeed(source: FeedSource, ids: readonly string[], lastEventId
   let statusChanged = true
   const leaving = new AbortController()
   const { signal } = leaving
-  let wake = (): void => {}
+  let wake: (comment?: string) => void = () => {}
+  let keepAlive: ReturnType<typeof setTimeout> | undefined
   const unlisten = source.changes.listen((id) => {
     statusChanged ||= id === undefined
     if (id === undefined || conversations.has(id)) wake()
@@ -129,15 +130,13 @@ export function openFeed(source: FeedSource, ids: readonly string[], lastEventId
     return messages.map((json, at) => `${at === messages.length - 1 ? eventId : ''}data: ${json}\n\n`).join('')
   }
 
-  /** Resolves with a comment to send if nothing happens for a long time. */
+  /** Resolves with a comment to send if a keep-alive is due. Its timer outlasts each message, so that a delta sets none. */
   function change(): Promise<string> {
-    return new Promise((resolve) => {
-      const timer = setTimeout(resolve, KEEP_ALIVE_MS, ': alive\n\n')
-      wake = () => {
-        clearTimeout(timer)
-        resolve('')
-      }
-    })
+    keepAlive ??= setTimeout(() => {
+      keepAlive = undefined
+      wake(': alive\n\n')
+    }, KEEP_ALIVE_MS)
+    return new Promise((resolve) => (wake = (comment = '') => resolve(comment)))
   }
 
   const encoder = new TextEncoder()
@@ -154,6 +153,7 @@ export function openFeed(source: FeedSource, ids: readonly string[], lastEventId
       cancel() {
         leaving.abort()
         unlisten()
+        clearTimeout(keepAlive)
         wake()
       },
     },

@@ -7,6 +7,8 @@ import { ApiError } from '../api/api-error'
 
 /** Hono's own limit rebuilds the request, which fails under its Node server unless that may replace the globals. */
 async function textOf(request: Request): Promise<string> {
+  // HTTP holds a body to its declared length, and Hono's Node server reads such a body without making a stream.
+  if (Number(request.headers.get('content-length') ?? Number.NaN) <= LIMITS.requestMB * MB) return request.text()
   const reader = request.body?.getReader()
   // Firefox gives a request made in the page no stream.
   if (!reader) return request.text()

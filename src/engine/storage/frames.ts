@@ -66,10 +66,13 @@ async function through(data: Uint8Array | string, stream: CompressionStream | De
   return new Response(new Response(data as BodyInit).body?.pipeThrough(stream))
 }
 
+async function gzip(text: string): Promise<Uint8Array> {
+  return new Uint8Array(await (await through(text, new CompressionStream('gzip'))).arrayBuffer())
+}
+
 /** Stores a finished segment in its compressed form, in place of any that was appended line by line. */
 export async function sealSegment(store: Store, path: string, text: string): Promise<void> {
-  const compressed = await (await through(text, new CompressionStream('gzip'))).arrayBuffer()
-  await store.write(`${path}.gz`, new Uint8Array(compressed))
+  await store.write(`${path}.gz`, await (store.gzip?.(text) ?? gzip(text)))
   await store.remove(path)
 }
 

@@ -31,6 +31,8 @@ export type Store = {
   remove(path: string): Promise<void>
   /** Resolves once the file would survive a power cut. */
   sync(path: string): Promise<void>
+  /** For a host that can compress more cheaply than with `CompressionStream`. */
+  gzip?(text: string): Promise<Uint8Array>
   /** Where another program on this machine finds the file. */
   locate?(path: string): string
   /** Present when other engines use the same store, as the tabs of one browser do. */
