@@ -38,10 +38,7 @@ const workloads = values.workloads?.split(',') ?? (parts.includes('compare') ? C
 const unknown = [...pages.filter((it) => !(it in PAGES)), ...workloads.filter((it) => !(it in WORKLOADS))]
 if (unknown.length > 0) throw new Error(`There is no page or workload called ${unknown.join(', ')}.`)
 const scaled = parts.includes('scale') ? [...SHAPE_NAMES, ...SCALED.map((it) => `${it}x10`)] : []
-const plan = [
-  ...workloads.flatMap((workload) => pages.map((page) => [workload, page])),
-  ...scaled.map((it) => [it, 'launcher']),
-]
+const plan = [...workloads.map((it) => [it, pages]), ...scaled.map((it) => [it, ['launcher']])]
 
 const browser = await launch()
 const results = {
@@ -53,10 +50,11 @@ const server = await startServer(join(root, 'dist/static'))
 const api = server.url
 const save = () => values.json && writeFileSync(values.json, JSON.stringify(results, null, 1))
 try {
-  for (const [workload, page] of plan) {
-    const result = await stream(api, page, workload, { runs, shots: values.shots })
-    results.streams[workload] = { ...results.streams[workload], [page]: result }
-    console.error(`${workload}, ${page}: ${Math.round(result.cpuMs)} ms ${result.note}`)
+  for (const [workload, names] of plan) {
+    const byPage = await stream(api, names, workload, { runs, shots: values.shots })
+    results.streams[workload] = { ...results.streams[workload], ...byPage }
+    for (const [page, { cpuMs, note }] of Object.entries(byPage))
+      console.error(`${workload}, ${page}: ${Math.round(cpuMs)} ms ${note}`)
     save()
   }
   if (parts.includes('long')) results.long = await growth.longConversation(api, runs)
@@ -94,7 +92,9 @@ const { machine, streams, ...others } = rounded(results)
 const targets = targetsOf(results, !values.parts && !values.pages && !values.workloads)
 console.log(machine)
 console.table(
-  Object.fromEntries(plan.map(([workload, page]) => [`${workload}, ${page}`, streams[workload][page]])),
+  Object.fromEntries(
+    plan.flatMap(([workload, names]) => names.map((page) => [`${workload}, ${page}`, streams[workload][page]])),
+  ),
   COLUMNS,
 )
 console.log(JSON.stringify(others))

@@ -1,9 +1,10 @@
-// One workload on one page, as medians.
+// One workload on several pages, as medians.
 import { readdirSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { inFolder, onAiSdk, withLauncher } from './launcher.mjs'
 import { measure } from './measure.mjs'
 import { medians } from './median.mjs'
+import { OWN_PAGES } from './targets.mjs'
 import { WORKLOADS } from './workloads.mjs'
 
 export const PAGES = {
@@ -26,27 +27,39 @@ function onLauncher(workload, options) {
   })
 }
 
-export async function stream(api, page, workload, { runs, shots }) {
+function runOnce(api, page, workload, { runs, shots, traces }) {
   const options = {
     api,
     answers: WORKLOADS[workload].history ? runs : 1,
     screenshot: shots && join(shots, `${page}-${workload}.png`),
+    traces,
   }
-  const run = (more) =>
-    PAGES[page]
-      ? measure(`${api}/${PAGES[page]}`, workload, { ...options, ...more })
-      : onLauncher(workload, { ...options, ...more })
-  async function repeat(more) {
-    const results = []
-    while (results.length < runs && !results.some(({ failed }) => failed)) results.push(...(await run(more)))
-    return results
+  return PAGES[page] ? measure(`${api}/${PAGES[page]}`, workload, options) : onLauncher(workload, options)
+}
+
+/** The pages take turns, so that a slow minute of the machine does not fall on all the runs of one page. */
+async function runInTurns(api, pages, workload, options) {
+  const all = new Map(pages.map((page) => [page, []]))
+  for (let turn = 0; turn < options.runs; turn++)
+    for (const [page, results] of all)
+      if (results.length < options.runs && !results.some(({ failed }) => failed))
+        results.push(...(await runOnce(api, page, workload, options)))
+  return all
+}
+
+/** Gives each page's figures, by its name. */
+export async function stream(api, pages, workload, options) {
+  const byPage = {}
+  for (const [page, results] of await runInTurns(api, pages, workload, options)) {
+    const failed = results.find((it) => it.failed)?.failed
+    const note = [failed, results.find((it) => it.error)?.error].filter(Boolean).join('; ')
+    const figures = failed ? {} : medians(results)
+    // A task that is long by the clock may only have waited for a core, and one that is not cannot be long in CPU time.
+    if (OWN_PAGES.includes(page) && !failed)
+      figures.busyTasks =
+        figures.longTasks &&
+        medians((await runInTurns(api, [page], workload, { ...options, traces: true })).get(page)).busyTasks
+    byPage[page] = { ...figures, worstMs: Math.max(...results.map((it) => it.longestMs)), note }
   }
-  const results = await repeat()
-  const failed = results.find((it) => it.failed)?.failed
-  const note = [failed, results.find((it) => it.error)?.error].filter(Boolean).join('; ')
-  const figures = failed ? {} : medians(results)
-  // A task that is long by the clock may only have waited for a core, and one that is not cannot be long in CPU time.
-  if (page === 'launcher' && !failed)
-    figures.busyTasks = figures.longTasks && medians(await repeat({ traces: true })).busyTasks
-  return { ...figures, worstMs: Math.max(...results.map((it) => it.longestMs)), note }
+  return byPage
 }

@@ -2,6 +2,7 @@
 import { SHAPE_NAMES } from './workloads.mjs'
 
 export const COMPARED = ['W1s', 'W1', 'W2', 'W3', 'W4', 'W5']
+export const OWN_PAGES = ['launcher', 'static', 'Chat']
 export const SCALED = ['W1', 'W3', 'W4', ...SHAPE_NAMES]
 
 const isMeasured = ([, figure, most]) => Number.isFinite(figure) && Number.isFinite(most)
@@ -18,6 +19,8 @@ export function targetsOf({ streams, long, idle, updates, launcher }, isWhole) {
       [`${it}: main thread, ms`, own(it, 'cpuMs'), peer(it, 'cpuMs') / 3],
       [`${it}: main thread of the static build, ms`, of('static', it, 'cpuMs'), peer(it, 'cpuMs') / 2],
       [`${it}: main thread of <Chat>, ms`, of('Chat', it, 'cpuMs'), peer(it, 'cpuMs') / 2],
+      [`${it}: tasks over 50 ms of CPU time in the static build`, of('static', it, 'busyTasks'), 0],
+      [`${it}: tasks over 50 ms of CPU time in <Chat>`, of('Chat', it, 'busyTasks'), 0],
       [`${it}: last byte to paint, ms`, own(it, 'lagMs'), Math.max(peer(it, 'lagMs'), of('floor', it, 'lagMs') + 60)],
     ]),
     ...[...COMPARED, ...SHAPE_NAMES, ...SCALED.map((it) => `${it}x10`)].map((it) => [
@@ -41,9 +44,7 @@ export function targetsOf({ streams, long, idle, updates, launcher }, isWhole) {
     ['Time between updates of the text, ms', 1000 / updates?.perSecond, 50],
   ]
   const failures = Object.entries(streams).flatMap(([workload, pages]) =>
-    ['launcher', 'static', 'Chat'].flatMap((page) =>
-      pages[page]?.note ? [[`${workload}, ${page}: ${pages[page].note}`, 1, 0]] : [],
-    ),
+    OWN_PAGES.flatMap((page) => (pages[page]?.note ? [[`${workload}, ${page}: ${pages[page].note}`, 1, 0]] : [])),
   )
   if (long?.problem) failures.push([`W1s after 2,000 exchanges: ${long.problem}`, 1, 0])
   return [...rows, ...failures]
