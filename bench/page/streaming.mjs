@@ -37,7 +37,10 @@ function runOnce(api, page, workload, { runs, shots, traces }) {
   return PAGES[page] ? measure(`${api}/${PAGES[page]}`, workload, options) : onLauncher(workload, options)
 }
 
-/** The pages take turns, so that a slow minute of the machine does not fall on all the runs of one page. */
+/**
+ * The pages take turns, so that a slow minute of the machine does not fall on all the runs of one page. A workload with a
+ * history is slow to set up, so there each page makes all its runs in its first turn.
+ */
 async function runInTurns(api, pages, workload, options) {
   const all = new Map(pages.map((page) => [page, []]))
   for (let turn = 0; turn < options.runs; turn++)
@@ -45,6 +48,11 @@ async function runInTurns(api, pages, workload, options) {
       if (results.length < options.runs && !results.some(({ failed }) => failed))
         results.push(...(await runOnce(api, page, workload, options)))
   return all
+}
+
+async function countBusyTasks(api, page, workload, options) {
+  const results = (await runInTurns(api, [page], workload, { ...options, traces: true })).get(page)
+  return results.some(({ failed, error }) => failed || error) ? Number.NaN : medians(results).busyTasks
 }
 
 /** Gives each page's figures, by its name. */
@@ -56,9 +64,7 @@ export async function stream(api, pages, workload, options) {
     const figures = failed ? {} : medians(results)
     // A task that is long by the clock may only have waited for a core, and one that is not cannot be long in CPU time.
     if (OWN_PAGES.includes(page) && !failed)
-      figures.busyTasks =
-        figures.longTasks &&
-        medians((await runInTurns(api, [page], workload, { ...options, traces: true })).get(page)).busyTasks
+      figures.busyTasks = figures.longTasks && (await countBusyTasks(api, page, workload, options))
     byPage[page] = { ...figures, worstMs: Math.max(...results.map((it) => it.longestMs)), note }
   }
   return byPage

@@ -39,6 +39,13 @@ export function pinBackend({ queries, drafts }: Chat, info: BackendInfo): void {
   drafts.setState({ backend: info.id })
 }
 
+/** Even a fixed offer holds only for one protocol, which another tab can change. */
+function readOffersAgain({ queries }: Chat, backendId: string): void {
+  const queryKey = ['backend', backendId, '/offer']
+  queries.removeQueries({ queryKey, type: 'inactive' })
+  void queries.invalidateQueries({ queryKey })
+}
+
 /** A tab starts on the engine's current backend, and stays there whatever another tab chooses. */
 function infoQuery(chat: Chat, id: string | undefined): Query<BackendInfo> {
   const query = engineQuery<BackendInfo>(chat, infoPath(id))
@@ -47,6 +54,8 @@ function infoQuery(chat: Chat, id: string | undefined): Query<BackendInfo> {
       if (id !== undefined && error.cause === 'not_connected') return notConnected(id)
       throw error
     })
+    const known = chat.queries.getQueryData<BackendInfo>(query.queryKey)
+    if (known && known.protocol !== info.protocol) readOffersAgain(chat, info.id)
     if (id === undefined && chat.drafts.getState().backend === undefined) pinBackend(chat, info)
     return info
   }
@@ -64,7 +73,7 @@ function useEngineQuery<Data>(path: string): UseQueryResult<Data> {
   return useQuery(engineQuery<Data>(useChat(), path))
 }
 
-/** The tab's backend is pinned as soon as it is known. `BackendStatus` is what asks for it. */
+/** The tab's backend is undefined until a `useBackend` has read it and pinned it. */
 function useBackendId(id?: string): string | undefined {
   return useStore(useChat().drafts, (state) => id ?? state.backend)
 }

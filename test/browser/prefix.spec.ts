@@ -21,11 +21,14 @@ for (const strips of [true, false]) {
       await ui.send()
       await expect(ui.final).toContainText('let a')
       expect(page.url()).toContain(`${proxy.url}/c/`)
-      const icon = page.locator('link[rel=icon]')
-      await expect(icon).toHaveAttribute('href', /idle/)
-      await icon.evaluate(({ href }) => Object.assign(new Image(), { src: href }).decode())
       await page.reload()
       await expect(ui.final).toContainText('let a')
+
+      await expect(page).toHaveTitle('Go. · Upshot')
+      await page.goto(`${proxy.url}/`)
+      await page.getByRole('link', { name: 'Go.' }).click()
+      await expect(ui.final).toContainText('let a')
+      await page.locator('link[rel=icon]').evaluate(({ href }) => Object.assign(new Image(), { src: href }).decode())
     } finally {
       proxy.stop()
     }

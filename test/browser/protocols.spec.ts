@@ -2,6 +2,7 @@ import { expect } from '@playwright/test'
 import { agUiServer } from '../official/ag-ui-server'
 import { aiSdkServer } from '../official/ai-sdk-server'
 import { NARRATION, recap } from '../official/script'
+import { pageOf } from '../support/engine'
 import { test } from '../support/page'
 
 test('two exchanges with an approval, on the official AG-UI and AI SDK packages', async ({ app, page, ui }) => {
@@ -39,4 +40,19 @@ test('an offer that is fixed is read once, and holds for a conversation', async 
   await expect(ui.final).toHaveCount(2)
   await expect(attach).toBeEnabled()
   expect(offers).toHaveLength(1)
+})
+
+test('a fixed offer is read again when another tab changes the protocol', async ({ app, page }) => {
+  const server = await app.serve(({ url }) =>
+    url.endsWith('/models')
+      ? Response.json({ data: [{ id: 'small' }, { id: 'large' }] })
+      : new Response('', { status: 405 }),
+  )
+  const url = `${server.url}/v1/chat/completions`
+  const { launcher } = await app.open(url, '--protocol', 'sse')
+  const model = page.getByRole('combobox', { name: 'Model' })
+  await expect(page.getByRole('button', { name: /^Attach/ })).toBeEnabled()
+  await expect(model).toHaveCount(0)
+  await pageOf(launcher.fetch).client.request('PUT', '/backend', { url, protocol: 'openai' })
+  await expect(model).toBeVisible()
 })

@@ -130,7 +130,7 @@ export function openFeed(source: FeedSource, ids: readonly string[], lastEventId
     return messages.map((json, at) => `${at === messages.length - 1 ? eventId : ''}data: ${json}\n\n`).join('')
   }
 
-  /** Resolves with a comment to send if a keep-alive is due. Its timer outlasts each message, so that a delta sets none. */
+  /** Resolves with a comment if a keep-alive is due. No message resets its timer, which would cost each delta time. */
   function change(): Promise<string> {
     keepAlive ??= setTimeout(() => {
       keepAlive = undefined

@@ -60,7 +60,7 @@ export function Announcer({ id }: { id?: string }): ReactElement {
       if (!last.end && (isFresh || !was)) say(`${id}:${last.index}`, 'The agent is working.')
     })
   }, [store, id])
-  // At the answer's own size, the browser has already measured these letters.
+  // With the answer's font size, the browser reuses its measurements of the letters, and lays the text out sooner.
   return (
     <div aria-live="polite" aria-relevant="additions" data-part="announcer" className="sr-only text-prose">
       {said.map(({ key, text }) => (

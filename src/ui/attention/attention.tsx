@@ -38,8 +38,9 @@ export function Attention({ openId = '' }: { openId?: string }): ReactElement {
   useTitle('others', String(Object.keys(elsewhere).length || ''))
   useEffect(() => {
     const link = document.querySelector<HTMLLinkElement>('link[rel=icon]')
-    if (!link || !kind) return undefined
-    link.href = ICONS[kind]
+    if (!link) return undefined
+    // The document names its icon by a relative address, which the router's next navigation would break.
+    link.href = ICONS[kind ?? 'idle']
     return () => void (link.href = ICONS.idle)
   }, [kind])
 

@@ -3,8 +3,8 @@ import { useAgents, useBackend, useHost } from '../../chat/lists'
 import { useLastExchange } from '../../chat/view'
 import type { ConversationSummary } from '../../engine/api/contract'
 import { lazyPart } from '../lazy-part'
-import { MoveNotice } from './move-notice'
 
+const MoveNotice = lazyPart('The connection', async () => (await import('./move-notice')).MoveNotice)
 const ReconnectForm = lazyPart('The connection', async () => (await import('./reconnect-form')).ReconnectForm)
 
 /** Says before a prompt is typed that the conversation's server cannot take it, and offers the way back. */
@@ -20,10 +20,11 @@ function ReconnectNotice({ summary: { id, backend: backendId } }: { summary: Con
 }
 
 export function ConnectionNotices({ summary }: { summary: ConversationSummary }): ReactNode {
+  const current = useBackend().data
   return (
     <>
       <ReconnectNotice summary={summary} />
-      <MoveNotice summary={summary} />
+      {current && current.id !== summary.backend && <MoveNotice summary={summary} current={current} />}
     </>
   )
 }
