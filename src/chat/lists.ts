@@ -78,13 +78,10 @@ function useBackendId(id?: string): string | undefined {
   return useStore(useChat().drafts, (state) => id ?? state.backend)
 }
 
-function useBackendQuery<Data>(
-  backendId: string | undefined,
-  query: (chat: Chat, id?: string) => Query<Data>,
-): UseQueryResult<Data> {
-  const id = useBackendId(backendId)
+/** The query waits until the backend's `id` is known. */
+function useBackendQuery<Data>(id: string | undefined, query: Query<Data>): UseQueryResult<Data> {
   return useQuery({
-    ...query(useChat(), id),
+    ...query,
     enabled: id !== undefined,
     refetchOnMount: false,
     retryOnMount: false,
@@ -106,11 +103,13 @@ export function useBackend(id?: string): UseQueryResult<BackendInfo> {
 }
 
 export function useAgents(backendId?: string): UseQueryResult<AgentList> {
-  return useBackendQuery(backendId, (chat, id) => backendQuery(chat, '/agents', id))
+  const id = useBackendId(backendId)
+  return useBackendQuery(id, backendQuery<AgentList>(useChat(), '/agents', id))
 }
 
 export function useOffer(summary: ConversationSummary | undefined, agent?: string): UseQueryResult<Offer> {
-  return useBackendQuery(summary?.backend, (chat, id) => offerQuery(chat, id, summary, agent))
+  const id = useBackendId(summary?.backend)
+  return useBackendQuery(id, offerQuery(useChat(), id, summary, agent))
 }
 
 /** Waits only for the query's first fetch. A failed query gives undefined, and is not retried here. */
@@ -148,9 +147,8 @@ export function storedTitleOf(chat: Chat, id: string): string | undefined {
 /** The stored conversations and the sessions that only the backend has, the latest first. */
 export function useConversations(): ConversationSummary[] {
   const stored = useEngineQuery<ConversationSummary[]>('/conversations').data
-  const remote = useBackendQuery(undefined, (chat, id) =>
-    backendQuery<ConversationSummary[]>(chat, '/conversations', id),
-  ).data
+  const id = useBackendId()
+  const remote = useBackendQuery(id, backendQuery<ConversationSummary[]>(useChat(), '/conversations', id)).data
   return useMemo(() => {
     const byId = new Map([...(remote ?? []), ...(stored ?? [])].map((summary) => [summary.id, summary]))
     return [...byId.values()].filter(({ deleted }) => !deleted).sort((a, b) => b.updatedAt - a.updatedAt)
